@@ -1,0 +1,123 @@
+//! The text that a reader sees, with the way back to its source.
+
+use std::ops::Range;
+
+use super::{SourceId, Span};
+
+/// Text cut from a source, without the indentation or markup around it.
+///
+/// Lines end in LF and no-break spaces are plain ones, so no reader has to know how a file was
+/// saved.
+#[derive(Debug, Clone, Default)]
+pub struct Excerpt {
+    source: SourceId,
+    text: String,
+    /// Offsets in `text` and in the source at which an unbroken stretch begins.
+    stretches: Vec<(usize, usize)>,
+}
+
+impl Excerpt {
+    /// An empty excerpt that stands at `offset` in its source.
+    pub fn at(source: SourceId, offset: usize) -> Self {
+        Self { source, text: String::new(), stretches: vec![(0, offset)] }
+    }
+
+    /// The whole of a source.
+    pub fn whole(source: SourceId, text: &str) -> Self {
+        let mut excerpt = Self::at(source, 0);
+        excerpt.push(text, 0);
+        excerpt
+    }
+
+    /// Text that is in no file, such as a writer's output.
+    pub fn detached(text: &str) -> Self {
+        Self::whole(SourceId::default(), text)
+    }
+
+    /// Appends `text`, which begins at `offset` in the source.
+    pub fn push(&mut self, text: &str, offset: usize) {
+        let mut done = 0;
+        for (at, odd) in text.match_indices(['\r', '\u{a0}', '\u{2007}', '\u{202f}']) {
+            self.push_plain(&text[done..at], offset + done);
+            done = at + odd.len();
+            if odd != "\r" {
+                self.push_plain(" ", offset + at);
+            } else if !text[done..].starts_with('\n') {
+                self.push_plain("\n", offset + at);
+            }
+        }
+        self.push_plain(&text[done..], offset + done);
+    }
+
+    fn push_plain(&mut self, text: &str, offset: usize) {
+        if text.is_empty() {
+            return;
+        }
+        if self.origin(self.text.len()) != offset {
+            self.stretches.push((self.text.len(), offset));
+        }
+        self.text.push_str(text);
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Where a range of [`Self::text`] stands in the source.
+    pub fn span(&self, range: Range<usize>) -> Span {
+        let start = self.origin(range.start);
+        let end = if range.is_empty() { start } else { self.origin(range.end - 1) + 1 };
+        Span::new(self.source, start..end.max(start))
+    }
+
+    /// Each line without its LF, and the offset in [`Self::text`] at which it begins.
+    pub fn lines(&self) -> impl Iterator<Item = (usize, &str)> {
+        self.text.split_terminator('\n').scan(0, |next, line| {
+            let start = std::mem::replace(next, *next + line.len() + 1);
+            Some((start, line))
+        })
+    }
+
+    /// The excerpt made of these ranges of [`Self::text`].
+    pub fn select(&self, ranges: impl IntoIterator<Item = Range<usize>>) -> Self {
+        let mut selected = Self::at(self.source, self.origin(0));
+        for range in ranges {
+            let first = self.stretches.partition_point(|&(at, _)| at <= range.start);
+            let breaks = self.stretches[first..].iter().map(|&(at, _)| at);
+            let mut start = range.start;
+            for end in breaks.take_while(|&at| at < range.end).chain([range.end]) {
+                selected.push_plain(&self.text[start..end], self.origin(start));
+                start = end;
+            }
+        }
+        selected
+    }
+
+    fn origin(&self, offset: usize) -> usize {
+        let after = self.stretches.partition_point(|&(at, _)| at <= offset);
+        let (at, origin) = after.checked_sub(1).map_or((0, 0), |last| self.stretches[last]);
+        origin + offset - at
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn saved_text_is_cleaned_and_keeps_its_places() {
+        let saved = "a\u{a0}b\r\ncd\r\n";
+        let excerpt = Excerpt::detached(saved);
+        assert_eq!(excerpt.text(), "a b\ncd\n");
+        assert_eq!(&saved[excerpt.span(2..3).range()], "b");
+        assert_eq!(&saved[excerpt.span(4..6).range()], "cd");
+    }
+
+    #[test]
+    fn a_selection_keeps_its_places() {
+        let saved = "one\r\ntwo\r\nthree\r\n";
+        let selected = Excerpt::detached(saved).select([0..4, 8..14]);
+        assert_eq!(selected.text(), "one\nthree\n");
+        assert_eq!(&saved[selected.span(4..9).range()], "three");
+    }
+}

@@ -1,0 +1,13 @@
+//! What every layer shares: source text, places in it, diagnostics and limits.
+
+mod code;
+mod diagnostic;
+mod excerpt;
+mod limits;
+mod source;
+
+pub use code::Code;
+pub use diagnostic::{Diagnostic, Severity};
+pub use excerpt::Excerpt;
+pub use limits::{Limit, Limits};
+pub use source::{Position, Source, SourceId, Sources, Span};

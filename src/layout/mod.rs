@@ -1,0 +1,1 @@
+//! Places the boxes, lines and labels of a drawing on a grid.

@@ -1,0 +1,3 @@
+//! The `triglot` command.
+
+fn main() {}

@@ -1,0 +1,105 @@
+//! Boxes and arrows as they were drawn, before they are given a meaning.
+
+use crate::base::Span;
+
+/// An index into [`Drawing::nodes`].
+pub type NodeId = usize;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Drawing {
+    /// In the order in which the source first shows them.
+    pub nodes: Vec<Node>,
+    /// In source order, duplicates kept.
+    pub arrows: Vec<Arrow>,
+    /// Set for a sequence diagram, whose nodes are participants and whose arrows are messages.
+    pub script: Option<Vec<Step>>,
+}
+
+impl Drawing {
+    pub fn add(&mut self, node: Node) -> NodeId {
+        self.nodes.push(node);
+        self.nodes.len() - 1
+    }
+}
+
+/// A box, a marker, or something that holds other nodes.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Node {
+    /// Unique in its drawing. Mermaid's ids are the author's; other readers make theirs up.
+    pub id: String,
+    pub kind: Kind,
+    /// The text as it is shown, down to the first rule line, with LF between lines.
+    pub label: String,
+    /// The text below the first rule line.
+    pub body: String,
+    pub parent: Option<NodeId>,
+    /// Within one line.
+    pub span: Span,
+}
+
+impl Node {
+    pub fn new(id: impl Into<String>, kind: Kind, label: impl Into<String>, span: Span) -> Self {
+        Self { id: id.into(), kind, label: label.into(), body: String::new(), parent: None, span }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Kind {
+    /// A state or a step. With no text it is a junction.
+    Box,
+    /// A box drawn as a diamond.
+    Decision,
+    /// `[*]`, `●`, or the nowhere that an arrow comes from. At top level its id is `[*]start`.
+    Start,
+    /// `[*]`, `◉`, or the nowhere that an arrow goes to. At top level its id is `[*]end`.
+    End,
+    Choice,
+    Fork,
+    Join,
+    /// A state that holds states, or concurrent regions.
+    Composite,
+    Region,
+    /// A flowchart's group of boxes.
+    Subgraph,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Arrow {
+    pub from: NodeId,
+    pub to: NodeId,
+    /// The text as it is shown, with LF between lines. Empty if there is none.
+    pub label: String,
+    pub heads: Heads,
+    /// Within one line: the statement, the row or, in a text diagram, the label or else the head.
+    pub span: Span,
+}
+
+impl Arrow {
+    pub fn new(from: NodeId, to: NodeId, label: impl Into<String>, span: Span) -> Self {
+        Self { from, to, label: label.into(), heads: Heads::One, span }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Heads {
+    /// `from` is the end that comes first in reading order.
+    None,
+    One,
+    Both,
+}
+
+/// One statement of a sequence diagram.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Step {
+    /// An index into [`Drawing::arrows`].
+    Message(usize),
+    /// Exactly one branch runs.
+    Alt(Vec<Vec<Step>>),
+    Opt(Vec<Step>),
+    /// Zero or more times.
+    Loop(Vec<Step>),
+    /// The branches interleave.
+    Par(Vec<Vec<Step>>),
+    /// If these run, the whole diagram ends after them.
+    Break(Vec<Step>),
+}

@@ -1,0 +1,4 @@
+//! Readers and writers. Each knows one notation, and none imports another.
+
+pub mod ascii;
+pub mod mermaid;
