@@ -1,0 +1,157 @@
+//! The YAML in a diagram: the flat maps of `@{ … }`, and a check on front matter.
+//!
+//! Nested values are passed over, since none of them changes what a diagram means.
+
+use rustc_hash::FxHashSet;
+
+/// What the author should do.
+type Fault = &'static str;
+
+const QUOTE_IT: Fault = "put the value in double quotes";
+const REPEATED: Fault = "give each key once";
+
+/// The entries of one `@{ … }`. A key with no value has an empty one.
+#[derive(Default)]
+pub struct Data(Vec<(String, String)>);
+
+impl Data {
+    /// On one line commas part the entries; on several, line ends do.
+    pub fn parse(text: &str) -> Result<Self, Fault> {
+        let quoted_line_ends = text.split('"').enumerate().map(|(index, piece)| match index % 2 {
+            0 => piece.to_owned(),
+            _ => piece.split('\n').collect::<Vec<_>>().join("<br>"),
+        });
+        let text = quoted_line_ends.collect::<Vec<_>>().join("\"");
+        let separator = if text.contains('\n') { '\n' } else { ',' };
+        let mut entries = Vec::new();
+        let mut keys = FxHashSet::default();
+        let mut rest = text.trim_start();
+        while !rest.is_empty() {
+            if rest.starts_with('#') {
+                rest = rest.split_once('\n').unwrap_or_default().1.trim_start();
+                continue;
+            }
+            let key = scalar(&mut rest, separator)?;
+            let mut value = String::new();
+            if let Some(tail) = rest.strip_prefix(':') {
+                rest = tail;
+                value = scalar(&mut rest, separator)?;
+            }
+            if !rest.is_empty() && !rest.starts_with([separator, '#']) {
+                return Err(match separator {
+                    ',' => "put `,` between entries, and quotes around a value with `:` in it",
+                    _ => "write one `key: value` on each line, with no commas",
+                });
+            }
+            rest = rest.strip_prefix(separator).unwrap_or(rest).trim_start();
+            if !keys.insert(key.clone()) {
+                return Err(REPEATED);
+            }
+            entries.push((key, value));
+        }
+        Ok(Self(entries))
+    }
+
+    /// The value of `key`, unless it is empty.
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.entries()
+            .find(|&(name, value)| name == key && !value.is_empty())
+            .map(|(_, value)| value)
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().map(|(key, value)| (key.as_str(), value.as_str()))
+    }
+}
+
+/// Takes a key or a value, and the blanks around it.
+fn scalar(rest: &mut &str, separator: char) -> Result<String, Fault> {
+    let text = rest.trim_start_matches([' ', '\t']);
+    let (value, tail) = match text.chars().next() {
+        Some('"') => double_quoted(&text[1..])?,
+        Some('\'') => single_quoted(&text[1..])?,
+        Some('[') => (String::new(), text.split_once(']').ok_or("close the `[`")?.1),
+        Some('`' | '@' | '%' | '*' | '{') => return Err(QUOTE_IT),
+        _ => {
+            let ends = |&(at, c): &(usize, char)| match c {
+                ':' => text[at + 1..].chars().next().is_none_or(char::is_whitespace),
+                '#' => at == 0 || text[..at].ends_with(' '),
+                '[' | ']' | '{' => separator == ',',
+                _ => c == separator,
+            };
+            let end = text.char_indices().find(ends).map_or(text.len(), |(at, _)| at);
+            let value = text[..end].trim();
+            let value = if matches!(value, "null" | "~" | "false") { "" } else { value };
+            (value.to_owned(), &text[end..])
+        }
+    };
+    *rest = tail.trim_start_matches([' ', '\t']);
+    Ok(value)
+}
+
+fn double_quoted(text: &str) -> Result<(String, &str), Fault> {
+    const BAD_ESCAPE: Fault = "write a backslash as `\\\\`";
+    let mut value = String::new();
+    let mut chars = text.chars();
+    loop {
+        value.push(match chars.next().ok_or("close the `\"`")? {
+            '"' => return Ok((value, chars.as_str())),
+            '\\' => match chars.next().ok_or(BAD_ESCAPE)? {
+                'n' | 'r' => '\n',
+                't' | '_' => ' ',
+                same @ ('"' | '\\' | '/' | ' ') => same,
+                kind @ ('x' | 'u' | 'U') => {
+                    let length = [('x', 2), ('u', 4)].iter().find(|(known, _)| *known == kind);
+                    let digits: String =
+                        chars.by_ref().take(length.map_or(8, |entry| entry.1)).collect();
+                    let code = u32::from_str_radix(&digits, 16).map_err(|_| BAD_ESCAPE)?;
+                    char::from_u32(code).unwrap_or('\u{fffd}')
+                }
+                _ => return Err(BAD_ESCAPE),
+            },
+            other => other,
+        });
+    }
+}
+
+fn single_quoted(mut text: &str) -> Result<(String, &str), Fault> {
+    let mut value = String::new();
+    loop {
+        let (piece, tail) = text.split_once('\'').ok_or("close the `'`")?;
+        value.push_str(piece);
+        let Some(more) = tail.strip_prefix('\'') else { return Ok((value, tail)) };
+        value.push('\'');
+        text = more;
+    }
+}
+
+/// Finds the slips that authors make in front matter, a line at a time. It is no YAML validator.
+#[derive(Default)]
+pub struct FrontMatter<'a> {
+    top_indent: Option<usize>,
+    keys: FxHashSet<&'a str>,
+}
+
+impl<'a> FrontMatter<'a> {
+    pub fn check(&mut self, line: &'a str) -> Result<(), Fault> {
+        let entry = line.trim_start();
+        let indent = line.len() - entry.len();
+        let Some((key, value)) = entry.split_once(':') else {
+            let stray = self.top_indent == Some(indent) && entry.starts_with(char::is_alphanumeric);
+            return if stray { Err("write `key: value`") } else { Ok(()) };
+        };
+        let is_key = key.chars().all(char::is_alphanumeric) && !value.starts_with(|c| c != ' ');
+        if !is_key || indent != *self.top_indent.get_or_insert(indent) {
+            return Ok(());
+        }
+        if !self.keys.insert(key) {
+            return Err(REPEATED);
+        }
+        let mut rest = value.trim();
+        if rest.starts_with(['{', '[', '"', '\'']) {
+            return Ok(());
+        }
+        scalar(&mut rest, '\n')?;
+        if rest.starts_with(':') { Err(QUOTE_IT) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,56 @@
+//! What a diagram says beyond its boxes and arrows. It means nothing, but a rewrite keeps it.
+
+use crate::base::Span;
+use crate::models::drawing::NodeId;
+
+#[derive(Default)]
+pub struct Extras<'a> {
+    pub header: &'a str,
+    pub statements: Vec<(Span, Extra<'a>)>,
+    /// How each node of a flowchart is drawn.
+    pub shapes: Vec<(NodeId, Shape<'a>)>,
+    /// How each arrow of a flowchart is drawn.
+    pub links: Vec<Link<'a>>,
+}
+
+pub enum Extra<'a> {
+    Comment(&'a str),
+    /// A statement about the whole diagram, such as `classDef` or `accTitle`.
+    Setting(&'a str),
+    /// A `direction` statement, and the id of the composite state or subgraph that holds it.
+    Direction(&'a str, Option<&'a str>),
+    /// A `note`, `style`, `class` or `click` statement: the text around a list of ids.
+    About {
+        before: &'a str,
+        ids: &'a str,
+        after: &'a str,
+    },
+    /// `id:::class`.
+    Class {
+        id: &'a str,
+        class: &'a str,
+    },
+    /// A `linkStyle` statement: the numbers of its links, and the text after them.
+    LinkStyle(Vec<usize>, &'a str),
+    /// A `~~~` link, which only steers the layout.
+    Invisible(&'a str, &'a str),
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub enum Shape<'a> {
+    #[default]
+    Plain,
+    Brackets(&'a str, &'a str),
+    /// `@{ shape: name }`.
+    Named(&'static str),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Link<'a> {
+    /// Its number in `linkStyle`, which also counts invisible links.
+    pub number: usize,
+    /// The link without its label, such as `-.->`, or the part after a label that stands in it.
+    pub stroke: &'a str,
+    /// The name given by `name@-->`.
+    pub name: Option<&'a str>,
+}

@@ -1,0 +1,492 @@
+//! The syntax of flowcharts: the header, chains of nodes and links, and subgraphs.
+
+use rustc_hash::FxHashSet;
+
+use super::chart::Chart;
+use super::tokens::{DIRECTIONS, Token, Tokens};
+use super::{decoration, shapes, text};
+use crate::base::{Code, Diagnostic, Limit, Limits, Span};
+use crate::models::Drawing;
+use crate::models::drawing::{Arrow, Heads, NodeId};
+use crate::notations::mermaid::body::Body;
+use crate::notations::mermaid::cursor::{Cursor, brief, is_word, misread, swallowed_by_direction};
+use crate::notations::mermaid::data::Data;
+use crate::notations::mermaid::extras::{Extra, Extras, Link, Shape};
+use crate::notations::mermaid::label::markdown_string;
+
+pub fn read<'a>(
+    body: &'a Body<'a>,
+    limits: &'a Limits,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<(Drawing, Extras<'a>), Diagnostic> {
+    let mut cursor = Cursor::new(body);
+    let extras = Extras { header: header(&mut cursor)?, ..Extras::default() };
+    let mut reader = Reader {
+        tokens: Tokens::new(cursor),
+        limits,
+        chart: Chart::default(),
+        extras,
+        open: Vec::new(),
+        links: 0,
+        link_names: FxHashSet::default(),
+    };
+    while reader.tokens.token != Token::End {
+        reader.statement()?;
+    }
+    let Reader { chart, mut extras, open, .. } = reader;
+    if let Some(subgraph) = open.last() {
+        return Err(Diagnostic::error(Code::Syntax, "this subgraph is never closed")
+            .at(subgraph.span, "")
+            .help("close it with a line `end`"));
+    }
+    Ok((chart.finish(limits, &mut extras, warnings)?, extras))
+}
+
+fn header<'a>(cursor: &mut Cursor<'a>) -> Result<&'a str, Diagnostic> {
+    let start = cursor.at;
+    cursor.take_while(is_word);
+    let _ = cursor.eat("-elk") || cursor.eat("-beta");
+    cursor.blanks();
+    if !cursor.at_line_end() {
+        let mut ahead = *cursor;
+        let word = ahead.take_while(is_word);
+        if DIRECTIONS.contains(&word) || matches!(word, "BR" | "v") {
+            *cursor = ahead;
+        } else if !["<", ">", "^"].iter().any(|mark| cursor.eat(mark)) {
+            return Err(cursor.expected("a direction").help("write `TD`, `LR`, `BT` or `RL`"));
+        }
+        if !cursor.sees(";") {
+            cursor.blanks();
+            if !cursor.at_line_end() {
+                return Err(cursor.expected("the end of the line"));
+            }
+        }
+    }
+    Ok(cursor.text_since(start).trim_end())
+}
+
+/// A subgraph whose `end` is still to come.
+struct Open<'a> {
+    id: Option<&'a str>,
+    title: String,
+    span: Span,
+    members: Vec<NodeId>,
+}
+
+/// One node of a chain, and the range of the text that it takes.
+#[derive(Clone, Copy)]
+struct Mention<'a> {
+    id: &'a str,
+    node: NodeId,
+    start: usize,
+    end: usize,
+}
+
+struct Reader<'a> {
+    tokens: Tokens<'a>,
+    limits: &'a Limits,
+    chart: Chart<'a>,
+    extras: Extras<'a>,
+    open: Vec<Open<'a>>,
+    /// How many links have been read, invisible ones included.
+    links: usize,
+    link_names: FxHashSet<&'a str>,
+}
+
+impl<'a> Reader<'a> {
+    fn statement(&mut self) -> Result<(), Diagnostic> {
+        let start = self.tokens.cursor.at;
+        match self.tokens.token {
+            Token::Blank | Token::LineEnd | Token::Mark(b';') => _ = self.tokens.bump(),
+            Token::Keyword("subgraph") => self.open_subgraph()?,
+            Token::Keyword("end") => self.close_subgraph()?,
+            Token::Keyword(keyword @ ("style" | "classDef" | "class" | "linkStyle" | "click")) => {
+                let extra = decoration::read(&mut self.tokens, keyword, self.links)?;
+                if let ("style", Extra::About { ids, .. }) = (keyword, &extra)
+                    && self.chart.find(ids).is_none()
+                    && !self.names_link(ids)
+                {
+                    let node = self.chart.mention((*ids).into(), self.since(start));
+                    self.chart.entries[node].only_styled = true;
+                }
+                self.keep(start, extra);
+                self.separator("the end of the statement")?;
+            }
+            Token::Direction => {
+                let text = self.tokens.bump().trim();
+                let start = start + self.tokens.cursor.text_since(start).find(text).unwrap_or(0);
+                match swallowed_by_direction(text, self.since(start)) {
+                    Some(warning) => self.chart.warnings.push(warning),
+                    None => {
+                        let within = self.open.last().map(|open| open.id.unwrap_or_default());
+                        self.keep(start, Extra::Direction(text, within));
+                    }
+                }
+            }
+            _ if self.tokens.cursor.sees("accTitle") || self.tokens.cursor.sees("accDescr") => {
+                if !self.tokens.scan(Cursor::accessibility)? {
+                    return self.chain();
+                }
+                self.keep(start, Extra::Setting(self.tokens.cursor.text_since(start)));
+            }
+            _ => match self.tokens.scan(|cursor| cursor.embedded(&mut self.chart.warnings))? {
+                Some(block) => {
+                    let node = self.mention(block.id, block.span);
+                    self.chart.label(
+                        node,
+                        self.tokens.cursor.body.shown(block.title, false),
+                        block.span,
+                    );
+                }
+                None => self.chain()?,
+            },
+        }
+        Ok(())
+    }
+
+    fn since(&self, start: usize) -> Span {
+        self.tokens.cursor.since(start)
+    }
+
+    fn keep(&mut self, start: usize, extra: Extra<'a>) {
+        self.extras.statements.push((self.since(start), extra));
+    }
+
+    fn separator(&mut self, wanted: &str) -> Result<(), Diagnostic> {
+        match self.tokens.token {
+            Token::LineEnd | Token::End | Token::Mark(b';') => Ok(()),
+            _ => Err(self.tokens.expected(wanted)),
+        }
+    }
+
+    fn open_subgraph(&mut self) -> Result<(), Diagnostic> {
+        const QUOTE_IT: &str = "write `subgraph id[\"Its title\"]`, with nothing after it";
+        let start = self.tokens.cursor.at;
+        self.tokens.bump();
+        let (mut id, mut title) = (None, String::new());
+        if self.tokens.eat(Token::Blank) {
+            let (quoted, markdown) = self.tokens.scan(text::string)?;
+            let bare_start = self.tokens.cursor.at;
+            while is_in_title(self.tokens.token) {
+                self.tokens.bump();
+            }
+            let bare = self.tokens.cursor.text_since(bare_start);
+            let name = [quoted, bare].concat();
+            if name.is_empty() {
+                return Err(self.tokens.cursor.expected("the subgraph's id").help(QUOTE_IT));
+            }
+            if bare.trim_end().contains('\n') {
+                let message = "after `end`, Mermaid reads the next line as more of this title";
+                self.chart.warnings.push(misread(message, self.since(start)).help(QUOTE_IT));
+            }
+            id = Some(if quoted.is_empty() { bare } else { quoted }.trim());
+            if self.tokens.token == Token::Mark(b'[') {
+                let opener = self.tokens.cursor.at;
+                title = self.tokens.bump_then(|cursor| text::bracketed(cursor, opener, &["]"]))?.0;
+            } else {
+                title = self.tokens.cursor.body.shown(&name, markdown);
+                id = id.filter(|_| !name.contains(char::is_whitespace));
+            }
+        }
+        let span = self.since(start);
+        self.separator("the end of the line").map_err(|error| error.help(QUOTE_IT))?;
+        self.open.push(Open { id, title, span, members: Vec::new() });
+        self.limits.check(Limit::Nesting, self.open.len(), span)
+    }
+
+    fn close_subgraph(&mut self) -> Result<(), Diagnostic> {
+        let Some(Open { id, title, span, members }) = self.open.pop() else {
+            return Err(self.tokens.expected("a statement").note("no subgraph is open here"));
+        };
+        let subgraph = self.chart.close_subgraph(id, title, span, &members);
+        if let Some(outer) = self.open.last_mut() {
+            outer.members.push(subgraph);
+        }
+        self.tokens.bump();
+        Ok(())
+    }
+
+    fn mention(&mut self, id: &'a str, span: Span) -> NodeId {
+        let node = self.chart.mention(id.into(), span);
+        if let Some(open) = self.open.last_mut() {
+            open.members.push(node);
+        }
+        node
+    }
+
+    /// Whether `id` is the name of a link: one that the author gave, or Mermaid's `L_from_to_0`.
+    fn names_link(&self, id: &str) -> bool {
+        let generated = || {
+            let (ends, count) =
+                id.strip_prefix("L_").filter(|_| id.len() < 200)?.rsplit_once('_')?;
+            count.parse::<u32>().ok()?;
+            let is_node = |id| self.chart.find(id).is_some();
+            ends.match_indices('_')
+                .find(|&(at, _)| is_node(&ends[..at]) && is_node(&ends[at + 1..]))
+        };
+        self.chart.find(id).is_none() && (self.link_names.contains(id) || generated().is_some())
+    }
+
+    fn chain(&mut self) -> Result<(), Diagnostic> {
+        let start = self.tokens.cursor.at;
+        let ids = { self.tokens.cursor }.take_while(|c| is_word(c) || c == '-');
+        let after = &self.tokens.cursor.rest()[ids.len()..];
+        if self.names_link(ids) && after.trim_start_matches(' ').starts_with("@{") {
+            self.tokens.run(|token| token.is_in_id() || token == Token::Blank, "an id")?;
+            self.data()?;
+            let after = self.tokens.cursor.text_since(start + ids.len());
+            self.keep(start, Extra::About { before: "", ids, after });
+            return Ok(());
+        }
+        let mut sources = self.nodes()?;
+        while matches!(self.tokens.token, Token::Link | Token::LinkStart(_) | Token::LinkName) {
+            let (link, label, heads) = self.link()?;
+            let targets = self.nodes()?;
+            let count = self.links.saturating_add(sources.len().saturating_mul(targets.len()));
+            self.limits.check(Limit::Arrows, count, self.since(start))?;
+            for (index, from) in sources.iter().enumerate() {
+                for (place, to) in targets.iter().enumerate() {
+                    let span = self.tokens.cursor.body.span(from.start..to.end);
+                    let name = link.name.filter(|_| index + 1 == sources.len() && place == 0);
+                    if link.stroke.starts_with('~') {
+                        self.extras.statements.push((span, Extra::Invisible(from.id, to.id)));
+                    } else {
+                        let arrow =
+                            Arrow { heads, ..Arrow::new(from.node, to.node, &*label, span) };
+                        self.chart.arrows.push((arrow, Link { number: self.links, name, ..link }));
+                    }
+                    self.links += 1;
+                }
+            }
+            sources = targets;
+        }
+        let in_words = self.tokens.token.is_in_id() && !self.tokens.cursor.sees("%%");
+        self.separator("a link or the end of the statement").map_err(|error| match in_words {
+            true => error
+                .help("an id is one word: write a box as `id[Its text]`, a label as `-->|text|`"),
+            false => error,
+        })
+    }
+
+    /// `a & b & c`.
+    fn nodes(&mut self) -> Result<Vec<Mention<'a>>, Diagnostic> {
+        let mut nodes = vec![self.node()?];
+        while self.tokens.eat(Token::Mark(b'&')) {
+            self.tokens.expect(Token::Blank, "a blank after `&`")?;
+            nodes.push(self.node()?);
+        }
+        Ok(nodes)
+    }
+
+    /// An id with its shape, class and data, and the blanks after them.
+    fn node(&mut self) -> Result<Mention<'a>, Diagnostic> {
+        let start = self.tokens.cursor.at;
+        let id = self.tokens.run(Token::is_in_id, "a node's id")?;
+        if self.chart.find(id).is_none() {
+            self.chart.warnings.extend(odd_id(id, self.since(start)));
+        }
+        let node = self.mention(id, self.since(start));
+        if matches!(self.tokens.token, Token::Mark(b'[' | b'(' | b'{' | b'>')) {
+            let (label, shape) = self.tokens.scan(shape)?;
+            self.chart.label(node, label, self.since(start));
+            self.chart.entries[node].shape = shape;
+        }
+        if self.tokens.eat(Token::Class) {
+            let class = self.tokens.run(Token::is_in_id, "the name of a class")?;
+            self.keep(start, Extra::Class { id, class });
+        }
+        let mut end = self.tokens.cursor.at;
+        let mut spaced = self.tokens.eat(Token::Blank);
+        if self.tokens.token == Token::Data {
+            let data = self.data()?;
+            end = self.tokens.cursor.at;
+            self.apply(node, &data, self.since(start))?;
+            spaced = self.tokens.eat(Token::Blank);
+        }
+        if !spaced && self.tokens.token == Token::Mark(b'&') {
+            return Err(self.tokens.expected("a blank before `&`"));
+        }
+        Ok(Mention { id, node, start, end })
+    }
+
+    fn data(&mut self) -> Result<Data, Diagnostic> {
+        let start = self.tokens.cursor.at;
+        if self.tokens.token != Token::Data {
+            return Err(self.tokens.expected("`@{`"));
+        }
+        let inside = self.tokens.bump_then(|cursor| {
+            let mut quoted = false;
+            let inside = cursor.take_while(|c| {
+                quoted ^= c == '"';
+                quoted || !matches!(c, '}' | '^')
+            });
+            if cursor.eat("}") { Ok(inside) } else { Err(cursor.unclosed(start..start + 2, "}")) }
+        })?;
+        Data::parse(inside).map_err(|why| {
+            let error = Diagnostic::error(Code::Syntax, "this `@{ … }` is not valid YAML");
+            error.at(self.since(start), "").help(why)
+        })
+    }
+
+    fn apply(&mut self, node: NodeId, data: &Data, span: Span) -> Result<(), Diagnostic> {
+        if let Some((key, _)) = data.entries().find(|(key, _)| key.contains(':')) {
+            let warning = misread(format!("Mermaid ignores `{}`", brief(key)), span);
+            self.chart.warnings.push(warning.help("put a blank after the `:`"));
+        }
+        if self.chart.is_subgraph(node) {
+            if let Some(view) = data.get("view") {
+                self.chart.entries[node].collapsed = view == "collapsed";
+            }
+            return Ok(());
+        }
+        if let Some(name) = data.get("shape") {
+            let known = shapes::names().find(|known| *known == name).ok_or_else(|| {
+                let name = brief(name);
+                let near = shapes::names().min_by_key(|known| strsim::levenshtein(known, &name));
+                Diagnostic::error(Code::Syntax, format!("Mermaid has no shape `{name}`"))
+                    .at(span, "")
+                    .help(format!("the nearest is `{}`", near.unwrap_or_default()))
+            })?;
+            self.chart.entries[node].shape = Shape::Named(known);
+        }
+        if let Some(written) = data.get("label") {
+            let (written, markdown) = match (data.get("labelType"), markdown_string(written)) {
+                (None, Some(inside)) => (inside, true),
+                (kind, _) => (written, !matches!(kind, None | Some("text" | "string"))),
+            };
+            self.chart.label(node, self.tokens.cursor.body.shown(written, markdown), span);
+        }
+        if data.get("icon").or(data.get("img")).is_some() {
+            self.chart.make_picture(node);
+        }
+        Ok(())
+    }
+
+    fn link(&mut self) -> Result<(Link<'a>, String, Heads), Diagnostic> {
+        let mut name = None;
+        if self.tokens.token == Token::LinkName {
+            name = self.tokens.bump().strip_suffix('@');
+            self.link_names.extend(name);
+        }
+        let first = self.tokens.text().trim();
+        let start = { self.tokens.cursor }.spaced().at;
+        let (label, stroke, end) = match self.tokens.token {
+            Token::LinkStart(stroke) => self.tokens.bump_then(|cursor| {
+                let (label, rest) = text::in_link(cursor, start, stroke)?;
+                let end = cursor.at;
+                cursor.space();
+                Ok((label, rest, end))
+            })?,
+            _ => {
+                self.tokens.expect(Token::Link, "a link")?;
+                let mut label = String::new();
+                if self.tokens.cursor.sees("|") {
+                    let opener = self.tokens.cursor.at;
+                    label = self
+                        .tokens
+                        .scan(|cursor| {
+                            cursor.eat("|");
+                            text::bracketed(cursor, opener, &["|"])
+                        })?
+                        .0;
+                    self.tokens.eat(Token::Blank);
+                }
+                (label, first, start + first.len())
+            }
+        };
+        let heads = match (first.bytes().next(), stroke.bytes().next_back()) {
+            (Some(b'<'), Some(b'>')) | (Some(b'x'), Some(b'x')) | (Some(b'o'), Some(b'o')) => {
+                Heads::Both
+            }
+            (_, Some(b'>' | b'x' | b'o')) => Heads::One,
+            _ => Heads::None,
+        };
+        let link = Cursor { at: end, ..self.tokens.cursor };
+        self.chart.warnings.extend(odd_link(link, start, stroke, heads));
+        Ok((Link { number: 0, stroke, name }, label, heads))
+    }
+}
+
+fn is_in_title(token: Token) -> bool {
+    match token {
+        Token::Mark(b',') | Token::Keyword("default" | "interpolate") => false,
+        Token::Keyword(word) => {
+            !word.starts_with('_') && !matches!(word, "call" | "click" | "href")
+        }
+        _ => token.is_in_id() || matches!(token, Token::Blank | Token::Mark(b'^')),
+    }
+}
+
+/// A label in its brackets.
+fn shape<'a>(cursor: &mut Cursor<'a>) -> Result<(String, Shape<'a>), Diagnostic> {
+    let opener = cursor.at;
+    // The old `[|borders:lt|text]`.
+    if cursor.eat("[|") {
+        cursor.take_until("|", opener)?;
+        return Ok((text::bracketed(cursor, opener, &["]"])?.0, Shape::Brackets("[", "]")));
+    }
+    let Some(&(open, closers)) = shapes::BRACKETS.iter().find(|(open, _)| cursor.eat(open)) else {
+        return Err(cursor.expected("a shape"));
+    };
+    let (label, close) = text::bracketed(cursor, opener, closers).map_err(|error| {
+        if !cursor.text[..=opener].ends_with("->") {
+            return error;
+        }
+        let span = cursor.body.span(opener - 1..opener + 1);
+        Diagnostic::error(Code::Syntax, "`->` is not a link").at(span, "").help("write `-->`")
+    })?;
+    Ok((label, Shape::Brackets(open, close)))
+}
+
+/// A warning for a new id that its author is unlikely to have meant.
+fn odd_id(id: &str, span: Span) -> Option<Diagnostic> {
+    let help = match id {
+        _ if id.starts_with("%%") => "a comment needs a line of its own, and text after the `%%`",
+        _ if id.contains(['&', ',']) => "for several nodes, write `a & b`, with blanks",
+        _ if id.contains(':') && !id.contains("::") => "write a label as `a -->|text| b`",
+        _ => return None,
+    };
+    Some(misread(format!("Mermaid reads `{}` as the id of one node", brief(id)), span).help(help))
+}
+
+/// Whether `-- b` and `c ` on the next line look less like a label than like two nodes.
+fn joins_two_statements(link: &str) -> bool {
+    let words =
+        |line: &str| line.split(['[', '(', '{']).next().map(|id| id.split_whitespace().count());
+    !link.contains('"')
+        && link.split_once('\n').is_some_and(|(first, _)| words(first) == Some(2))
+        && link.rsplit_once('\n').is_some_and(|(_, last)| words(last) == Some(1))
+}
+
+/// A warning for the link from `start` to the cursor, if it takes text that was meant otherwise.
+fn odd_link(cursor: Cursor, start: usize, stroke: &str, heads: Heads) -> Option<Diagnostic> {
+    let written = cursor.text_since(start);
+    let before_stroke = &written[..written.len() - stroke.len()];
+    let (message, help) = if stroke.ends_with(['o', 'x'])
+        && cursor.rest().starts_with(char::is_alphanumeric)
+    {
+        let letter = &stroke[stroke.len() - 1..];
+        (
+            format!("Mermaid reads this `{letter}` as the link's head, not as part of the id"),
+            "put a blank before the id",
+        )
+    } else if stroke.starts_with(['o', 'x']) && before_stroke.ends_with(char::is_alphanumeric) {
+        (
+            format!("Mermaid reads this `{}` as part of the link, not of the label", &stroke[..1]),
+            "put a blank after the label",
+        )
+    } else if written.starts_with('<') && heads != Heads::Both {
+        (
+            "Mermaid draws no head at the left of this link".to_owned(),
+            "turn the link round, and write `-->`",
+        )
+    } else if joins_two_statements(before_stroke) {
+        (
+            "Mermaid reads a label from here to the link on a later line".to_owned(),
+            "a link is written `-->` or `---`",
+        )
+    } else {
+        return None;
+    };
+    Some(misread(message, cursor.since(start)).help(help))
+}

@@ -1,0 +1,55 @@
+//! The type of a diagram, which its first word gives.
+
+use super::body::Body;
+use super::cursor::Cursor;
+use crate::base::{Code, Diagnostic};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Type {
+    Flowchart,
+    State,
+    Sequence,
+    Railroad,
+    /// Known to Mermaid, but not a machine.
+    Other,
+}
+
+const MACHINES: [(&str, Type); 6] = [
+    ("flowchart", Type::Flowchart),
+    ("graph", Type::Flowchart),
+    ("swimlane", Type::Flowchart),
+    ("stateDiagram", Type::State),
+    ("sequenceDiagram", Type::Sequence),
+    ("railroad", Type::Railroad),
+];
+
+/// Each may go on with `-beta`, `-v2` or `Diagram`.
+const OTHERS: &str = "agentflow architecture block c4 C4Component C4Container C4Context \
+    C4Deployment C4Dynamic classDiagram cynefin erDiagram eventmodeling gantt gitGraph info \
+    ishikawa journey json kanban mindmap packet pie quadrantChart radar requirement sankey \
+    timeline treemap treeView usecase venn wardley xychart yaml zenuml";
+
+pub fn diagram_type(body: &Body) -> Result<Type, Diagnostic> {
+    let mut cursor = Cursor::new(body);
+    let start = cursor.at;
+    let word = cursor.take_while(|c| c.is_alphanumeric());
+    if let Some(&(_, found)) = MACHINES.iter().find(|(name, _)| word == *name) {
+        return Ok(found);
+    }
+    let is_word = |name| word.strip_prefix(name).is_some_and(|rest| matches!(rest, "" | "Diagram"));
+    if OTHERS.split(' ').any(is_word) {
+        return Ok(Type::Other);
+    }
+    let message = match word {
+        "" => "this Mermaid diagram does not say its type".to_owned(),
+        _ => format!("`{word}` is not a type of Mermaid diagram"),
+    };
+    let lower = word.to_lowercase();
+    let near =
+        |name: &&str| word.len() < 20 && strsim::levenshtein(&name.to_lowercase(), &lower) < 3;
+    let help = match MACHINES.iter().map(|(name, _)| *name).find(near) {
+        Some(name) => format!("write `{name}`"),
+        None => "begin with a line such as `stateDiagram-v2` or `flowchart TD`".to_owned(),
+    };
+    Err(Diagnostic::error(Code::Syntax, message).at(cursor.since(start), "").help(help))
+}

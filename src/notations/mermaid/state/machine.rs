@@ -1,0 +1,268 @@
+//! Builds the drawing from a state diagram's statements.
+//!
+//! An id names one state in the whole diagram. The state lies in the last composite that mentions
+//! it, and its first mention fixes whether it is a choice, fork or join.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+
+use crate::base::{Code, Diagnostic, Limit, Limits, Span};
+use crate::models::Drawing;
+use crate::models::drawing::{Arrow, Kind, Node, NodeId};
+use crate::notations::mermaid::body::Body;
+use crate::notations::mermaid::cursor::{brief, misread};
+
+/// One mention of a state, or of `[*]`.
+#[derive(Clone, Copy)]
+pub struct Mention<'a> {
+    pub id: &'a str,
+    pub span: Span,
+}
+
+pub enum Statement<'a> {
+    State(Mention<'a>, Kind),
+    Description(Mention<'a>, String),
+    Arrow {
+        from: Mention<'a>,
+        to: Mention<'a>,
+        label: String,
+        span: Span,
+    },
+    /// `state id {`. It is `concurrent` if `--` parts it into regions.
+    Open {
+        state: Mention<'a>,
+        concurrent: bool,
+    },
+    Divider(Span),
+    Close,
+}
+
+/// The whole diagram, a composite state or a region.
+#[derive(Default)]
+struct Scope {
+    node: Option<NodeId>,
+    /// The start and end markers, once they are drawn.
+    markers: [Option<NodeId>; 2],
+    /// The composite, if this is one of its regions.
+    region_of: Option<NodeId>,
+}
+
+pub struct Machine<'a> {
+    body: &'a Body<'a>,
+    limits: &'a Limits,
+    drawing: Drawing,
+    ids: FxHashMap<Cow<'a, str>, NodeId>,
+    /// For each node, how many descriptions it has had.
+    descriptions: Vec<u32>,
+    regions: FxHashMap<NodeId, usize>,
+    scope: Scope,
+    outer: Vec<Scope>,
+    warnings: Vec<Diagnostic>,
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(body: &'a Body<'a>, limits: &'a Limits) -> Self {
+        Self {
+            body,
+            limits,
+            drawing: Drawing::default(),
+            ids: FxHashMap::default(),
+            descriptions: Vec::new(),
+            regions: FxHashMap::default(),
+            scope: Scope::default(),
+            outer: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    pub fn apply(&mut self, statement: Statement<'a>) -> Result<(), Diagnostic> {
+        match statement {
+            Statement::State(state, kind) => {
+                let node = self.mention(state, kind, Kind::Start)?;
+                if kind != Kind::Box && self.drawing.nodes[node].kind != kind {
+                    self.warnings.push(
+                        misread(
+                            format!("Mermaid draws `{}` as a plain state", brief(state.id)),
+                            state.span,
+                        )
+                        .at(self.drawing.nodes[node].span, "because it is mentioned here first")
+                        .help("move this line above the first mention"),
+                    );
+                }
+            }
+            Statement::Description(state, text) => {
+                let node = self.mention(state, Kind::Box, Kind::Start)?;
+                self.describe(node, text, state.span);
+            }
+            Statement::Arrow { from, to, label, span } => {
+                let from = self.mention(from, Kind::Box, Kind::Start)?;
+                let to = self.mention(to, Kind::Box, Kind::End)?;
+                self.drawing.arrows.push(Arrow::new(from, to, label, span));
+                self.limits.check(Limit::Arrows, self.drawing.arrows.len(), span)?;
+            }
+            Statement::Open { state, concurrent } => {
+                let node = self.mention(state, Kind::Box, Kind::Start)?;
+                self.drawing.nodes[node].kind = Kind::Composite;
+                let inner = Scope { node: Some(node), ..Scope::default() };
+                self.outer.push(std::mem::replace(&mut self.scope, inner));
+                if concurrent {
+                    self.begin_region(node, state.span);
+                }
+            }
+            Statement::Divider(span) => {
+                if let Some(composite) = self.scope.region_of {
+                    self.begin_region(composite, span);
+                }
+            }
+            Statement::Close => self.scope = self.outer.pop().unwrap_or_default(),
+        }
+        Ok(())
+    }
+
+    pub fn has(&self, id: &str) -> bool {
+        self.ids.contains_key(id)
+    }
+
+    pub fn finish(mut self, warnings: &mut Vec<Diagnostic>) -> Result<Drawing, Diagnostic> {
+        warnings.append(&mut self.warnings);
+        for (index, &descriptions) in self.descriptions.iter().enumerate() {
+            let Node { kind, parent, span, .. } = self.drawing.nodes[index];
+            let within =
+                || parent.map_or(String::new(), |it| format!(":{}", self.drawing.nodes[it].id));
+            match kind {
+                Kind::Start => self.drawing.nodes[index].id = format!("[*]start{}", within()),
+                Kind::End => self.drawing.nodes[index].id = format!("[*]end{}", within()),
+                Kind::Composite if descriptions > 1 => {
+                    let message = "a composite state can have only one description";
+                    return Err(Diagnostic::error(Code::Syntax, message)
+                        .at(span, "")
+                        .help("join the descriptions with `<br>`"));
+                }
+                Kind::Composite => _ = self.lies_in(parent, index, span)?,
+                _ => {}
+            }
+        }
+        Ok(self.drawing)
+    }
+
+    /// The node that a mention means. If it is new, it is of `kind`, or `marker` for `[*]`.
+    fn mention(
+        &mut self,
+        state: Mention<'a>,
+        kind: Kind,
+        marker: Kind,
+    ) -> Result<NodeId, Diagnostic> {
+        if state.id == "[*]" {
+            return Ok(self.marker(marker, state.span));
+        }
+        let Some(&node) = self.ids.get(state.id) else {
+            self.warnings.extend(odd_id(state));
+            return Ok(self.add(Cow::Borrowed(state.id), kind, state.span));
+        };
+        let Node { parent, kind, span, .. } = self.drawing.nodes[node];
+        if self.scope.node.is_none() || parent == self.scope.node {
+            return Ok(node);
+        }
+        if kind != Kind::Composite || !self.lies_in(self.scope.node, node, state.span)? {
+            self.drawing.nodes[node].parent = self.scope.node;
+            if parent.is_some() {
+                let message =
+                    format!("Mermaid draws `{}` once, and moves it here", brief(state.id));
+                self.warnings.push(
+                    misread(message, state.span).at(span, "it was inside another state").help(
+                        "give two states two ids; write an arrow between composites outside both",
+                    ),
+                );
+            }
+        }
+        Ok(node)
+    }
+
+    /// Whether `inner` is `outer` or lies within it.
+    fn lies_in(
+        &self,
+        inner: Option<NodeId>,
+        outer: NodeId,
+        span: Span,
+    ) -> Result<bool, Diagnostic> {
+        let mut depth = 0;
+        for node in std::iter::successors(inner, |&node| self.drawing.nodes[node].parent) {
+            if node == outer {
+                return Ok(true);
+            }
+            depth += usize::from(self.drawing.nodes[node].kind != Kind::Region);
+            self.limits.check(Limit::Nesting, depth, span)?;
+        }
+        Ok(false)
+    }
+
+    fn marker(&mut self, kind: Kind, span: Span) -> NodeId {
+        let which = usize::from(kind == Kind::End);
+        if let Some(node) = self.scope.markers[which] {
+            return node;
+        }
+        // Mermaid's own id for a marker, which an author's id can collide with.
+        let scope = self.scope.node.map_or("root", |node| &self.drawing.nodes[node].id);
+        let id = format!("{scope}_{}", ["start", "end"][which]);
+        let node =
+            self.ids.get(id.as_str()).copied().unwrap_or_else(|| self.add(id.into(), kind, span));
+        if self.drawing.nodes[node].kind != kind {
+            let state = &self.drawing.nodes[node];
+            self.warnings.push(
+                misread(format!("Mermaid takes this `[*]` for the state `{}`", state.id), span)
+                    .at(state.span, "give this state another id"),
+            );
+        }
+        *self.scope.markers[which].insert(node)
+    }
+
+    fn begin_region(&mut self, composite: NodeId, span: Span) {
+        let count = self.regions.entry(composite).or_default();
+        *count += 1;
+        let id = format!("{}:region{count}", self.drawing.nodes[composite].id);
+        self.scope.node = Some(composite);
+        let node = Some(self.add(id.into(), Kind::Region, span));
+        self.scope = Scope { node, markers: [None; 2], region_of: Some(composite) };
+    }
+
+    fn add(&mut self, id: Cow<'a, str>, kind: Kind, span: Span) -> NodeId {
+        let label = if kind == Kind::Box { self.body.shown(&id, false) } else { String::new() };
+        let node = Node { parent: self.scope.node, ..Node::new(&*id, kind, label, span) };
+        let node = self.drawing.add(node);
+        self.descriptions.push(0);
+        self.ids.insert(id, node);
+        node
+    }
+
+    fn describe(&mut self, index: NodeId, text: String, span: Span) {
+        let node = &mut self.drawing.nodes[index];
+        if !matches!(node.kind, Kind::Box | Kind::Composite) {
+            node.kind = Kind::Box;
+            self.warnings.push(
+                misread("a description makes Mermaid draw this as a plain state", span)
+                    .help("put the text in a note, or on the arrows"),
+            );
+        }
+        self.descriptions[index] += 1;
+        if self.descriptions[index] == 1 {
+            (node.label, node.span) = (text, span);
+        } else if !text.is_empty() {
+            node.body.extend([if node.body.is_empty() { "" } else { "\n" }, &text]);
+        }
+    }
+}
+
+/// A warning for a new id that its author is unlikely to have meant.
+fn odd_id(state: Mention) -> Option<Diagnostic> {
+    let (message, help) = match state.id {
+        "root" => ("Mermaid does not draw a state whose id is `root`".to_owned(), "use another id"),
+        "}" => ("this `}` closes nothing, so Mermaid draws it as a state".to_owned(), "remove it"),
+        id if id.len() > 1 && id.ends_with([';', ',', '}']) => (
+            format!("Mermaid reads `{}`, with its last character, as the id", brief(id)),
+            "remove that character, or put a `}` on a line of its own",
+        ),
+        _ => return None,
+    };
+    Some(misread(message, state.span).help(help))
+}

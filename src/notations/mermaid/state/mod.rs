@@ -1,0 +1,6 @@
+//! State diagrams.
+
+mod machine;
+mod read;
+
+pub use read::read;
