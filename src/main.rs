@@ -1,3 +1,5 @@
 //! The `triglot` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    triglot::run_command()
+}

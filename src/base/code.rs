@@ -43,4 +43,78 @@ codes! {
     Lossy = "lossy",
     /// A text diagram could not be made as narrow as was asked.
     Width = "width",
+    /// The diagram is larger than Mermaid will draw.
+    MermaidSize = "mermaid-size",
+    /// A file could not be read or written.
+    Io = "io",
+    /// The command was asked for something that it cannot do.
+    Usage = "usage",
+    /// A directive is unknown or malformed, or matches nothing in its block.
+    Directive = "directive",
+    /// One encoding allows a run that another does not.
+    Mismatch = "mismatch",
+    /// Two encodings allow the same runs, but those runs pass through differently named states.
+    Names = "names",
+    /// One twin has an arrow that another lacks.
+    Unmatched = "unmatched",
+    /// Two encodings quote one string, and spell it differently.
+    Spelling = "spelling",
+    /// No run reaches an arrow, so nothing verifies it.
+    Unreachable = "unreachable",
+    /// A spec holds no symbols, so there is nothing to compare.
+    NoSymbols = "no-symbols",
+    /// The encodings could be neither proved equivalent nor told apart.
+    Undecided = "undecided",
+    /// An encoding marks no end, so it is compared on its runs only.
+    NoEnd = "no-end",
+    /// Arrow labels were compared with nothing.
+    UnverifiedLabels = "unverified-labels",
+    /// A drawing took a labelled start or end from its twin.
+    Borrowed = "borrowed",
+    /// Only one twin shows a box name.
+    Renamed = "renamed",
+    /// A Mermaid box goes by its id, because another encoding uses that and not its label.
+    NamedById = "named-by-id",
+    /// A link has no head, so it runs in reading order.
+    Headless = "headless",
+    /// The start rule does not reach another rule that nothing uses.
+    SecondStart = "second-start",
+    /// A rule is defined twice.
+    Duplicate = "duplicate",
+    /// A checksum covers these rules by name only.
+    Kept = "kept",
+    /// A block could have joined a spec, and did not.
+    Ungrouped = "ungrouped",
+    /// A table of forbidden transitions lists an arrow that a twin draws.
+    Forbidden = "forbidden",
+    /// A spec lacks a notation that is required.
+    Incomplete = "incomplete",
+    /// A pin does not hold the spec's checksum.
+    StalePin = "stale-pin",
+    /// A pin is a placeholder, is mistyped, or has no spec.
+    BadPin = "bad-pin",
+}
+
+impl Code {
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|code| code.name() == name)
+    }
+
+    /// Whether an error with this code leaves the question open, rather than answering it.
+    pub fn prevents_verdict(self) -> bool {
+        matches!(
+            self,
+            Self::Syntax
+                | Self::Unsupported
+                | Self::Untraceable
+                | Self::Ambiguous
+                | Self::Alignment
+                | Self::Limit
+                | Self::Lossy
+                | Self::Io
+                | Self::Usage
+                | Self::Directive
+                | Self::Undecided
+        )
+    }
 }

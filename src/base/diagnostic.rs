@@ -80,3 +80,20 @@ impl Diagnostic {
         self.marks.first().map(|mark| mark.span)
     }
 }
+
+/// What a set of diagnostics comes to, as an exit status. The greater wins.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Holds = 0,
+    Fails = 1,
+    Undecided = 2,
+}
+
+impl Status {
+    pub fn of<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) -> Self {
+        let errors = diagnostics.into_iter().filter(|found| found.severity == Severity::Error);
+        let status =
+            |code: Code| if code.prevents_verdict() { Self::Undecided } else { Self::Fails };
+        errors.map(|error| status(error.code)).max().unwrap_or(Self::Holds)
+    }
+}

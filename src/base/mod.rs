@@ -5,9 +5,10 @@ mod diagnostic;
 mod excerpt;
 mod limits;
 mod source;
+pub mod wording;
 
 pub use code::Code;
-pub use diagnostic::{Diagnostic, Severity};
+pub use diagnostic::{Diagnostic, Mark, Severity, Status};
 pub use excerpt::Excerpt;
 pub use limits::{Limit, Limits};
 pub use source::{Position, Source, SourceId, Sources, Span};

@@ -103,3 +103,24 @@ pub enum Step {
     /// If these run, the whole diagram ends after them.
     Break(Vec<Step>),
 }
+
+/// Which texts of a drawing are its symbols.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Reading {
+    Arrows,
+    Boxes,
+    Both,
+}
+
+impl Reading {
+    /// In the order in which they are tried.
+    pub const ALL: [Self; 3] = [Self::Arrows, Self::Boxes, Self::Both];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Arrows => "arrows",
+            Self::Boxes => "boxes",
+            Self::Both => "both",
+        }
+    }
+}

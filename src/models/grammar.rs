@@ -1,11 +1,43 @@
 //! Rules and expressions as they were written.
 
+use rustc_hash::FxHashSet;
+
 use crate::base::Span;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Grammar {
     /// In source order. A name has several where `=/` adds to it, or where it is defined twice.
     pub definitions: Vec<Definition>,
+}
+
+/// The rules of RFC 5234, appendix B, which every grammar may use without defining them.
+pub const CORE_NAMES: [&str; 16] = [
+    "ALPHA", "BIT", "CHAR", "CR", "CRLF", "CTL", "DIGIT", "DQUOTE", "HEXDIG", "HTAB", "LF", "LWSP",
+    "OCTET", "SP", "VCHAR", "WSP",
+];
+
+impl Grammar {
+    /// The first definition of each name, whatever its case.
+    pub fn rules(&self) -> Vec<&Definition> {
+        let mut seen = FxHashSet::default();
+        self.definitions.iter().filter(|rule| seen.insert(rule.name.to_lowercase())).collect()
+    }
+
+    /// The first use of each name that neither this grammar nor the core rules define.
+    pub fn undefined(&self) -> Vec<(&str, Span)> {
+        let defined = self.definitions.iter().map(|rule| rule.name.as_str()).chain(CORE_NAMES);
+        let mut seen: FxHashSet<String> = defined.map(str::to_lowercase).collect();
+        let mut undefined = Vec::new();
+        for rule in &self.definitions {
+            rule.body.for_each_leaf(&mut |leaf| match &leaf.kind {
+                ExprKind::Name(name) if seen.insert(name.to_lowercase()) => {
+                    undefined.push((name.as_str(), leaf.span));
+                }
+                _ => {}
+            });
+        }
+        undefined
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -75,6 +107,17 @@ impl Expr {
         Self::new(ExprKind::Repeat(count, Box::new(item)), span)
     }
 
+    /// The string of these code points. One that is no character stands as a range of itself.
+    pub fn code_points(codes: &[u32], span: Span) -> Self {
+        match codes.iter().map(|&code| char::from_u32(code)).collect() {
+            Some(text) => Self::new(ExprKind::String { text, exact_case: true }, span),
+            None => {
+                let each = codes.iter().map(|&code| Self::new(ExprKind::Range(code, code), span));
+                Self::sequence(each.collect(), span)
+            }
+        }
+    }
+
     fn gather(items: Vec<Self>, span: Span, kind: fn(Vec<Self>) -> ExprKind) -> Self {
         match <[Self; 1]>::try_from(items) {
             Ok([only]) => only,
@@ -92,4 +135,27 @@ impl Expr {
             _ => visit(self),
         }
     }
+}
+
+/// A string as ABNF writes it: quoted where it can be, and otherwise by its code points.
+pub fn quote(text: &str, exact_case: bool) -> String {
+    if text.chars().all(|c| matches!(c, ' '..='~') && c != '"') {
+        let cased = exact_case && text.contains(|c: char| c.is_ascii_alphabetic());
+        format!("{}\"{text}\"", if cased { "%s" } else { "" })
+    } else if exact_case || !text.contains(|c: char| c.is_ascii_alphabetic()) {
+        numeric(text)
+    } else {
+        format!("\"{text}\"")
+    }
+}
+
+/// A string by its code points, as in `%x0D.0A`.
+pub fn numeric(text: &str) -> String {
+    let codes: Vec<_> = text.chars().map(|c| format!("{:02X}", u32::from(c))).collect();
+    format!("%x{}", codes.join("."))
+}
+
+/// A range as ABNF writes it, which is also its key.
+pub fn range(first: u32, last: u32) -> String {
+    format!("%x{first:02X}-{last:02X}")
 }

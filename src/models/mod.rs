@@ -1,10 +1,16 @@
 //! The two models in which readers and writers meet, and the symbols that they hold.
 
+pub mod annotation;
 pub mod drawing;
 pub mod grammar;
+mod key;
+pub mod label;
+mod notation;
 
-pub use drawing::Drawing;
+pub use drawing::{Drawing, Reading};
 pub use grammar::Grammar;
+pub use key::key;
+pub use notation::Notation;
 
 /// What a reader makes of a block.
 #[derive(Debug, Clone)]

@@ -1,4 +1,5 @@
 //! Readers and writers. Each knows one notation, and none imports another.
 
+pub mod abnf;
 pub mod ascii;
 pub mod mermaid;

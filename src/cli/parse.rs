@@ -1,0 +1,35 @@
+//! `triglot parse`.
+
+use std::path::PathBuf;
+
+use super::arguments::{Output, Reading};
+use super::{files, terminal};
+use crate::base::Status;
+use crate::reports::parsed;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  triglot parse --from ascii figure.txt")]
+pub struct Arguments {
+    /// Documents or encodings; `-` is standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// `json` prints one line for each block
+    #[arg(long, value_enum, default_value = "human")]
+    format: Output,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+pub fn run(arguments: &Arguments) -> Status {
+    let project = files::load(&arguments.files, &arguments.reading);
+    let mut diagnostics = project.diagnostics.clone();
+    for (id, encoding) in project.encodings.iter().enumerate() {
+        diagnostics.extend(encoding.directives().errors.iter().chain(&encoding.warnings).cloned());
+        diagnostics.extend(encoding.failure());
+        let show = if arguments.format == Output::Json { parsed::json } else { parsed::human };
+        if let Some(model) = encoding.model() {
+            terminal::emit(&show(&project, id, model));
+        }
+    }
+    terminal::complain(&diagnostics, &project.sources)
+}

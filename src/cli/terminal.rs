@@ -1,0 +1,32 @@
+//! Standard output, standard error and the exit status.
+
+use std::io::{ErrorKind, Write};
+
+use crate::base::{Diagnostic, Sources, Status};
+use crate::reports::human;
+
+/// Prints a report, with its colours if the terminal wants them.
+pub fn show(text: &str) {
+    written(anstream::stdout().write_all(text.as_bytes()));
+}
+
+/// Prints data, byte for byte.
+pub fn emit(text: &str) {
+    written(std::io::stdout().write_all(text.as_bytes()));
+}
+
+/// Prints diagnostics on standard error, and gives the status that they call for.
+pub fn complain(diagnostics: &[Diagnostic], sources: &Sources) -> Status {
+    for diagnostic in diagnostics {
+        written(anstream::stderr().write_all(human::diagnostic(diagnostic, sources).as_bytes()));
+    }
+    Status::of(diagnostics)
+}
+
+/// A reader that has gone away, such as `head`, is no failure and must not change the status.
+fn written(result: std::io::Result<()>) {
+    if let Some(error) = result.err().filter(|error| error.kind() != ErrorKind::BrokenPipe) {
+        _ = writeln!(std::io::stderr(), "error[io]: cannot write the output: {error}");
+        std::process::exit(Status::Undecided as i32);
+    }
+}

@@ -1,0 +1,89 @@
+//! A stretch of a document that may hold an encoding.
+
+use super::{Directives, Pin, SectionId, directive, pin};
+use crate::base::{Excerpt, Span};
+use crate::models::Notation;
+
+#[derive(Debug)]
+pub struct Block {
+    /// The content, without its directive and pin lines.
+    pub text: Excerpt,
+    /// `None` if nothing names one. Such a block counts only if it is a diagram or a table.
+    pub notation: Option<Notation>,
+    /// The line that introduces the block, such as its fence.
+    pub opening: Span,
+    pub section: SectionId,
+    /// Whether the block is a whole file.
+    pub is_file: bool,
+    pub directives: Directives,
+    /// Pins that stand in the block's own comments.
+    pub pins: Vec<Pin>,
+    /// The directive and pin lines that were taken out of `text`.
+    pub comment_lines: Vec<Span>,
+    /// `None` where the block cannot be rewritten in place.
+    pub slot: Option<Slot>,
+}
+
+/// The place of a block's content, for writing other content there.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Slot {
+    /// Whole lines, with their indentation and line ends.
+    pub span: Span,
+    /// What stands before each line, such as a list's indentation or a quotation's `> `.
+    pub indent: String,
+}
+
+impl Block {
+    pub fn new(
+        content: Excerpt,
+        notation: Option<Notation>,
+        opening: Span,
+        section: SectionId,
+    ) -> Self {
+        let mut block = Self {
+            text: Excerpt::default(),
+            notation,
+            opening,
+            section,
+            is_file: false,
+            directives: Directives::default(),
+            pins: Vec::new(),
+            comment_lines: Vec::new(),
+            slot: None,
+        };
+        let text = content.text();
+        if !text.contains(directive::PREFIX) && !text.contains(pin::PREFIX) {
+            block.text = content;
+            return block;
+        }
+        let mut kept = Vec::new();
+        for (start, line) in content.lines() {
+            let end = start + line.len();
+            if comment(line).is_some_and(|said| block.take(&content, said, end - said.len())) {
+                block.comment_lines.push(content.span(start..end));
+            } else {
+                kept.push(start..text.len().min(end + 1));
+            }
+        }
+        block.text = content.select(kept);
+        block
+    }
+
+    /// Takes a comment that begins at `start`, if it is a directive or a pin.
+    fn take(&mut self, content: &Excerpt, comment: &str, start: usize) -> bool {
+        let span =
+            |range: std::ops::Range<usize>| content.span(start + range.start..start + range.end);
+        self.directives.add(comment, span)
+            || pin::verify_line(comment, span).map(|pin| self.pins.push(pin)).is_some()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.text.text().trim().is_empty()
+    }
+}
+
+/// The text of a line that is all comment, in any notation.
+fn comment(line: &str) -> Option<&str> {
+    let line = line.trim_start();
+    [";", "%%", "#", "(*", "/*"].iter().find_map(|opener| line.strip_prefix(opener))
+}

@@ -1,0 +1,38 @@
+//! What kind of file a source is.
+
+use std::path::Path;
+
+use crate::models::Notation;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Markdown,
+    /// One encoding, in a known notation.
+    Encoding(Notation),
+    /// Plain text, whose content says what it is.
+    Text,
+}
+
+impl Format {
+    /// The format that a file's extension names, in any case.
+    pub fn of_file(name: &str) -> Option<Self> {
+        Self::named(Path::new(name).extension()?.to_str()?)
+    }
+
+    /// The format of a text whose name says nothing, such as standard input.
+    pub fn of_text(text: &str) -> Self {
+        let fenced = text.lines().any(|line| line.starts_with("```") || line.starts_with("~~~"));
+        if fenced { Self::Markdown } else { Self::Text }
+    }
+
+    /// The format that `--from` or an extension names.
+    pub fn named(name: &str) -> Option<Self> {
+        match name.to_ascii_lowercase().as_str() {
+            "md" | "markdown" | "mkd" | "mdx" => Some(Self::Markdown),
+            "txt" | "text" => Some(Self::Text),
+            "table" => Some(Self::Encoding(Notation::Table)),
+            "unicode" => Some(Self::Encoding(Notation::Ascii)),
+            other => Notation::tagged(other).map(Self::Encoding),
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Pins: lines that record a spec's checksum.
+
+use std::ops::Range;
+
+use super::directive::without_closer;
+use crate::base::{Excerpt, Span};
+
+pub const PREFIX: &str = "VERIFY";
+const HEADING: &str = "ENCODING_VERIFICATION";
+const NOTATIONS: [&str; 3] = ["ABNF", "ASCII", "MERMAID"];
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Pin {
+    /// Never empty.
+    pub values: Vec<PinValue>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct PinValue {
+    pub text: String,
+    pub span: Span,
+}
+
+impl PinValue {
+    pub fn is_placeholder(&self) -> bool {
+        is_placeholder(&self.text)
+    }
+
+    pub fn is_checksum(&self) -> bool {
+        (8..=64).contains(&self.text.len()) && self.text.bytes().all(|b| b.is_ascii_hexdigit())
+    }
+
+    /// Whether this is the beginning of the full `digest`, in either case.
+    pub fn holds(&self, digest: &str) -> bool {
+        self.is_checksum() && digest.starts_with(&self.text.to_ascii_lowercase())
+    }
+}
+
+impl Pin {
+    pub fn span(&self) -> Span {
+        self.values[0].span
+    }
+}
+
+pub fn may_hold_pins(text: &str) -> bool {
+    text.contains(PREFIX) || text.contains(HEADING)
+}
+
+/// The pins among lines of prose.
+pub fn scan(prose: &Excerpt) -> Vec<Pin> {
+    let mut pins = Vec::new();
+    let mut under_heading = false;
+    for (start, line) in prose.lines() {
+        let span = |range: Range<usize>| prose.span(start + range.start..start + range.end);
+        let field = NOTATIONS.iter().find_map(|name| after_field(line, name));
+        if let Some(rest) = field.filter(|_| under_heading) {
+            pins.push(Pin { values: vec![value(line, line.len() - rest.len()..line.len(), span)] });
+        } else if !bare(line).is_empty() {
+            under_heading = bare(line).trim_end_matches([':', '*', '`', ' ']) == HEADING;
+            pins.extend(verify_line(line, span));
+        }
+    }
+    pins
+}
+
+/// The pin in a line such as `VERIFY: a ≡ b`. `span` places a range of `line`.
+pub fn verify_line(line: &str, span: impl Fn(Range<usize>) -> Span) -> Option<Pin> {
+    let line = without_closer(line);
+    let mut start = line.len() - after_field(line, PREFIX)?.len();
+    let mut values = Vec::new();
+    loop {
+        let signs = ["≡", "=="].map(|sign| line[start..].find(sign).map(|at| (start + at, sign)));
+        let sign = signs.into_iter().flatten().min();
+        values.push(value(line, start..sign.map_or(line.len(), |(at, _)| at), &span));
+        let Some((at, sign)) = sign else { break };
+        start = at + sign.len();
+    }
+    let one_word = matches!(&values[..], [only] if only.text.split_whitespace().count() == 1);
+    let meant = |value: &PinValue| value.is_placeholder() || resembles_checksum(&value.text);
+    (one_word || values.iter().any(meant)).then_some(Pin { values })
+}
+
+/// What follows `name:` at the start of a line.
+fn after_field<'a>(line: &'a str, name: &str) -> Option<&'a str> {
+    bare(line).strip_prefix(name)?.trim_start_matches(['*', '`']).strip_prefix(':')
+}
+
+/// A line without the markup that may lead it.
+fn bare(line: &str) -> &str {
+    let line = line.trim_start_matches(|c: char| c.is_whitespace() || "#>*-+`~_".contains(c));
+    line.strip_prefix("<!--").unwrap_or(line).trim_start()
+}
+
+fn value(line: &str, range: Range<usize>, span: impl Fn(Range<usize>) -> Span) -> PinValue {
+    let is_markup = |c: char| c.is_whitespace() || "*`".contains(c);
+    let rest = line[range.clone()].trim_start_matches(is_markup);
+    let start = range.end - rest.len();
+    let text = rest.trim_end().trim_end_matches("-->").trim_end_matches(is_markup);
+    PinValue { text: text.to_owned(), span: span(start..start + text.len()) }
+}
+
+fn is_placeholder(text: &str) -> bool {
+    let inner = text.strip_prefix('[').and_then(|text| text.strip_suffix(']'));
+    inner.is_some_and(|inner| !inner.contains(['[', ']']))
+}
+
+/// Whether the first word is a checksum, or one with a slip in it.
+fn resembles_checksum(text: &str) -> bool {
+    let word = text.split_whitespace().next().unwrap_or_default();
+    let digits = word.bytes().filter(u8::is_ascii_hexdigit).count();
+    digits >= 6 && digits + 2 >= word.len() && word.contains(|c: char| c.is_ascii_digit())
+}

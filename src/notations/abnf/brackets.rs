@@ -1,0 +1,47 @@
+//! Checks that brackets and quotes close, before the parser recurses into them.
+//!
+//! This bounds the parser's depth, and lets an error point at the bracket that was left open
+//! rather than at the far place where the parser gave up.
+
+use crate::base::{Code, Diagnostic, Excerpt, Limit, Limits};
+
+pub fn check(excerpt: &Excerpt, limits: &Limits) -> Result<(), Diagnostic> {
+    let text = excerpt.text();
+    let span = |at: usize| excerpt.span(at..at + 1);
+    let unclosed = |at: usize| {
+        Diagnostic::error(Code::Syntax, format!("this `{}` is never closed", &text[at..=at]))
+            .at(span(at), "opened here")
+    };
+    let mut open = Vec::new();
+    let mut next = 0;
+    while let Some(found) = text[next..].find(['(', ')', '[', ']', '"', '<', ';', '=']) {
+        let at = next + found;
+        next = at + 1;
+        let rest = &text[next..];
+        match text.as_bytes()[at] {
+            b';' => next += rest.find('\n').unwrap_or(rest.len()),
+            b'<' => next += rest.find('>').ok_or_else(|| unclosed(at))? + 1,
+            b'"' => {
+                let end = rest.find(['"', '\n']).filter(|&end| rest[end..].starts_with('"'));
+                let help = "a string ends on its own line; write a quotation mark as `%x22`";
+                next += end.ok_or_else(|| unclosed(at).help(help))? + 1;
+            }
+            b'(' | b'[' => {
+                open.push(at);
+                limits.check(Limit::Nesting, open.len(), span(at))?;
+            }
+            // The next rule begins.
+            b'=' if open.is_empty() => {}
+            b'=' => break,
+            closer => match open.pop() {
+                Some(opener) if (text.as_bytes()[opener] == b'(') == (closer == b')') => {}
+                Some(opener) => return Err(unclosed(opener).at(span(at), "this does not match")),
+                None => {
+                    let message = format!("this `{}` closes nothing", char::from(closer));
+                    return Err(Diagnostic::error(Code::Syntax, message).at(span(at), ""));
+                }
+            },
+        }
+    }
+    open.pop().map_or(Ok(()), |at| Err(unclosed(at)))
+}

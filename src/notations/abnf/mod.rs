@@ -1,0 +1,9 @@
+//! ABNF: RFC 5234, with the strings of RFC 7405 and the `#` lists of RFC 9110.
+
+mod brackets;
+mod departures;
+mod read;
+#[cfg(test)]
+mod tests;
+
+pub use read::read;

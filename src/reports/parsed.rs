@@ -1,0 +1,132 @@
+//! What `parse` shows of an encoding.
+
+use std::fmt::Write;
+
+use serde::Serialize;
+
+use super::human::inert;
+use crate::base::wording::{count, list};
+use crate::models::drawing::{Heads, Kind, Node};
+use crate::models::{Drawing, Grammar, Model};
+use crate::specs::{EncodingId, Project};
+
+#[derive(Serialize)]
+struct Parsed<'a> {
+    file: &'a str,
+    line: usize,
+    notation: &'static str,
+    #[serde(flatten)]
+    model: ParsedModel<'a>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum ParsedModel<'a> {
+    Grammar { rules: Vec<&'a str>, undefined: Vec<&'a str> },
+    Drawing { nodes: Vec<ParsedNode<'a>>, edges: Vec<ParsedEdge<'a>> },
+}
+
+#[derive(Serialize)]
+struct ParsedNode<'a> {
+    id: &'a str,
+    label: String,
+    parent: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct ParsedEdge<'a> {
+    from: &'a str,
+    to: &'a str,
+    label: &'a str,
+}
+
+/// One line of JSON.
+pub fn json(project: &Project, id: EncodingId, model: &Model) -> String {
+    let model = match model {
+        Model::Grammar(grammar) => ParsedModel::Grammar {
+            rules: grammar.rules().iter().map(|rule| rule.name.as_str()).collect(),
+            undefined: undefined(project, id, grammar),
+        },
+        Model::Drawing(Drawing { nodes, arrows, .. }) => {
+            let id = |node: usize| nodes[node].id.as_str();
+            let edges = arrows.iter().map(|arrow| ParsedEdge {
+                from: id(arrow.from),
+                to: id(arrow.to),
+                label: &arrow.label,
+            });
+            let nodes = nodes.iter().map(|node| ParsedNode {
+                id: &node.id,
+                label: whole_text(node),
+                parent: node.parent.map(id),
+            });
+            ParsedModel::Drawing { nodes: nodes.collect(), edges: edges.collect() }
+        }
+    };
+    let encoding = &project.encodings[id];
+    let file = project.name(encoding.span());
+    let line = project.sources.position(encoding.span()).line;
+    serde_json::json!(Parsed { file, line, notation: encoding.notation.name(), model }).to_string()
+        + "\n"
+}
+
+pub fn human(project: &Project, id: EncodingId, model: &Model) -> String {
+    let mut out = format!("{}: {}, ", project.place(id), project.encodings[id].notation.noun());
+    match model {
+        Model::Grammar(grammar) => {
+            let rules = grammar.rules();
+            out += &count(rules.len(), "rule");
+            rules.iter().for_each(|rule| _ = write!(out, "\n  {}", rule.name));
+            let undefined = undefined(project, id, grammar);
+            if !undefined.is_empty() {
+                _ = write!(out, "\n  undefined: {}", list(undefined, "and"));
+            }
+        }
+        Model::Drawing(drawing) => out += &describe(drawing),
+    }
+    inert(&out) + "\n"
+}
+
+fn describe(Drawing { nodes, arrows, .. }: &Drawing) -> String {
+    let name = |node: &Node| match node.kind {
+        Kind::Start => "●".to_owned(),
+        Kind::End => "◉".to_owned(),
+        _ if node.label.is_empty() => format!("({})", node.id),
+        Kind::Decision => format!("{{{}}}", node.label.replace('\n', " ")),
+        _ => format!("[{}]", node.label.replace('\n', " ")),
+    };
+    let boxes = nodes.iter().filter(|node| !matches!(node.kind, Kind::Start | Kind::End));
+    let mut out = format!("{}, {}", count(boxes.count(), "box"), count(arrows.len(), "arrow"));
+    let mut linked = vec![false; nodes.len()];
+    for arrow in arrows {
+        (linked[arrow.from], linked[arrow.to]) = (true, true);
+        let line = match arrow.heads {
+            Heads::None => "—",
+            Heads::One => "→",
+            Heads::Both => "↔",
+        };
+        _ = write!(out, "\n  {} {line} {}", name(&nodes[arrow.from]), name(&nodes[arrow.to]));
+        if !arrow.label.is_empty() {
+            _ = write!(out, ": {}", arrow.label.replace('\n', " "));
+        }
+    }
+    for (node, _) in nodes.iter().zip(linked).filter(|(_, linked)| !linked) {
+        _ = write!(out, "\n  {}", name(node));
+    }
+    out
+}
+
+fn whole_text(node: &Node) -> String {
+    if node.body.is_empty() { node.label.clone() } else { format!("{}\n{}", node.label, node.body) }
+}
+
+/// The names that no block of the grammar's document defines.
+fn undefined<'a>(project: &Project, id: EncodingId, grammar: &'a Grammar) -> Vec<&'a str> {
+    let neighbours = project.files[project.encodings[id].file].encodings.clone();
+    let grammars = project.encodings[neighbours].iter().filter_map(|other| other.grammar());
+    let defined: rustc_hash::FxHashSet<_> = grammars
+        .flat_map(|other| &other.definitions)
+        .map(|rule| rule.name.to_lowercase())
+        .collect();
+    let names = grammar.undefined().into_iter().map(|(name, _)| name);
+    names.filter(|name| !defined.contains(&name.to_lowercase())).collect()
+}

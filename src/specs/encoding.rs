@@ -1,0 +1,114 @@
+//! A block, and what its notation's reader made of it.
+
+use crate::base::{Code, Diagnostic, Limits, Span};
+use crate::documents::{Block, Directives};
+use crate::models::{Drawing, Grammar, Model, Notation};
+use crate::notations::{abnf, ascii, mermaid};
+
+/// An index into [`super::Project::encodings`].
+pub type EncodingId = usize;
+
+#[derive(Debug)]
+pub struct Encoding {
+    pub block: Block,
+    pub notation: Notation,
+    pub content: Content,
+    /// What the reader had to say about text that it could read.
+    pub warnings: Vec<Diagnostic>,
+    /// An index into [`super::Project::files`].
+    pub file: usize,
+}
+
+#[derive(Debug)]
+pub enum Content {
+    Read(Model),
+    /// A tagged block with nothing in it, which `sync` can fill.
+    Empty,
+    Unreadable(Diagnostic),
+}
+
+impl Encoding {
+    /// Gives the block back if it holds no encoding.
+    pub fn read(block: Block, file: usize, limits: &Limits) -> Result<Self, Box<Block>> {
+        let mut warnings = Vec::new();
+        let Some(notation) = notation(&block, limits) else { return Err(Box::new(block)) };
+        let text = &block.text;
+        let read = match notation {
+            _ if block.is_empty() => {
+                return Ok(Self { block, notation, content: Content::Empty, warnings, file });
+            }
+            Notation::Abnf => abnf::read(text, limits, &mut warnings).map(Model::Grammar).map(Some),
+            Notation::Ascii => {
+                ascii::read(text, limits, &mut warnings).map(Model::Drawing).map(Some)
+            }
+            Notation::Mermaid => mermaid::read(text, limits, &mut warnings),
+            Notation::Ebnf | Notation::Table => {
+                let message = format!("triglot cannot read this {}", notation.noun());
+                Err(Diagnostic::error(Code::Unsupported, message).at(block.opening, ""))
+            }
+        };
+        let content = match read {
+            Ok(Some(model)) => Content::Read(model),
+            Ok(None) => return Err(Box::new(block)),
+            Err(error) => Content::Unreadable(error),
+        };
+        Ok(Self { block, notation, content, warnings, file })
+    }
+
+    pub fn model(&self) -> Option<&Model> {
+        match &self.content {
+            Content::Read(model) => Some(model),
+            _ => None,
+        }
+    }
+
+    pub fn grammar(&self) -> Option<&Grammar> {
+        match self.model()? {
+            Model::Grammar(grammar) => Some(grammar),
+            Model::Drawing(_) => None,
+        }
+    }
+
+    pub fn drawing(&self) -> Option<&Drawing> {
+        match self.model()? {
+            Model::Drawing(drawing) => Some(drawing),
+            Model::Grammar(_) => None,
+        }
+    }
+
+    /// Why there is no model, if there is none.
+    pub fn failure(&self) -> Option<Diagnostic> {
+        match &self.content {
+            Content::Read(_) => None,
+            Content::Unreadable(error) => Some(error.clone()),
+            Content::Empty => Some(
+                Diagnostic::error(Code::Syntax, format!("this {} is empty", self.notation.noun()))
+                    .at(self.span(), "")
+                    .help("in a spec, `triglot sync` fills it in"),
+            ),
+        }
+    }
+
+    pub fn directives(&self) -> &Directives {
+        &self.block.directives
+    }
+
+    /// The place that stands for the whole encoding.
+    pub fn span(&self) -> Span {
+        self.block.opening
+    }
+}
+
+/// The notation that the block's tag names, else the one that its content shows.
+fn notation(block: &Block, limits: &Limits) -> Option<Notation> {
+    let text = &block.text;
+    if block.notation.is_some() {
+        block.notation
+    } else if matches!(mermaid::read(text, limits, &mut Vec::new()), Ok(Some(_))) {
+        Some(Notation::Mermaid)
+    } else if block.is_file && abnf::read(text, limits, &mut Vec::new()).is_ok() {
+        Some(Notation::Abnf)
+    } else {
+        ascii::is_flow_diagram(text, limits).then_some(Notation::Ascii)
+    }
+}

@@ -1,0 +1,162 @@
+//! Reads every block of every source, and the files that they include.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::{Encoding, EncodingId};
+use crate::base::{Code, Diagnostic, Limit, Limits, Source, SourceId, Sources, Span};
+use crate::documents::{self, Block, Format, Outline, Pin, SectionId};
+
+/// A source, and how it came to be checked.
+#[derive(Debug)]
+pub struct Input {
+    pub source: Source,
+    pub format: Format,
+    /// Named by the user, rather than found in a directory.
+    pub named: bool,
+}
+
+impl Input {
+    /// Without a `format`, the source's name decides, and then its content.
+    pub fn new(source: Source, format: Option<Format>, named: bool) -> Self {
+        let format = format.or_else(|| Format::of_file(source.name()));
+        Self { format: format.unwrap_or_else(|| Format::of_text(source.text())), source, named }
+    }
+}
+
+/// Fetches what an `include` names: from the including source's name and the path, to the source
+/// or the reason why there is none. One file must always get one name.
+pub type Include<'a> = &'a dyn Fn(&str, &str) -> Result<Source, String>;
+
+/// Everything that one invocation has read.
+#[derive(Debug, Default)]
+pub struct Project {
+    pub sources: Sources,
+    pub files: Vec<File>,
+    pub encodings: Vec<Encoding>,
+    /// Each encoding with an `include`, and the encoding that it brings into its spec.
+    pub includes: Vec<(EncodingId, EncodingId)>,
+    /// Blocks that were marked `skip`, or are in a notation but hold no machine.
+    pub skipped: usize,
+    /// Faults that belong to no encoding.
+    pub diagnostics: Vec<Diagnostic>,
+    pub limits: Limits,
+}
+
+#[derive(Debug)]
+pub struct File {
+    pub source: SourceId,
+    pub named: bool,
+    pub outline: Outline,
+    pub pins: Vec<(SectionId, Pin)>,
+    pub encodings: Range<EncodingId>,
+}
+
+impl Project {
+    pub fn load(inputs: Vec<Input>, limits: Limits, include: Include) -> Self {
+        let mut project = Self { limits, ..Self::default() };
+        let mut loaded = FxHashMap::default();
+        for input in inputs {
+            loaded.entry(input.source.name().to_owned()).or_insert_with(|| project.add(input));
+        }
+        // Included files join the list as it is walked, each once, so a cycle ends.
+        let mut id = 0;
+        while let Some(encoding) = project.encodings.get(id) {
+            let from = project.sources[encoding.span().source].name().to_owned();
+            for path in encoding.directives().include.clone() {
+                let file = include(&from, &path.text).map(|source| {
+                    let name = source.name().to_owned();
+                    *loaded
+                        .entry(name)
+                        .or_insert_with(|| project.add(Input::new(source, None, false)))
+                });
+                match file.and_then(|file| project.only_encoding(file)) {
+                    Ok(included) => project.includes.push((id, included)),
+                    Err(reason) => {
+                        let message = format!("cannot include `{}`: {reason}", path.text);
+                        let error = Diagnostic::error(Code::Directive, message).at(path.span, "");
+                        project.encodings[id].block.directives.errors.push(error);
+                    }
+                }
+            }
+            id += 1;
+        }
+        project
+    }
+
+    pub fn name(&self, span: Span) -> &str {
+        self.sources[span.source].name()
+    }
+
+    /// `FILE`, or `FILE:LINE` for a block in a document.
+    pub fn place(&self, id: EncodingId) -> String {
+        let encoding = &self.encodings[id];
+        let name = self.name(encoding.span());
+        if encoding.block.is_file {
+            return name.to_owned();
+        }
+        format!("{name}:{}", self.sources.position(encoding.span()).line)
+    }
+
+    fn only_encoding(&self, file: usize) -> Result<EncodingId, String> {
+        match &self.files[file].encodings {
+            only if only.len() == 1 => Ok(only.start),
+            all => Err(format!("it holds {} encodings, not one", all.len())),
+        }
+    }
+
+    fn add(&mut self, Input { source, format, named }: Input) -> usize {
+        let size = source.text().len();
+        let source = self.sources.add(source);
+        let start = Span::new(source, 0..0);
+        let document = match self.limits.check(Limit::FileSize, size, start) {
+            Ok(()) => documents::read(source, self.sources[source].text(), format, &self.limits),
+            Err(refusal) => {
+                documents::Document { diagnostics: vec![refusal], ..Default::default() }
+            }
+        };
+        let (file, first) = (self.files.len(), self.encodings.len());
+        self.diagnostics.extend(document.diagnostics);
+        for block in document.blocks {
+            if block.directives.skip {
+                self.skipped += 1;
+                continue;
+            }
+            match Encoding::read(block, file, &self.limits) {
+                Ok(encoding) => self.encodings.push(encoding),
+                Err(block) => self.pass_over(&block, named),
+            }
+        }
+        let encodings = first..self.encodings.len();
+        self.files.push(File {
+            source,
+            named,
+            outline: document.outline,
+            pins: document.pins,
+            encodings,
+        });
+        file
+    }
+
+    /// Accounts for a block that holds no encoding. Whoever pointed at it meant it to hold one.
+    fn pass_over(&mut self, block: &Block, named: bool) {
+        self.skipped += usize::from(block.notation.is_some());
+        let nothing = "no grammar, flow diagram or transition table";
+        if let Some(directive) = block.directives.first {
+            let message = format!("this directive is for a block that holds {nothing}");
+            self.diagnostics.push(Diagnostic::error(Code::Directive, message).at(directive, ""));
+        } else if let Some(pin) = block.pins.first() {
+            let message = format!("this pin is in a block that holds {nothing}");
+            self.diagnostics.push(Diagnostic::error(Code::BadPin, message).at(pin.span(), ""));
+        } else if named && block.is_file && block.notation.is_none() {
+            self.diagnostics.push(
+                Diagnostic::error(Code::Syntax, format!("this file holds {nothing}"))
+                    .at(block.opening, "")
+                    .help(
+                        "if it is meant to, name its notation with `--from` to see what is wrong",
+                    ),
+            );
+        }
+    }
+}
