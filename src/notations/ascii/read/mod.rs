@@ -1,18 +1,128 @@
 //! Traces a text diagram.
+//!
+//! Each stage claims cells of the [`grid`] and leaves the rest to the next:
+//!
+//! 1. [`boxes`] takes closed outlines with everything inside them.
+//! 2. [`strokes`] takes the lines, with the help of [`mend`], and [`text`] cuts up what is left.
+//! 3. [`ends`] decides what each end of a line meets.
+//! 4. [`stretches`] and [`routes`] follow the heads through junctions and crossings.
+//! 5. [`blocks`] and [`labels`] give the remaining text to the lines.
+//!
+//! Every character ends up in a node, an arrow or a note, or in an error that points at it.
+//! Time and memory are in step with the number of cells and the lengths of the routes.
 
+mod assemble;
+mod blocks;
+mod boxes;
+mod ends;
+mod genre;
+mod glyph;
+mod grid;
+mod labels;
+mod mend;
+mod routes;
+mod stretches;
+mod strokes;
+mod text;
+mod wires;
+
+use self::assemble::Nodes;
+use self::blocks::Survey;
+use self::boxes::Outline;
+use self::glyph::Glyph;
+use self::grid::{Dir, Grid, Owner};
 use crate::base::{Code, Diagnostic, Excerpt, Limits};
-use crate::models::Drawing;
+use crate::models::drawing::{Drawing, Kind};
 
 pub fn read(
     excerpt: &Excerpt,
-    _limits: &Limits,
-    _warnings: &mut Vec<Diagnostic>,
+    limits: &Limits,
+    warnings: &mut Vec<Diagnostic>,
 ) -> Result<Drawing, Diagnostic> {
-    Err(Diagnostic::error(Code::Unsupported, "text diagrams are not read yet")
-        .at(excerpt.span(0..0), ""))
+    let mut grid = Grid::new(excerpt, limits)?;
+    if let Some(error) = genre::collapsed(&grid) {
+        return Err(error);
+    }
+    let mut asides = Vec::new();
+    let boxes = find_boxes(&mut grid, &mut asides)?;
+    let drawing = trace(&mut grid, boxes, limits, &mut asides)?;
+    asides.sort_by_key(Diagnostic::span);
+    warnings.append(&mut asides);
+    Ok(drawing)
 }
 
 /// Whether a block that nobody tagged as a diagram is meant as one, readable or not.
-pub fn is_flow_diagram(_excerpt: &Excerpt, _limits: &Limits) -> bool {
-    false
+pub fn is_flow_diagram(excerpt: &Excerpt, limits: &Limits) -> bool {
+    let text = excerpt.text();
+    let has_lines = ["--", "==", "|"].iter().any(|line| text.contains(line))
+        || text.contains(|ch| !char::is_ascii(&ch) && Glyph::of(ch).is_some());
+    let Some(mut grid) = has_lines.then(|| Grid::new(excerpt, limits).ok()).flatten() else {
+        return false;
+    };
+    if genre::collapsed(&grid).is_some() {
+        let is_head = |word: &str| word == "v" || word == "V" || word.contains(['▼', '▶', '►']);
+        return text.split_whitespace().any(|word| is_head(word) || word.contains("-->"));
+    }
+    let mut asides = Vec::new();
+    let boxes = find_boxes(&mut grid, &mut asides);
+    let heads: Vec<Dir> = grid.inked().filter_map(|at| genre::head_at(&grid, at)).collect();
+    let Ok(boxes) = boxes else { return false };
+    if heads.is_empty() || boxes.len() >= 2 {
+        return !heads.is_empty();
+    }
+    // With few boxes to go by, it takes either several arrows down or a flawless reading.
+    let downward = heads.iter().filter(|&&dir| dir == Dir::Down).count();
+    let box_count = boxes.len();
+    downward >= 2
+        || trace(&mut grid, boxes, limits, &mut asides).is_ok_and(|drawing| {
+            let is_plain = |label: &str| !label.contains(['\n', ';', '=', '{', '<', '$']);
+            let nodes = || drawing.nodes.iter().filter(|node| node.kind == Kind::Box);
+            box_count + downward > 0
+                || (asides.is_empty() && nodes().count() > 2 && nodes().all(|n| is_plain(&n.label)))
+        })
+}
+
+/// The boxes, unless the drawing turns out to be of some other kind.
+fn find_boxes(grid: &mut Grid, warnings: &mut Vec<Diagnostic>) -> Result<Vec<Outline>, Diagnostic> {
+    genre::refuse_packet(grid)?;
+    let boxes = boxes::find(grid, warnings)?;
+    genre::refuse_ladder(grid)?;
+    genre::refuse_tree(grid)?;
+    Ok(boxes)
+}
+
+fn trace(
+    grid: &mut Grid,
+    boxes: Vec<Outline>,
+    limits: &Limits,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Drawing, Diagnostic> {
+    text::protect_quotes(grid);
+    text::set_notes_aside(grid, warnings);
+    let mut wires = strokes::trace(grid, &boxes);
+    let mut phrases = text::phrases(grid)?;
+    let ends = ends::settle(grid, &mut wires, &mut phrases, boxes.len())?;
+    let stretches = stretches::cut(grid, &mut wires)?;
+    let mut routes = routes::follow(grid, &wires, &stretches, limits)?;
+
+    let is_drawn = |&at: &_| match grid.owner(at) {
+        Owner::Phrase(phrase) => phrases[phrase as usize].taken,
+        owner => matches!(owner, Owner::Box(_) | Owner::Stroke(_)),
+    };
+    let mut drawn = grid.inked().filter(is_drawn);
+    let Some(first) = drawn.next() else {
+        let start = grid.inked().next().unwrap_or(grid::Pos::new(0, 0));
+        return Err(Diagnostic::error(
+            Code::Untraceable,
+            "there is no box or arrow in this diagram",
+        )
+        .at(grid.span(start), ""));
+    };
+    let rows = first.row..=drawn.last().unwrap_or(first).row;
+
+    let survey = Survey::new(grid, &wires, &stretches, &ends.insets);
+    let nodes = Nodes { boxes, bare: ends.bare };
+    nodes.vet(&survey, &mut routes, warnings)?;
+    let labels = labels::assign(&survey, &phrases, ends.insets, &routes, rows, warnings)?;
+    Ok(nodes.drawing(&survey, &routes, &labels))
 }

@@ -1,0 +1,260 @@
+//! Gives each block of text to a stretch of line, sets it aside, or refuses it.
+//!
+//! A block goes to the line that is clearly nearest. Among lines that are about as near, it goes
+//! to the only one that has no label yet. Whatever that leaves open is an error.
+
+use std::ops::RangeInclusive;
+
+use super::blocks::{ALONG, BESIDE, Block, Bounds, Distance, Survey};
+use super::ends::Inset;
+use super::grid::{Dir, Grid, Owner, Pos, Strip};
+use super::routes::Route;
+use super::stretches::StretchId;
+use super::text::{self, Phrase};
+use crate::base::{Code, Diagnostic};
+
+/// Text further than this from every line is no label, or too doubtful a one.
+const FARTHEST: Distance = 13;
+/// How far a block may be from a bare line that takes it over from a line with another label.
+const SECOND_CHOICE: Distance = 9;
+
+/// The lines of text on each stretch, top to bottom. `rows` are those of the drawing itself.
+pub fn assign(
+    survey: &Survey,
+    phrases: &[Phrase],
+    insets: Vec<Inset>,
+    routes: &[Route],
+    rows: RangeInclusive<i32>,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Vec<Vec<Strip>>, Diagnostic> {
+    let (grid, count) = (survey.grid, survey.stretches.all.len());
+    let mut state = Assignment {
+        survey,
+        blocks: Vec::new(),
+        placed: Vec::new(),
+        on: vec![Vec::new(); count],
+        wanted_by: vec![Vec::new(); count],
+        routes_on: vec![Vec::new(); count],
+        is_labelled: vec![false; routes.len()],
+    };
+    for (index, route) in routes.iter().enumerate() {
+        route.path.iter().for_each(|end| state.routes_on[end.stretch].push(index));
+    }
+    for Inset { lines, stroke, arm } in insets {
+        let near = Vec::from_iter(survey.stretches.leaving(stroke, arm).map(|found| (0, found)));
+        state.add(Block { bounds: Bounds::of(&lines), lines, near });
+    }
+    for block in survey.blocks(phrases) {
+        let Bounds { top, bottom } = block.bounds;
+        let nearest = block.near.first().map(|&(distance, _)| distance);
+        let is_apart = bottom + 1 < *rows.start() || top.row - 1 > *rows.end();
+        let Some(&first) = block.lines.first() else { continue };
+        if !is_apart && nearest.is_some_and(|distance| distance <= FARTHEST) {
+            state.add(block);
+        } else if bottom < *rows.start() || top.row > *rows.end() || is_in_margin(grid, &block) {
+            warnings.push(text::aside(grid, first));
+        } else {
+            return Err(Diagnostic::error(
+                Code::Untraceable,
+                "this text belongs to no box or arrow",
+            )
+            .at(grid.span(first), "")
+            .help("move a label next to its line, or begin a note with `←`"));
+        }
+    }
+    state.settle()?;
+    let lines = |blocks: &Vec<usize>| {
+        let mut blocks: Vec<&Block> = blocks.iter().map(|&block| &state.blocks[block]).collect();
+        blocks.sort_by_key(|block| block.bounds);
+        blocks.iter().flat_map(|block| block.lines.iter().copied()).collect()
+    };
+    Ok(state.on.iter().map(lines).collect())
+}
+
+/// Whether a block stands out in the margin, level with a box.
+fn is_in_margin(grid: &Grid, block: &Block) -> bool {
+    let next = |line: &Strip, dir: Dir| {
+        let room = if dir == Dir::Left { line.left } else { grid.row(line.row).right - line.right };
+        grid.next_ink(line.end(dir), dir, room).filter(|&at| grid.owner(at) != Owner::Frame)
+    };
+    Dir::HORIZONTAL.into_iter().any(|out| {
+        block.lines.iter().all(|line| next(line, out).is_none())
+            && block
+                .lines
+                .iter()
+                .any(|line| next(line, out.back()).is_some_and(|at| grid.is_box(at)))
+    })
+}
+
+fn is_clearly_nearer(near: Distance, far: Distance) -> bool {
+    far >= near + 2 && 2 * far > 3 * near
+}
+
+struct Assignment<'a> {
+    survey: &'a Survey<'a>,
+    blocks: Vec<Block>,
+    placed: Vec<bool>,
+    /// For each stretch: its blocks, the blocks that may be its own, and the routes along it.
+    on: Vec<Vec<usize>>,
+    wanted_by: Vec<Vec<usize>>,
+    routes_on: Vec<Vec<usize>>,
+    /// For each route.
+    is_labelled: Vec<bool>,
+}
+
+impl Assignment<'_> {
+    fn add(&mut self, block: Block) {
+        self.blocks.push(block);
+        self.placed.push(false);
+        let index = self.blocks.len() - 1;
+        match self.choices(index)[..] {
+            [(_, only)] => self.place(index, only),
+            ref several => several.iter().for_each(|&(_, s)| self.wanted_by[s].push(index)),
+        }
+    }
+
+    /// The nearest stretch, and those that are about as near.
+    fn choices(&self, block: usize) -> Vec<(Distance, StretchId)> {
+        let near = &self.blocks[block].near;
+        near.iter().copied().take_while(|&(far, _)| !is_clearly_nearer(near[0].0, far)).collect()
+    }
+
+    fn place(&mut self, block: usize, stretch: StretchId) {
+        self.placed[block] = true;
+        if self.on[stretch].is_empty() {
+            self.routes_on[stretch].iter().for_each(|&route| self.is_labelled[route] = true);
+        }
+        self.on[stretch].push(block);
+    }
+
+    /// Whether no arrow along the stretch has a label anywhere.
+    fn is_bare(&self, stretch: StretchId) -> bool {
+        !self.routes_on[stretch].iter().any(|&route| self.is_labelled[route])
+    }
+
+    fn settle(&mut self) -> Result<(), Diagnostic> {
+        self.eliminate((0..self.blocks.len()).rev().collect());
+        for block in 0..self.blocks.len() {
+            if !self.placed[block]
+                && let Some(stretch) = self.least_labelled(block).or_else(|| self.at_fork(block))
+            {
+                self.place(block, stretch);
+                self.eliminate(self.wanted_by[stretch].clone());
+            }
+        }
+        if let Some(block) = self.placed.iter().position(|placed| !placed) {
+            return Err(self.contested(block, self.choices(block).iter().map(|&(_, s)| s)));
+        }
+        (0..self.on.len()).try_for_each(|stretch| self.thin_out(stretch))?;
+        (0..self.on.len()).try_for_each(|stretch| self.refuse_mixed_blocks(stretch))
+    }
+
+    /// Places each block that has only one empty stretch left to choose from.
+    fn eliminate(&mut self, mut pending: Vec<usize>) {
+        while let Some(block) = pending.pop() {
+            let mut empty = self.choices(block);
+            empty.retain(|&(_, stretch)| self.on[stretch].is_empty());
+            if let ([(_, stretch)], false) = (&empty[..], self.placed[block]) {
+                self.place(block, *stretch);
+                pending.extend(&self.wanted_by[*stretch]);
+            }
+        }
+    }
+
+    fn least_labelled(&self, block: usize) -> Option<StretchId> {
+        let load = |stretch: StretchId| (self.on[stretch].len(), !self.is_bare(stretch));
+        let mut loads: Vec<_> = self.choices(block).iter().map(|&(_, s)| (load(s), s)).collect();
+        loads.sort_unstable();
+        match loads[..] {
+            [(least, stretch), (next, _), ..] if least < next => Some(stretch),
+            _ => None,
+        }
+    }
+
+    /// Text in the corner between a trunk and the bar at which it forks belongs to the trunk,
+    /// unless the other corner has text too.
+    fn at_fork(&self, block: usize) -> Option<StretchId> {
+        let [(BESIDE, trunk), (_, branch)] = self.choices(block)[..] else { return None };
+        let Survey { wires, stretches, .. } = self.survey;
+        let forks = stretches.all[trunk].tips.iter().any(|tip| {
+            tip.is_junction
+                && tip.arm == Dir::Up
+                && !wires[tip.stroke].is_linked(Dir::Down)
+                && Dir::HORIZONTAL.iter().any(|&d| stretches.leaving(tip.stroke, d) == Some(branch))
+        });
+        let is_trunk = self.routes_on[trunk].len() > self.routes_on[branch].len();
+        (forks && is_trunk).then_some(if self.wanted_by[trunk].len() > 1 { branch } else { trunk })
+    }
+
+    /// A stretch has one label. If it has been given blocks that do not read as one, then one of
+    /// them must be able to move to a line that has none.
+    fn thin_out(&mut self, stretch: StretchId) -> Result<(), Diagnostic> {
+        let mut held = self.on[stretch].clone();
+        held.sort_by_key(|&block| self.blocks[block].bounds);
+        let stacked = |pair: &[usize]| {
+            let [upper, lower] = [pair[0], pair[1]].map(|block| self.blocks[block].bounds);
+            (1..=2).contains(&(lower.top.row - upper.bottom)) && upper.top.overlap(lower.top) > -4
+        };
+        if held.windows(2).all(stacked) {
+            return Ok(());
+        }
+        let second_choices = |&block: &usize| {
+            let near = self.blocks[block].near.iter();
+            let bare = near.filter(|&&(far, other)| far <= SECOND_CHOICE && self.is_bare(other));
+            bare.map(move |&(_, other)| (block, other))
+        };
+        let moves: Vec<_> = held.iter().flat_map(second_choices).collect();
+        let level = |pair: &[usize]| {
+            let [left, right] = [pair[0], pair[1]].map(|block| self.blocks[block].bounds);
+            [left.bottom, right.top.row, right.bottom] == [left.top.row; 3]
+                && left.top.overlap(right.top) >= -3
+        };
+        match moves[..] {
+            [] if held.windows(2).all(level) => Ok(()),
+            [(block, other)] if held.len() == 2 => {
+                self.on[stretch].retain(|&kept| kept != block);
+                self.place(block, other);
+                Ok(())
+            }
+            _ => {
+                let mark = |index: usize| self.survey.grid.span(self.blocks[held[index]].lines[0]);
+                Err(Diagnostic::error(Code::Ambiguous, "two labels stand by the same line")
+                    .at(mark(1), "")
+                    .at(mark(0), "the other")
+                    .help(
+                        "write them as one label, or move one nearer to the line it is meant for",
+                    ))
+            }
+        }
+    }
+
+    /// Refuses a block in which one line of text sits by an arrow that has been left with no label.
+    fn refuse_mixed_blocks(&self, stretch: StretchId) -> Result<(), Diagnostic> {
+        for &block in &self.on[stretch] {
+            let is_inset = self.blocks[block].near[0].0 == 0;
+            for &line in self.blocks[block].lines.iter().filter(|_| !is_inset) {
+                let near = self.survey.near(line);
+                let own = near.iter().filter(|&&(_, s)| s == stretch).map(|&(far, _)| far).min();
+                let rival = near.iter().find(|&&(far, other)| {
+                    far <= ALONG + 2 && own.is_none_or(|own| far < own) && self.is_bare(other)
+                });
+                if let Some(&(_, other)) = rival {
+                    return Err(self.contested(block, [stretch, other].into_iter()));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn contested(&self, block: usize, rivals: impl Iterator<Item = StretchId>) -> Diagnostic {
+        let Survey { grid, wires, stretches, .. } = self.survey;
+        let error =
+            Diagnostic::error(Code::Ambiguous, "this label could belong to either of two lines")
+                .at(grid.span(self.blocks[block].lines[0]), "")
+                .help("move it nearer to its own line, or set it into the line: `-- label -->`");
+        let place = |stretch: StretchId| -> Pos { wires[stretches.all[stretch].landmark].at };
+        rivals
+            .zip(["this one", "or this"])
+            .fold(error, |e, (s, text)| e.at(grid.span(place(s)), text))
+    }
+}

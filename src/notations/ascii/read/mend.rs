@@ -1,0 +1,176 @@
+//! Links the strokes that do not simply lie end to end: slants, dashes, hops, tees and kinks.
+//!
+//! Each rule starts from a loose end and looks a few cells ahead. None undoes a link, so a line
+//! that is drawn exactly is never read differently on account of them.
+
+use super::glyph::Glyph;
+use super::grid::{Dir, Grid, Pos};
+use super::wires::{StrokeId, Wires};
+
+/// How many columns a vertical line may shift from one row to the next.
+const KINK: i32 = 3;
+
+/// Links each end of a slant to the nearest stroke that it leans towards.
+pub fn slants(grid: &Grid, wires: &mut Wires) {
+    // Rows and columns from the end, best first.
+    for (rows, cols) in [(1, 1), (1, 2), (0, 1), (1, 0)] {
+        for id in wires.ids() {
+            let Glyph::Slant(upper) = wires[id].glyph else { continue };
+            for (dir, side) in [(Dir::Up, upper), (Dir::Down, upper.back())] {
+                let at = wires[id].at.go(dir, rows).go(side, cols);
+                let Some(other) = wires.at(grid, at).filter(|_| wires[id].is_loose(dir)) else {
+                    continue;
+                };
+                let arm = match wires[other].glyph {
+                    Glyph::Slant(lean) if rows == 1 && (lean == upper) == (cols > 0) => dir.back(),
+                    Glyph::Slant(_) => continue,
+                    Glyph::HORIZONTAL if cols > 0 => side.back(),
+                    Glyph::Head(towards) if towards == side && cols == 1 => side.back(),
+                    Glyph::Joint | Glyph::Bend(_) if rows == 0 || cols == 2 => continue,
+                    glyph if rows == 1 && glyph.offers(dir.back()) => dir.back(),
+                    _ => continue,
+                };
+                if !wires[other].is_linked(arm) {
+                    wires.join_arms(id, dir, other, arm);
+                }
+            }
+        }
+    }
+}
+
+/// Links the pieces of a dashed line, `- - ->`.
+pub fn dashes(grid: &Grid, wires: &mut Wires) {
+    for id in wires.ids() {
+        let at = wires[id].at;
+        let Some(other) = wires.loose_at(grid, at.go(Dir::Right, 2), Dir::Left) else { continue };
+        let is_dash = |id: StrokeId| {
+            matches!(wires[id].glyph, Glyph::Line(_)) && grid.char(wires[id].at) != '='
+        };
+        let fits = (is_dash(id) && (is_dash(other) || wires[other].points(Dir::Right)))
+            || (wires[id].points(Dir::Left) && is_dash(other));
+        if fits && wires[id].is_loose(Dir::Right) && grid.is_blank(at.step(Dir::Right)) {
+            wires.join(id, Dir::Right, other);
+        }
+    }
+}
+
+/// Applies the remaining rules, the surest first.
+pub fn gaps(grid: &Grid, wires: &mut Wires) {
+    let ids = wires.ids();
+    let mut ends: Vec<(StrokeId, Dir)> =
+        ids.into_iter().flat_map(|id| Dir::ALL.map(|dir| (id, dir))).collect();
+    let mut apply = |rule: &dyn Fn(&mut Wires, StrokeId, Dir) -> Option<()>| {
+        ends.retain(|&(id, dir)| wires[id].is_loose(dir));
+        for &(id, dir) in &ends {
+            if wires[id].is_loose(dir) {
+                rule(wires, id, dir);
+            }
+        }
+    };
+    apply(&|wires, id, dir| hop(grid, wires, id, dir));
+    for shift in 1..=KINK {
+        apply(&|wires, id, dir| kink(grid, wires, id, dir, shift));
+    }
+    apply(&|wires, id, dir| turn_at_head(grid, wires, id, dir));
+    apply(&|wires, id, dir| open_bend(grid, wires, id, dir));
+    apply(&|wires, id, dir| tee(grid, wires, id, dir));
+}
+
+/// Whether a horizontal stroke is more than a lone hyphen.
+fn is_substantial(grid: &Grid, wires: &Wires, id: StrokeId) -> bool {
+    let stroke = &wires[id];
+    stroke.glyph != Glyph::HORIZONTAL || stroke.degree() > 0 || !grid.char(stroke.at).is_ascii()
+}
+
+/// A line passes under others: `--|--`.
+fn hop(grid: &Grid, wires: &mut Wires, id: StrokeId, dir: Dir) -> Option<()> {
+    let is_across = |at: Pos| {
+        wires.at(grid, at).is_some_and(|over| {
+            wires[over].glyph == Glyph::straight(dir.across()[0])
+                && !wires[over].is_port
+                && wires[over].degree() > 0
+        })
+    };
+    let steps = (1..).find(|&steps| !is_across(wires[id].at.go(dir, steps)))?;
+    let other = wires.loose_at(grid, wires[id].at.go(dir, steps), dir.back())?;
+    let meet = wires[id].points(dir) || wires[other].points(dir.back());
+    let drawn = is_substantial(grid, wires, id) || is_substantial(grid, wires, other);
+    (steps > 1 && drawn && !meet).then(|| wires.join(id, dir, other))
+}
+
+/// A vertical line goes on `shift` columns to one side.
+fn kink(grid: &Grid, wires: &mut Wires, id: StrokeId, dir: Dir, shift: i32) -> Option<()> {
+    if !dir.is_vertical() || wires[id].points(dir) {
+        return None;
+    }
+    let ahead = wires[id].at.step(dir);
+    let found = Dir::HORIZONTAL.map(|side| {
+        wires.at(grid, ahead.go(side, shift)).filter(|&other| {
+            let stroke = &wires[other];
+            let is_open_joint = stroke.glyph == Glyph::Joint
+                && !stroke.is_linked(dir.back())
+                && (shift == 1 || !stroke.is_linked(dir) || stroke.degree() == 1);
+            // An end that meets a box is not loose, unless the box has a port for it nearby.
+            let is_free = |end: Pos, port: bool| port || !grid.is_box(end);
+            (stroke.is_loose(dir.back()) || is_open_joint)
+                && !stroke.points(dir.back())
+                && is_free(ahead, stroke.is_port)
+                && is_free(stroke.at.step(dir.back()), wires[id].is_port)
+        })
+    });
+    match found {
+        [Some(other), None] | [None, Some(other)] => wires.join(id, dir, other),
+        _ => return None,
+    }
+    Some(())
+}
+
+/// A line turns in its last cell: `---v`.
+fn turn_at_head(grid: &Grid, wires: &mut Wires, id: StrokeId, dir: Dir) -> Option<()> {
+    let head = wires.at(grid, wires[id].at.step(dir))?;
+    let Glyph::Head(towards) = wires[head].glyph else { return None };
+    let fits = towards.is_vertical() != dir.is_vertical()
+        && wires[head].is_loose(towards.back())
+        && !wires[id].points(dir)
+        && is_substantial(grid, wires, id);
+    fits.then(|| wires.join_arms(id, dir, head, towards.back()))
+}
+
+/// A vertical line turns with no character in the corner.
+fn open_bend(grid: &Grid, wires: &mut Wires, id: StrokeId, dir: Dir) -> Option<()> {
+    let corner = wires[id].at.step(dir);
+    if wires[id].glyph != Glyph::VERTICAL || !grid.is_blank(corner) {
+        return None;
+    }
+    let found = Dir::HORIZONTAL.map(|side| {
+        let other = wires.loose_at(grid, corner.step(side), side.back())?;
+        let fits = wires[other].glyph == Glyph::HORIZONTAL && is_substantial(grid, wires, other);
+        fits.then_some((other, side.back()))
+    });
+    let ([Some((other, arm)), None] | [None, Some((other, arm))]) = found else { return None };
+    wires.join_arms(id, dir, other, arm);
+    Some(())
+}
+
+/// A line or its head ends against the side of another line.
+fn tee(grid: &Grid, wires: &mut Wires, id: StrokeId, dir: Dir) -> Option<()> {
+    let gap = i32::from(wires[id].points(dir) && !dir.is_vertical());
+    let other = wires.at(grid, grid.next_ink(wires[id].at, dir, gap)?)?;
+    let fits = matches!(wires[other].glyph, Glyph::Line(_) | Glyph::Joint)
+        && !wires[other].is_port
+        && !wires[other].is_linked(dir.back())
+        && wires[id].degree() + usize::from(dir.is_vertical()) > 0
+        && is_substantial(grid, wires, other);
+    if !fits {
+        return None;
+    }
+    wires.join(id, dir, other);
+    // If the other line stops right there, the two make a bend.
+    let stops = |&side: &Dir| {
+        wires[other].is_loose(side) && grid.next_ink(wires[other].at, side, 1).is_none()
+    };
+    if dir.across().iter().filter(|side| stops(side)).count() == 1 && wires[other].degree() == 2 {
+        wires.reshape(other, Glyph::Joint);
+    }
+    Some(())
+}

@@ -1,0 +1,209 @@
+//! Follows the heads through each net, to find one route for every source and target they join.
+//!
+//! Every stretch must lie on some route. The work is bounded by the limit on arrows, which here
+//! counts each stretch that a search enters.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::ends::loose_end;
+use super::grid::Grid;
+use super::stretches::{End, StretchId, Stretches, Terminals};
+use super::wires::{Link, Wires};
+use crate::base::{Code, Diagnostic, Limit, Limits};
+use crate::models::drawing::Heads;
+
+pub struct Route {
+    pub from: Link,
+    pub to: Link,
+    /// The end by which each stretch is entered, in the order travelled.
+    pub path: Vec<End>,
+    pub heads: Heads,
+}
+
+pub fn follow(
+    grid: &Grid,
+    wires: &Wires,
+    stretches: &Stretches,
+    limits: &Limits,
+) -> Result<Vec<Route>, Diagnostic> {
+    let mut router = Router { grid, wires, stretches, limits, work: 0 };
+    let mut routes = Vec::new();
+    for net in &stretches.nets {
+        match net[..] {
+            [stretch] if !stretches.all[stretch].tips[0].is_junction => {
+                routes.extend(router.single(stretch)?);
+            }
+            _ => routes.extend(router.branching(net)?),
+        }
+    }
+    Ok(routes)
+}
+
+struct Router<'a> {
+    grid: &'a Grid<'a>,
+    wires: &'a Wires,
+    stretches: &'a Stretches,
+    limits: &'a Limits,
+    work: usize,
+}
+
+/// For each stretch, whether some route enters it by its first end, and by its second.
+type Usage = FxHashMap<StretchId, [bool; 2]>;
+
+fn usage(routes: &[Route]) -> Usage {
+    let mut usage = Usage::default();
+    for end in routes.iter().flat_map(|route| &route.path) {
+        usage.entry(end.stretch).or_default()[end.side] = true;
+    }
+    usage
+}
+
+impl Router<'_> {
+    fn single(&mut self, stretch: StretchId) -> Result<Vec<Route>, Diagnostic> {
+        self.refuse_clash(stretch)?;
+        let ends = [0, 1].map(|side| End { stretch, side });
+        let pointed = ends.map(|end| self.stretches.tip(end).is_pointed_at);
+        let open: Vec<End> = ends.into_iter().filter(|&end| self.is_open(end)).collect();
+        if let Some(&end) = open.last().filter(|_| open.len() == 2 || pointed[0] == pointed[1]) {
+            return Err(self.loose_end(end));
+        }
+        let place = |end: &End| self.wires[self.stretches.tip(*end).stroke].at;
+        let (starts, heads) = match pointed {
+            [false, false] => (Vec::from_iter(ends.into_iter().min_by_key(place)), Heads::None),
+            _ => (ends.into_iter().filter(|end| pointed[1 - end.side]).collect(), Heads::One),
+        };
+        self.spend(starts.len(), stretch)?;
+        Ok(starts.into_iter().map(|start| self.route(vec![start], heads)).collect())
+    }
+
+    fn branching(&mut self, net: &[StretchId]) -> Result<Vec<Route>, Diagnostic> {
+        let Terminals { sources, targets } = self.stretches.terminals(net);
+        if let Some(&end) = sources.iter().find(|&&end| self.is_open(end))
+            && (sources.len() > 1 || targets.iter().all(|&end| self.is_open(end)))
+        {
+            return Err(self.loose_end(end));
+        }
+        for &stretch in net {
+            self.refuse_clash(stretch)?;
+            if self.stretches.all[stretch].tips.iter().all(|tip| tip.is_pointed_at) {
+                return Err(self.unclear(stretch, "a line with two heads joins other lines"));
+            }
+        }
+        self.spend(sources.len().saturating_mul(targets.len()), net[0])?;
+        let targets: FxHashSet<_> = targets.iter().map(|end| (end.stretch, end.side)).collect();
+        // A head that lands on the side of a line goes with that line's flow, so find that first.
+        let flow = usage(&self.search(&sources, &targets, None)?);
+        let routes = self.search(&sources, &targets, Some(&flow))?;
+        let used = usage(&routes);
+        for &stretch in net {
+            match used.get(&stretch) {
+                None => return Err(self.unclear(stretch, "no head says where this line leads")),
+                Some([true, true]) if !self.is_bus(&routes) => {
+                    return Err(self.unclear(stretch, "this line could be followed either way"));
+                }
+                Some(_) => {}
+            }
+        }
+        Ok(routes)
+    }
+
+    /// The routes from `sources`. Without `flow`, they stop where a head lands on a line.
+    fn search(
+        &mut self,
+        sources: &[End],
+        targets: &FxHashSet<(StretchId, usize)>,
+        flow: Option<&Usage>,
+    ) -> Result<Vec<Route>, Diagnostic> {
+        let mut routes = Vec::new();
+        for &source in sources {
+            let (mut path, mut seen) = (Vec::new(), FxHashSet::default());
+            let mut pending = vec![(source, 0)];
+            while let Some((entry, depth)) = pending.pop() {
+                let exit = entry.other();
+                if self.stretches.tip(entry).is_pointed_at {
+                    continue;
+                }
+                path.truncate(depth);
+                path.push(entry);
+                let tip = self.stretches.tip(exit);
+                let arrives = targets.contains(&(exit.stretch, exit.side));
+                self.spend(if arrives { path.len() } else { 1 }, entry.stretch)?;
+                if arrives {
+                    routes.push(self.route(path.clone(), Heads::One));
+                }
+                let Some(ends) = self.stretches.at_junction.get(&tip.stroke) else { continue };
+                if !tip.is_junction {
+                    continue;
+                }
+                if !seen.insert(tip.stroke) {
+                    return Err(self.unclear(entry.stretch, "these lines part and meet again"));
+                }
+                let lands = self.lands(exit);
+                let may_follow = |next: &End| match flow.map(|flow| flow.get(&next.stretch)) {
+                    _ if !lands => true,
+                    None => false,
+                    Some(used) => used.is_none_or(|used| used[next.side]),
+                };
+                let onward = ends.iter().rev().filter(|&&next| next != exit && may_follow(&next));
+                pending.extend(onward.map(|&next| (next, depth + 1)));
+            }
+        }
+        Ok(routes)
+    }
+
+    /// Whether a stretch ends with a head against the side of a line that passes.
+    fn lands(&self, end: End) -> bool {
+        let tip = self.stretches.tip(end);
+        tip.is_pointed_at && tip.arm.across().iter().all(|&d| self.wires[tip.stroke].is_linked(d))
+    }
+
+    /// Whether every source is plainly meant to reach every target: each enters with a head of its
+    /// own, or all come in on one side and go out on the other.
+    fn is_bus(&self, routes: &[Route]) -> bool {
+        let first = |route: &Route| route.path[0];
+        let last = |route: &Route| route.path[route.path.len() - 1].other();
+        let onward = self.stretches.tip(last(&routes[0])).arm;
+        routes.iter().all(|route| self.stretches.tip(first(route).other()).is_pointed_at)
+            || routes.iter().all(|route| {
+                self.stretches.tip(first(route)).arm == onward.back()
+                    && self.stretches.tip(last(route)).arm == onward
+            })
+    }
+
+    fn route(&self, path: Vec<End>, heads: Heads) -> Route {
+        let from = self.stretches.beyond(self.wires, path[0]);
+        let to = self.stretches.beyond(self.wires, path[path.len() - 1].other());
+        Route { from, to, path, heads }
+    }
+
+    fn is_open(&self, end: End) -> bool {
+        !matches!(self.stretches.beyond(self.wires, end), Link::Node(_))
+    }
+
+    fn spend(&mut self, work: usize, stretch: StretchId) -> Result<(), Diagnostic> {
+        self.work = self.work.saturating_add(work);
+        if self.work <= self.limits.get(Limit::Arrows) {
+            return Ok(());
+        }
+        let at = self.wires[self.stretches.all[stretch].landmark].at;
+        Err(self.limits.refusal(Limit::Arrows).at(self.grid.span(at), ""))
+    }
+
+    fn refuse_clash(&self, stretch: StretchId) -> Result<(), Diagnostic> {
+        if self.stretches.all[stretch].clashes {
+            return Err(self.unclear(stretch, "two heads on this line point at each other"));
+        }
+        Ok(())
+    }
+
+    fn loose_end(&self, end: End) -> Diagnostic {
+        let tip = self.stretches.tip(end);
+        loose_end(self.grid, self.wires, tip.stroke, tip.arm)
+    }
+
+    fn unclear(&self, stretch: StretchId, message: &str) -> Diagnostic {
+        Diagnostic::error(Code::Ambiguous, message)
+            .at(self.grid.span(self.wires[self.stretches.all[stretch].landmark].at), "")
+            .help("give each arrow a line of its own, with one head where it ends")
+    }
+}

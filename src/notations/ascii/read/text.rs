@@ -1,0 +1,224 @@
+//! The text outside boxes: what is protected from being read as strokes, what is set aside, and
+//! the phrases that the rest falls into.
+
+use super::glyph::{Glyph, is_box_drawing, is_horizontal, is_vertical, reaches};
+use super::grid::{Dir, Grid, Owner, Pos, Strip};
+use crate::base::{Code, Diagnostic};
+
+/// Text with no two blanks in a row, or a rule line inside a label.
+#[derive(Debug, Clone, Copy)]
+pub struct Phrase {
+    pub strip: Strip,
+    pub is_rule: bool,
+    /// Whether it has become a node or a label.
+    pub taken: bool,
+}
+
+/// The lines of a label as one string.
+pub fn join(grid: &Grid, lines: &[Strip]) -> String {
+    lines.iter().map(|&line| unquote(grid.text(line))).collect::<Vec<_>>().join("\n")
+}
+
+/// Removes the backticks round a whole line. They stay round a plain word, which needs no
+/// protection, so there they are the author's own.
+fn unquote(line: &str) -> &str {
+    let inner = line.trim_matches('`');
+    let ticks = line.len() - line.trim_start_matches('`').len();
+    let closes_early = inner.split(|ch| ch != '`').any(|run| run.len() == ticks);
+    let is_word = inner.starts_with(char::is_alphabetic)
+        && inner.chars().nth(1).is_some()
+        && inner.chars().all(|ch| ch.is_alphanumeric() || "_()".contains(ch));
+    if line.len() != inner.len() + 2 * ticks || ticks == 0 || closes_early || ticks == 1 && is_word
+    {
+        return line;
+    }
+    let padded = inner.strip_prefix(' ').and_then(|inner| inner.strip_suffix(' '));
+    padded.filter(|text| !text.trim().is_empty()).unwrap_or(inner)
+}
+
+pub fn aside(grid: &Grid, line: Strip) -> Diagnostic {
+    Diagnostic::warning(Code::Aside, "this text is taken for a title or a note, and means nothing")
+        .at(grid.span(line), "")
+        .help("put a label next to its line, or begin a note with `←`")
+}
+
+/// Marks whatever stands between double quotes or backticks as text.
+pub fn protect_quotes(grid: &mut Grid) {
+    for row in 0..grid.height() {
+        let quotes = quotes_in(grid, row);
+        let mut done = -1;
+        for (index, &open) in quotes.iter().enumerate() {
+            let (mark, before) = (grid.text(open), open.end(Dir::Left).step(Dir::Left));
+            let is_code = mark != "\"";
+            if open.left <= done || grid.is_letter(before) || (is_code && grid.is_text(before)) {
+                continue;
+            }
+            // A label has few quotes; the bound keeps a row of nothing else cheap.
+            let close = quotes[index + 1..].iter().take(32).find(|&&close| {
+                let after = close.end(Dir::Right).step(Dir::Right);
+                grid.text(close) == mark && !(is_code && grid.is_text(after))
+            });
+            let Some(close) = close else { continue };
+            let quoted = Strip { right: close.right, ..open };
+            if !quoted.cells().any(|at| matches!(grid.owner(at), Owner::Box(_) | Owner::Frame)) {
+                grid.claim(quoted, Owner::Quoted);
+                done = quoted.right;
+            }
+        }
+    }
+}
+
+/// Each double quote and each run of backticks that is not the bend of a line.
+fn quotes_in(grid: &Grid, row: i32) -> Vec<Strip> {
+    let mut quotes: Vec<Strip> = Vec::new();
+    for at in grid.row(row).cells().filter(|&at| grid.is_free(at)) {
+        let is_bend = is_vertical(grid.char(at.step(Dir::Up)))
+            && Dir::HORIZONTAL.iter().any(|&dir| is_horizontal(grid.char(at.step(dir))));
+        match (grid.char(at), quotes.last_mut()) {
+            ('`', Some(run)) if run.right + 1 == at.col && grid.char(run.end(Dir::Left)) == '`' => {
+                run.right = at.col;
+            }
+            ('`', _) if !is_bend => quotes.push(at.into()),
+            ('"', _) => quotes.push(at.into()),
+            _ => {}
+        }
+    }
+    quotes
+}
+
+/// Blanks out margin notes, braces with their remarks, and a closing legend.
+pub fn set_notes_aside(grid: &mut Grid, warnings: &mut Vec<Diagnostic>) {
+    let marks: Vec<Pos> =
+        grid.inked().filter(|&at| matches!(grid.char(at), '←' | '/' | '\\')).collect();
+    for at in marks {
+        if !grid.is_free(at) {
+            continue;
+        }
+        if let Some(note) = margin_note(grid, at) {
+            grid.claim(note, Owner::Blank);
+        } else if let Some(rows) = brace(grid, at) {
+            warnings.push(aside(
+                grid,
+                rows.iter().copied().find(|r| r.width() > 1).unwrap_or(at.into()),
+            ));
+            rows.into_iter().for_each(|row| grid.claim(row, Owner::Blank));
+        }
+    }
+    if let Some(heading) = legend(grid) {
+        warnings.push(aside(grid, heading));
+        for row in heading.row..grid.height() {
+            grid.claim(grid.row(row), Owner::Blank);
+        }
+    }
+}
+
+/// `← text`, up to the next box, line or wide gap.
+fn margin_note(grid: &Grid, arrow: Pos) -> Option<Strip> {
+    let is_word = |at: Pos| grid.is_text(at) && !is_line_passing(grid, at);
+    let first = grid.next_ink(arrow, Dir::Right, 2)?;
+    if grid.char(arrow) != '←'
+        || !is_word(first)
+        || reaches(grid.char(first), Dir::Left) && first == arrow.step(Dir::Right)
+        || grid.next_ink(arrow, Dir::Left, 1).is_some_and(is_word)
+    {
+        return None;
+    }
+    let mut last = first;
+    while let Some(next) = grid.next_ink(last, Dir::Right, 2).filter(|&at| is_word(at)) {
+        last = next;
+    }
+    Some(Strip::new(arrow.row, arrow.col, last.col))
+}
+
+fn is_line_passing(grid: &Grid, at: Pos) -> bool {
+    let goes_on = |&dir: &Dir| reaches(grid.char(at.step(dir)), dir.back());
+    is_box_drawing(grid.char(at)) || (grid.char(at) == '|' && Dir::VERTICAL.iter().any(goes_on))
+}
+
+/// The rows of a tall bracket that begins at `top` and touches nothing, each with its remark.
+fn brace(grid: &Grid, top: Pos) -> Option<Vec<Strip>> {
+    let Some(Glyph::Slant(inner)) = Glyph::of(grid.char(top)) else { return None };
+    let height = (1..).find(|&down| grid.char(top.go(Dir::Down, down)) != '|')?;
+    let bottom = top.go(Dir::Down, height);
+    let is_clear = |tip: Pos, dir: Dir| {
+        (0..=2).all(|off| grid.is_blank(tip.step(dir).go(inner, off)))
+            && grid.is_blank(tip.step(inner))
+    };
+    let is_brace = height > 1
+        && Glyph::of(grid.char(bottom)) == Some(Glyph::Slant(inner.back()))
+        && is_clear(top, Dir::Up)
+        && is_clear(bottom, Dir::Down);
+    let row = |down| {
+        let at = top.go(Dir::Down, down);
+        let end = grid.text_end(at, inner.back());
+        Strip::new(at.row, at.col.min(end.col), at.col.max(end.col))
+    };
+    is_brace.then(|| (0..=height).map(row).collect())
+}
+
+/// The heading of a legend that follows the last box, after a blank row.
+fn legend(grid: &Grid) -> Option<Strip> {
+    let has_box = |row: &i32| grid.any_in(*row..=*row, |at| grid.is_box(at));
+    let rows = (1..grid.height()).rev().take_while(|row| !has_box(row));
+    let headings = rows.filter_map(|row| grid.trim(grid.row(row))).filter(|&line| {
+        let text = grid.text(line).to_lowercase();
+        (text == "legend" || ["legend:", "key:"].iter().any(|word| text.starts_with(word)))
+            && grid.trim(grid.row(line.row - 1)).is_none()
+    });
+    headings.last()
+}
+
+/// Cuts what is still free into phrases, in reading order, and claims their cells.
+pub fn phrases(grid: &mut Grid) -> Result<Vec<Phrase>, Diagnostic> {
+    let mut phrases = Vec::new();
+    for row in 0..grid.height() {
+        let mut at = Pos::new(row, 0);
+        while at.col <= grid.row(row).right {
+            let is_rule = grid.owner(at) == Owner::Rule;
+            if is_rule || grid.is_text(at) {
+                let mut strip = Strip::from(at);
+                if is_rule {
+                    while grid.owner(strip.end(Dir::Right).step(Dir::Right)) == Owner::Rule {
+                        strip.right += 1;
+                    }
+                } else {
+                    strip.right = grid.text_end(at, Dir::Right).col;
+                    refuse_stray_strokes(grid, strip)?;
+                }
+                grid.claim(strip, Owner::Phrase(phrases.len() as u32));
+                phrases.push(Phrase { strip, is_rule, taken: false });
+                at.col = strip.right;
+            }
+            at.col += 1;
+        }
+    }
+    Ok(phrases)
+}
+
+/// A phrase must not hide a piece of drawing that could not be traced.
+fn refuse_stray_strokes(grid: &Grid, phrase: Strip) -> Result<(), Diagnostic> {
+    let is_stroke = |at: Pos| {
+        let ch = grid.char(at);
+        grid.is_free(at) && (Glyph::of(ch).is_some() || "_:~*#".contains(ch))
+    };
+    let all_strokes = phrase.cells().all(|at| grid.is_blank(at) || is_stroke(at))
+        && !matches!(grid.text(phrase), "-" | "--" | "*" | "...");
+    let stray = phrase.cells().filter(|&at| grid.is_free(at)).find(|&at| {
+        let ch = grid.char(at);
+        let alone = Dir::HORIZONTAL.iter().all(|&dir| !grid.is_text(at.step(dir)));
+        let repeated = (1..4).all(|ahead| grid.char(at.go(Dir::Right, ahead)) == ch);
+        all_strokes
+            || matches!(ch, '\u{2500}'..='\u{259f}' | '↖'..='↙' | '↔' | '↕' | '↺' | '↻')
+            || (ch == '\\' && alone)
+            || (is_stroke(at) && repeated)
+    });
+    match stray {
+        None => Ok(()),
+        Some(at) => Err(Diagnostic::error(
+            Code::Untraceable,
+            format!("this `{}` is no part of any box or arrow", grid.char(at)),
+        )
+        .at(grid.span(at), "")
+        .help("join it to a line, or put the label in backticks if it is text")),
+    }
+}
