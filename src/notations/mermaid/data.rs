@@ -128,30 +128,62 @@ fn single_quoted(mut text: &str) -> Result<(String, &str), Fault> {
 /// Finds the slips that authors make in front matter, a line at a time. It is no YAML validator.
 #[derive(Default)]
 pub struct FrontMatter<'a> {
-    top_indent: Option<usize>,
-    keys: FxHashSet<&'a str>,
+    /// The indent and the keys of each open map, outermost first.
+    maps: Vec<(usize, FxHashSet<&'a str>)>,
+    last: Value,
+}
+
+/// What the last key was given.
+#[derive(Default, PartialEq)]
+enum Value {
+    /// Nothing yet, so a map may follow.
+    #[default]
+    Open,
+    Plain,
+    /// A list, a block of text or the like, whose lines are not checked.
+    Unchecked,
 }
 
 impl<'a> FrontMatter<'a> {
     pub fn check(&mut self, line: &'a str) -> Result<(), Fault> {
-        let entry = line.trim_start();
-        let indent = line.len() - entry.len();
-        let Some((key, value)) = entry.split_once(':') else {
-            let stray = self.top_indent == Some(indent) && entry.starts_with(char::is_alphanumeric);
-            return if stray { Err("write `key: value`") } else { Ok(()) };
-        };
-        let is_key = key.chars().all(char::is_alphanumeric) && !value.starts_with(|c| c != ' ');
-        if !is_key || indent != *self.top_indent.get_or_insert(indent) {
+        let entry = line.trim();
+        let indent = line.len() - line.trim_start().len();
+        let deeper = self.maps.last().is_none_or(|(open, _)| indent > *open);
+        if entry.is_empty() || entry.starts_with('#') || (deeper && self.last == Value::Unchecked) {
             return Ok(());
         }
-        if !self.keys.insert(key) {
+        if entry.starts_with(['-', '?', '{', '}', '[', ']', '"', '\'']) {
+            self.last = Value::Unchecked;
+            return Ok(());
+        }
+        let pair = entry.split_once(": ").or_else(|| entry.strip_suffix(':').map(|key| (key, "")));
+        let Some((key, value)) = pair else {
+            self.last = Value::Plain;
+            return if deeper { Ok(()) } else { Err("write `key: value`") };
+        };
+        if deeper && self.last == Value::Open {
+            self.maps.push((indent, FxHashSet::default()));
+        }
+        while self.maps.pop_if(|(open, _)| *open > indent).is_some() {}
+        let Some((_, keys)) = self.maps.last_mut().filter(|(open, _)| *open == indent) else {
+            return Err("indent this key like the others of its map");
+        };
+        if !keys.insert(key) {
             return Err(REPEATED);
         }
         let mut rest = value.trim();
-        if rest.starts_with(['{', '[', '"', '\'']) {
-            return Ok(());
-        }
-        scalar(&mut rest, '\n')?;
-        if rest.starts_with(':') { Err(QUOTE_IT) } else { Ok(()) }
+        self.last = match rest.chars().next() {
+            None | Some('#' | '&' | '!') => Value::Open,
+            Some('|' | '>' | '{' | '[' | '*') => Value::Unchecked,
+            Some(quote @ ('"' | '\'')) if !rest[1..].contains(quote) => Value::Unchecked,
+            _ => {
+                scalar(&mut rest, '\n')?;
+                if !rest.is_empty() && !rest.starts_with('#') {
+                    return Err(QUOTE_IT);
+                }
+                Value::Plain
+            }
+        };
+        Ok(())
     }
 }

@@ -1,5 +1,7 @@
 //! What a diagram says beyond its boxes and arrows. It means nothing, but a rewrite keeps it.
 
+use std::collections::BTreeMap;
+
 use crate::base::Span;
 use crate::models::drawing::NodeId;
 
@@ -8,7 +10,7 @@ pub struct Extras<'a> {
     pub header: &'a str,
     pub statements: Vec<(Span, Extra<'a>)>,
     /// How each node of a flowchart is drawn.
-    pub shapes: Vec<(NodeId, Shape<'a>)>,
+    pub looks: Vec<(NodeId, Look<'a>)>,
     /// How each arrow of a flowchart is drawn.
     pub links: Vec<Link<'a>>,
 }
@@ -18,7 +20,7 @@ pub enum Extra<'a> {
     /// A statement about the whole diagram, such as `classDef` or `accTitle`.
     Setting(&'a str),
     /// A `direction` statement, and the id of the composite state or subgraph that holds it.
-    Direction(&'a str, Option<&'a str>),
+    Direction(&'a str, Option<String>),
     /// A `note`, `style`, `class` or `click` statement: the text around a list of ids.
     About {
         before: &'a str,
@@ -37,6 +39,20 @@ pub enum Extra<'a> {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Look<'a> {
+    pub shape: Shape<'a>,
+    /// The other entries of its `@{ … }`, such as `icon`.
+    pub settings: BTreeMap<String, String>,
+}
+
+impl Look<'_> {
+    /// Whether it is drawn as an icon or an image, whatever its shape.
+    pub fn is_picture(&self) -> bool {
+        self.settings.contains_key("icon") || self.settings.contains_key("img")
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Shape<'a> {
     #[default]
     Plain,

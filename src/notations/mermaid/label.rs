@@ -79,7 +79,7 @@ fn bullet_item(line: &str) -> Option<&str> {
 }
 
 /// Turns Mermaid's `#quot;` and `#34;` into HTML's references. An unknown name stays as it is.
-fn with_references(mut text: &str) -> String {
+pub fn with_references(mut text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     while let Some(at) = text.find('#') {
         out.push_str(&text[..at]);
@@ -95,6 +95,23 @@ fn with_references(mut text: &str) -> String {
         text = &text[at + code.len()..];
     }
     out + text
+}
+
+/// Decodes Mermaid's entity codes, and nothing else.
+pub fn without_codes(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some(next) = rest.chars().next() {
+        let code = entity_code(rest).and_then(|code| {
+            let html = with_references(code);
+            let (character, length) = reference(html.strip_prefix('&')?)?;
+            (length + 1 == html.len()).then_some((character, code.len()))
+        });
+        let (character, length) = code.unwrap_or((next, next.len_utf8()));
+        out.push(character);
+        rest = &rest[length..];
+    }
+    out
 }
 
 /// Decodes the reference whose `&` comes just before `text`, and gives its length.

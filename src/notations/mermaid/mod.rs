@@ -11,13 +11,39 @@ mod extras;
 mod flowchart;
 mod header;
 mod label;
+mod railroad;
 mod sequence;
 mod state;
+#[cfg(test)]
+mod tests;
+mod writing;
+
+pub use self::flowchart::write as write_flowchart;
+pub use self::railroad::write as write_railroad;
+pub use self::state::write as write_state;
 
 use self::body::Body;
 use self::header::Type;
 use crate::base::{Diagnostic, Excerpt, Limits};
 use crate::models::Model;
+
+/// A type of diagram that can be written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    State,
+    Flowchart,
+    Railroad,
+}
+
+/// The form that a block's header gives it, however broken the rest may be.
+pub fn form(excerpt: &Excerpt) -> Option<Form> {
+    match header::diagram_type(&Body::new(excerpt).ok()?).ok()? {
+        Type::State => Some(Form::State),
+        Type::Flowchart => Some(Form::Flowchart),
+        Type::Railroad => Some(Form::Railroad),
+        Type::Sequence | Type::Other => None,
+    }
+}
 
 /// `None` for a valid Mermaid type that describes no machine, such as a pie chart.
 pub fn read(
@@ -30,6 +56,7 @@ pub fn read(
         Type::Flowchart => Model::Drawing(flowchart::read(&body, limits, warnings)?.0),
         Type::State => Model::Drawing(state::read(&body, limits, warnings)?.0),
         Type::Sequence => Model::Drawing(sequence::read(&body, limits, warnings)?),
-        Type::Railroad | Type::Other => return Ok(None),
+        Type::Railroad => Model::Grammar(railroad::read(&body, limits)?),
+        Type::Other => return Ok(None),
     }))
 }

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::body::Body;
 use super::cursor::{Cursor, brief, is_word, misread, starts_any_case};
 use super::data::Data;
+use super::label::with_references;
 use crate::base::{Code, Diagnostic, Limit, Limits, Span};
 use crate::models::Drawing;
 use crate::models::drawing::{Arrow, Heads, Kind, Node, NodeId, Step};
@@ -236,7 +237,12 @@ impl<'a> Reader<'a> {
     fn mention(&mut self, participant: Mention<'a>) -> NodeId {
         *self.ids.entry(participant.id).or_insert_with(|| {
             let label = self.cursor.body.shown(participant.id, false);
-            self.drawing.add(Node::new(participant.id, Kind::Box, label, participant.span))
+            self.drawing.add(Node::new(
+                with_references(participant.id),
+                Kind::Box,
+                label,
+                participant.span,
+            ))
         })
     }
 

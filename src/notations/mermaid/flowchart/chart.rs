@@ -11,7 +11,7 @@ use crate::base::{Diagnostic, Limit, Limits, Span};
 use crate::models::Drawing;
 use crate::models::drawing::{Arrow, Heads, Kind, Node, NodeId};
 use crate::notations::mermaid::cursor::{brief, misread};
-use crate::notations::mermaid::extras::{Extras, Link, Shape};
+use crate::notations::mermaid::extras::{Extras, Link, Look};
 use crate::notations::mermaid::label::shown;
 
 pub struct Entry<'a> {
@@ -19,9 +19,7 @@ pub struct Entry<'a> {
     /// Where the source first shows it.
     first: Span,
     labelled: bool,
-    pub shape: Shape<'a>,
-    /// It is drawn as an icon or an image, whatever its shape.
-    pub picture: bool,
+    pub look: Look<'a>,
     /// Only `style` statements mention it.
     pub only_styled: bool,
     /// It is a subgraph that is drawn as one box.
@@ -60,8 +58,7 @@ impl<'a> Chart<'a> {
             node: Node::new(&*id, Kind::Box, shown(&id, false), span),
             first: span,
             labelled: false,
-            shape: Shape::Plain,
-            picture: false,
+            look: Look::default(),
             only_styled: false,
             collapsed: false,
         });
@@ -84,24 +81,15 @@ impl<'a> Chart<'a> {
         (node.label, node.span, *labelled) = (label, span, true);
     }
 
-    /// A picture shows no text unless it is given a label.
-    pub fn make_picture(&mut self, node: NodeId) {
-        let entry = &mut self.entries[node];
-        entry.picture = true;
-        if !entry.labelled {
-            entry.node.label.clear();
-        }
-    }
-
     pub fn close_subgraph(
         &mut self,
-        id: Option<&'a str>,
+        id: Option<String>,
         title: String,
         span: Span,
         members: &[NodeId],
     ) -> NodeId {
-        let id = id.map_or_else(|| format!("subGraph{}", self.closed.len()).into(), Cow::Borrowed);
-        let subgraph = self.mention(id, span);
+        let id = id.unwrap_or_else(|| format!("subGraph{}", self.closed.len()));
+        let subgraph = self.mention(id.into(), span);
         let Entry { node, first, .. } = &mut self.entries[subgraph];
         if node.kind != Kind::Subgraph {
             (node.kind, node.label, node.span, *first) =
@@ -137,11 +125,11 @@ impl<'a> Chart<'a> {
             places[*node] = place;
         }
         let mut drawing = Drawing::default();
-        for (_, Entry { node, shape, .. }) in kept {
+        for (_, Entry { node, look, .. }) in kept {
             let node =
                 drawing.add(Node { parent: node.parent.map(|parent| places[parent]), ..node });
-            if shape != Shape::Plain {
-                extras.shapes.push((node, shape));
+            if look != Look::default() {
+                extras.looks.push((node, look));
             }
         }
         for (arrow, link) in self.arrows {
@@ -214,14 +202,16 @@ impl<'a> Chart<'a> {
                 let message = "this subgraph is collapsed, so Mermaid draws it as one box";
                 self.warnings
                     .push(misread(message, node.span).note("what it holds is not compared"));
-            } else if node.kind != Kind::Subgraph && !entry.picture {
-                node.kind = match (entry.shape.kind(), entered[index], left[index]) {
+            } else if entry.look.is_picture() && !entry.labelled {
+                node.label.clear();
+            } else if node.kind != Kind::Subgraph && !entry.look.is_picture() {
+                node.kind = match (entry.look.shape.kind(), entered[index], left[index]) {
                     (Kind::Start, false, true) => Kind::Start,
                     (Kind::End, true, false) => Kind::End,
                     (Kind::Decision, ..) if !node.label.is_empty() => Kind::Decision,
                     _ => Kind::Box,
                 };
-                if !entry.shape.shows_text() {
+                if !entry.look.shape.shows_text() {
                     node.label.clear();
                 }
             }

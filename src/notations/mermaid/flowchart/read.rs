@@ -67,7 +67,8 @@ fn header<'a>(cursor: &mut Cursor<'a>) -> Result<&'a str, Diagnostic> {
 
 /// A subgraph whose `end` is still to come.
 struct Open<'a> {
-    id: Option<&'a str>,
+    id: Option<String>,
+    direction: Option<(Span, &'a str)>,
     title: String,
     span: Span,
     members: Vec<NodeId>,
@@ -117,10 +118,12 @@ impl<'a> Reader<'a> {
                 let start = start + self.tokens.cursor.text_since(start).find(text).unwrap_or(0);
                 match swallowed_by_direction(text, self.since(start)) {
                     Some(warning) => self.chart.warnings.push(warning),
-                    None => {
-                        let within = self.open.last().map(|open| open.id.unwrap_or_default());
-                        self.keep(start, Extra::Direction(text, within));
-                    }
+                    None => match self.open.last_mut() {
+                        Some(open) => {
+                            open.direction = Some((self.tokens.cursor.since(start), text))
+                        }
+                        None => self.keep(start, Extra::Direction(text, None)),
+                    },
                 }
             }
             _ if self.tokens.cursor.sees("accTitle") || self.tokens.cursor.sees("accDescr") => {
@@ -179,7 +182,7 @@ impl<'a> Reader<'a> {
                 let message = "after `end`, Mermaid reads the next line as more of this title";
                 self.chart.warnings.push(misread(message, self.since(start)).help(QUOTE_IT));
             }
-            id = Some(if quoted.is_empty() { bare } else { quoted }.trim());
+            id = Some(name.trim().to_owned());
             if self.tokens.token == Token::Mark(b'[') {
                 let opener = self.tokens.cursor.at;
                 title = self.tokens.bump_then(|cursor| text::bracketed(cursor, opener, &["]"]))?.0;
@@ -190,15 +193,19 @@ impl<'a> Reader<'a> {
         }
         let span = self.since(start);
         self.separator("the end of the line").map_err(|error| error.help(QUOTE_IT))?;
-        self.open.push(Open { id, title, span, members: Vec::new() });
+        self.open.push(Open { id, direction: None, title, span, members: Vec::new() });
         self.limits.check(Limit::Nesting, self.open.len(), span)
     }
 
     fn close_subgraph(&mut self) -> Result<(), Diagnostic> {
-        let Some(Open { id, title, span, members }) = self.open.pop() else {
+        let Some(Open { id, direction, title, span, members }) = self.open.pop() else {
             return Err(self.tokens.expected("a statement").note("no subgraph is open here"));
         };
         let subgraph = self.chart.close_subgraph(id, title, span, &members);
+        if let Some((span, text)) = direction {
+            let within = Some(self.chart.id(subgraph).to_owned());
+            self.extras.statements.push((span, Extra::Direction(text, within)));
+        }
         if let Some(outer) = self.open.last_mut() {
             outer.members.push(subgraph);
         }
@@ -236,7 +243,8 @@ impl<'a> Reader<'a> {
             self.data()?;
             let after = self.tokens.cursor.text_since(start + ids.len());
             self.keep(start, Extra::About { before: "", ids, after });
-            return Ok(());
+            self.tokens.eat(Token::Blank);
+            return self.separator("the end of the statement");
         }
         let mut sources = self.nodes()?;
         while matches!(self.tokens.token, Token::Link | Token::LinkStart(_) | Token::LinkName) {
@@ -289,7 +297,7 @@ impl<'a> Reader<'a> {
         if matches!(self.tokens.token, Token::Mark(b'[' | b'(' | b'{' | b'>')) {
             let (label, shape) = self.tokens.scan(shape)?;
             self.chart.label(node, label, self.since(start));
-            self.chart.entries[node].shape = shape;
+            self.chart.entries[node].look.shape = shape;
         }
         if self.tokens.eat(Token::Class) {
             let class = self.tokens.run(Token::is_in_id, "the name of a class")?;
@@ -347,7 +355,7 @@ impl<'a> Reader<'a> {
                     .at(span, "")
                     .help(format!("the nearest is `{}`", near.unwrap_or_default()))
             })?;
-            self.chart.entries[node].shape = Shape::Named(known);
+            self.chart.entries[node].look.shape = Shape::Named(known);
         }
         if let Some(written) = data.get("label") {
             let (written, markdown) = match (data.get("labelType"), markdown_string(written)) {
@@ -356,8 +364,11 @@ impl<'a> Reader<'a> {
             };
             self.chart.label(node, self.tokens.cursor.body.shown(written, markdown), span);
         }
-        if data.get("icon").or(data.get("img")).is_some() {
-            self.chart.make_picture(node);
+        for (key, value) in data.entries().filter(|(_, value)| !value.is_empty()) {
+            if key.chars().all(is_word) && !matches!(key, "shape" | "label" | "labelType" | "view")
+            {
+                self.chart.entries[node].look.settings.insert(key.to_owned(), value.to_owned());
+            }
         }
         Ok(())
     }

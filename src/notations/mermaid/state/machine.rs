@@ -12,6 +12,7 @@ use crate::models::Drawing;
 use crate::models::drawing::{Arrow, Kind, Node, NodeId};
 use crate::notations::mermaid::body::Body;
 use crate::notations::mermaid::cursor::{brief, misread};
+use crate::notations::mermaid::label::with_references;
 
 /// One mention of a state, or of `[*]`.
 #[derive(Clone, Copy)]
@@ -228,7 +229,8 @@ impl<'a> Machine<'a> {
 
     fn add(&mut self, id: Cow<'a, str>, kind: Kind, span: Span) -> NodeId {
         let label = if kind == Kind::Box { self.body.shown(&id, false) } else { String::new() };
-        let node = Node { parent: self.scope.node, ..Node::new(&*id, kind, label, span) };
+        let node =
+            Node { parent: self.scope.node, ..Node::new(with_references(&id), kind, label, span) };
         let node = self.drawing.add(node);
         self.descriptions.push(0);
         self.ids.insert(id, node);

@@ -2,5 +2,7 @@
 
 mod machine;
 mod read;
+mod write;
 
 pub use read::read;
+pub use write::write;

@@ -166,9 +166,10 @@ impl<'a> Reader<'a, '_> {
             let text = self.cursor.take(end - start);
             match swallowed_by_direction(text, self.cursor.since(start)) {
                 Some(warning) => self.warnings.push(warning),
-                None => {
-                    self.keep(start, Extra::Direction(text, self.open.last().map(|open| open.id)))
-                }
+                None => self.keep(
+                    start,
+                    Extra::Direction(text, self.open.last().map(|open| open.id.to_owned())),
+                ),
             }
             self.open.iter_mut().rev().take(1).for_each(|open| open.empty = false);
             return Ok(());

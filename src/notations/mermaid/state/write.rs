@@ -1,0 +1,189 @@
+//! Writes a drawing as a state diagram: its arrows, then the states' descriptions.
+
+use crate::base::{Diagnostic, Excerpt};
+use crate::models::Drawing;
+use crate::models::drawing::{Kind, Node, NodeId};
+use crate::notations::mermaid::cursor::is_word;
+use crate::notations::mermaid::header::Type;
+use crate::notations::mermaid::writing::{
+    Anchor, Carried, IdRules, Item, Mention, Old, Page, Place, assign_ids, escape, outline,
+};
+
+/// In lower case, though Mermaid takes them in any.
+const RESERVED: &str = "accdescr acctitle as class classdef click default href mermaid note \
+    scale state statediagram style";
+
+/// Stands for no text, where there must be some.
+const BLANK: &str = "#32;";
+
+/// `old` is the block that the output replaces. Its settings, comments, notes and styles are kept.
+pub fn write(drawing: &Drawing, old: Option<&Excerpt>, warnings: &mut Vec<Diagnostic>) -> String {
+    Old::with(old, Type::State, |old| {
+        let nested = drawing.nodes.iter().any(|node| node.kind == Kind::Composite);
+        let rules = IdRules {
+            is_safe: &|id| is_safe(id, nested),
+            is_letter: char::is_alphanumeric,
+            nameless: &[Kind::Start, Kind::End, Kind::Region],
+        };
+        let ids = assign_ids(drawing, &old.drawing, &rules);
+        let mut writer = Writer {
+            drawing,
+            page: old.page("stateDiagram-v2", "%%"),
+            carried: Carried::new(old, drawing, &ids, &[]),
+            ids,
+            homes: vec![None; drawing.nodes.len()],
+            described: vec![false; drawing.nodes.len()],
+            open: Vec::new(),
+        };
+        writer.page.all(writer.carried.take(Anchor::Top));
+        let mut previous = None;
+        for item in outline(drawing, mention) {
+            writer.item(item, previous.replace(item));
+        }
+        writer.bring_home();
+        for node in 0..drawing.nodes.len() {
+            writer.describe(node);
+        }
+        writer.page.all(writer.carried.rest());
+        writer.page.finish(warnings)
+    })
+}
+
+/// `nested` says that composites have markers of their own, whose ids Mermaid makes from theirs.
+fn is_safe(id: &str, nested: bool) -> bool {
+    let first_word = id.split(|c| !is_word(c)).next().unwrap_or_default();
+    let marker_of = id.strip_suffix("_start").or(id.strip_suffix("_end"));
+    id.chars().all(|c| c.is_alphanumeric() || c == '_')
+        && !RESERVED.split(' ').any(|word| word.eq_ignore_ascii_case(first_word))
+        && id != "root"
+        && marker_of.is_none_or(|scope| scope != "root" && !nested)
+}
+
+/// The `<<…>>` that a node is declared with.
+fn pseudo_state(node: &Node) -> Option<&'static str> {
+    match node.kind {
+        Kind::Fork => Some("fork"),
+        Kind::Join => Some("join"),
+        Kind::Choice => Some("choice"),
+        Kind::Box | Kind::Decision
+            if node.label.trim().is_empty() && node.body.trim().is_empty() =>
+        {
+            Some("choice")
+        }
+        _ => None,
+    }
+}
+
+fn mention(node: &Node) -> Mention {
+    match node.kind {
+        Kind::Start | Kind::End => Mention::InArrow,
+        _ if pseudo_state(node).is_some() => Mention::Declared,
+        _ => Mention::Anywhere,
+    }
+}
+
+struct Writer<'a> {
+    drawing: &'a Drawing,
+    page: Page<'a>,
+    carried: Carried<'a>,
+    ids: Vec<String>,
+    /// The container that last mentioned each node, which is where Mermaid will draw it.
+    homes: Vec<Option<NodeId>>,
+    described: Vec<bool>,
+    open: Vec<NodeId>,
+}
+
+impl Writer<'_> {
+    fn item(&mut self, item: Item, previous: Option<Item>) {
+        let nodes = &self.drawing.nodes;
+        match item {
+            Item::Node(node) => {
+                let id = self.name(node);
+                match pseudo_state(&nodes[node]) {
+                    Some(kind) => {
+                        self.page.all(self.carried.take(Anchor::Node(node)));
+                        self.page.statement(&format!("state {id} <<{kind}>>"));
+                    }
+                    None if self.describe(node) => {}
+                    None => self.page.statement(&id),
+                }
+            }
+            Item::Arrow(index) => {
+                let arrow = &self.drawing.arrows[index];
+                self.page.all(self.carried.take(Anchor::Arrow(index)));
+                let ends = format!("{} --> {}", self.name(arrow.from), self.name(arrow.to));
+                match escape(&arrow.label, Place::AfterColon).as_str() {
+                    "" => self.page.statement(&ends),
+                    label => self.page.statement(&format!("{ends}: {label}")),
+                }
+            }
+            Item::Open(node) if nodes[node].kind == Kind::Region => {
+                if matches!(previous, Some(Item::Close(closed)) if nodes[closed].kind == Kind::Region)
+                {
+                    self.page.statement("--");
+                }
+                self.open.push(node);
+            }
+            Item::Open(node) => {
+                let id = self.name(node);
+                let title =
+                    escape(&[&*nodes[node].label, &nodes[node].body].join("\n"), Place::Quoted);
+                self.page.all(self.carried.take(Anchor::Node(node)));
+                self.page.statement(&match title.as_str() {
+                    "" => format!("state \"{BLANK}\" as {id} {{"),
+                    title if title == id => format!("state {id} {{"),
+                    title => format!("state \"{title}\" as {id} {{"),
+                });
+                self.page.depth += 1;
+                self.page.all(self.carried.take(Anchor::Inside(node)));
+                self.open.push(node);
+            }
+            Item::Close(node) => {
+                self.open.pop();
+                if nodes[node].kind != Kind::Region {
+                    self.page.depth -= 1;
+                    self.page.statement("}");
+                }
+            }
+        }
+    }
+
+    /// How to write a node here.
+    fn name(&mut self, node: NodeId) -> String {
+        if self.ids[node].is_empty() {
+            return "[*]".to_owned();
+        }
+        self.homes[node] = self.open.last().copied().or(self.homes[node]);
+        self.ids[node].clone()
+    }
+
+    /// Mentions again, in its own composite, each state that another composite's `[*]` has drawn away.
+    fn bring_home(&mut self) {
+        for (index, node) in self.drawing.nodes.iter().enumerate() {
+            let strayed = !self.ids[index].is_empty() && self.homes[index] != node.parent;
+            if let Some(home) = node.parent.filter(|&home| strayed && !self.ids[home].is_empty()) {
+                self.page.statement(&format!("state {} {{ {} }}", self.ids[home], self.ids[index]));
+            }
+        }
+    }
+
+    /// Writes a state's descriptions, if it needs any and has not had them, and says if it did.
+    fn describe(&mut self, index: NodeId) -> bool {
+        let (node, id) = (&self.drawing.nodes[index], &self.ids[index]);
+        let is_state =
+            matches!(node.kind, Kind::Box | Kind::Decision) && pseudo_state(node).is_none();
+        if !is_state || std::mem::replace(&mut self.described[index], true) {
+            return false;
+        }
+        let [label, body] = [&node.label, &node.body].map(|text| escape(text, Place::AfterColon));
+        if label == *id && body.is_empty() {
+            return false;
+        }
+        self.page.all(self.carried.take(Anchor::Node(index)));
+        self.page.statement(&format!("{id}: {}", if label.is_empty() { BLANK } else { &label }));
+        if !body.is_empty() {
+            self.page.statement(&format!("{id}: {body}"));
+        }
+        true
+    }
+}

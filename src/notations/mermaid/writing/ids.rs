@@ -1,0 +1,106 @@
+//! An id for each node: its own, the one that it had in the old block, or one made from its label.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::models::Drawing;
+use crate::models::drawing::{Kind, Node};
+
+/// A made-up id takes no more words once it is this long.
+const ID_LENGTH: usize = 24;
+
+/// These break the JavaScript that lays a diagram out.
+const UNSAFE_EVERYWHERE: [&str; 2] = ["__proto__", "constructor"];
+
+/// What one form asks of an id.
+pub struct IdRules<'a> {
+    pub is_safe: &'a dyn Fn(&str) -> bool,
+    /// The characters that a made-up id keeps from a label.
+    pub is_letter: fn(char) -> bool,
+    /// Nodes of these kinds are written with no id.
+    pub nameless: &'a [Kind],
+}
+
+/// The ids, in the order of the nodes. A nameless node's is empty.
+pub fn assign_ids(drawing: &Drawing, old: &Drawing, rules: &IdRules) -> Vec<String> {
+    let named = |node: &Node| !rules.nameless.contains(&node.kind);
+    let is_safe =
+        |id: &str| !id.is_empty() && !UNSAFE_EVERYWHERE.contains(&id) && (rules.is_safe)(id);
+    let mut ids = vec![String::new(); drawing.nodes.len()];
+    let mut taken = FxHashSet::default();
+    let mut claim = |id: &str| is_safe(id) && taken.insert(id.to_owned());
+    let mut fill = |choose: &mut dyn FnMut(&Node) -> Option<String>| {
+        for (node, id) in
+            drawing.nodes.iter().zip(&mut ids).filter(|(node, id)| named(node) && id.is_empty())
+        {
+            *id = choose(node).unwrap_or_default();
+        }
+    };
+
+    fill(&mut |node| claim(&node.id).then(|| node.id.clone()));
+
+    let mut old_ids: FxHashMap<_, Vec<&str>> = FxHashMap::default();
+    for node in old.nodes.iter().rev().filter(|node| named(node)) {
+        old_ids.entry(likeness(node)).or_default().push(&node.id);
+    }
+    fill(&mut |node| {
+        let candidates = old_ids.get_mut(&likeness(node))?;
+        std::iter::from_fn(|| candidates.pop()).find(|id| claim(id)).map(str::to_owned)
+    });
+
+    fill(&mut |node| claim(&node.label).then(|| node.label.clone()));
+
+    let mut counts: FxHashMap<String, usize> = FxHashMap::default();
+    fill(&mut |node| {
+        let stem = stem(node, rules.is_letter);
+        // A keyword can hide at the start of an id, where no suffix helps.
+        let stem = if is_safe(&format!("{stem}_2")) { stem } else { fallback(node).to_owned() };
+        let count = counts.entry(stem.clone()).or_default();
+        std::iter::repeat_with(|| {
+            *count += 1;
+            match *count {
+                1 if is_safe(&stem) => stem.clone(),
+                1 => format!("{stem}_"),
+                count => format!("{stem}_{count}"),
+            }
+        })
+        .find(|id| claim(id))
+    });
+    ids
+}
+
+/// What two nodes share if they are one node in two versions of a drawing.
+pub fn likeness(node: &Node) -> String {
+    match node.label.as_str() {
+        "" => format!("\n{}", fallback(node)),
+        label => label.split_whitespace().collect::<Vec<_>>().join(" "),
+    }
+}
+
+fn stem(node: &Node, is_letter: fn(char) -> bool) -> String {
+    let words_of = |text: &str| {
+        let mut stem = String::new();
+        for word in text.split(|c| !is_letter(c)).filter(|word| !word.is_empty()) {
+            if stem.chars().count() + word.chars().count() > ID_LENGTH && !stem.is_empty() {
+                break;
+            }
+            stem.extend((!stem.is_empty()).then_some('_'));
+            stem.extend(word.chars().take(ID_LENGTH));
+        }
+        stem
+    };
+    Some(words_of(&node.label))
+        .filter(|stem| !stem.is_empty())
+        .unwrap_or_else(|| fallback(node).to_owned())
+}
+
+fn fallback(node: &Node) -> &'static str {
+    match node.kind {
+        Kind::Start => "start",
+        Kind::End => "stop",
+        Kind::Fork => "fork",
+        Kind::Join => "join",
+        Kind::Composite | Kind::Region | Kind::Subgraph => "group",
+        _ if node.label.is_empty() => "junction",
+        _ => "box",
+    }
+}

@@ -1,0 +1,16 @@
+//! What the writers of state diagrams and flowcharts share.
+//!
+//! Their output reads back with the same labels, and means the same to Mermaid 11 and 13. Nothing
+//! in a line depends on far parts of the drawing, so a small change makes a small difference.
+
+mod carry;
+mod escape;
+mod ids;
+mod outline;
+mod page;
+
+pub use carry::{Anchor, Carried, Old};
+pub use escape::{Place, escape, push_code};
+pub use ids::{IdRules, assign_ids};
+pub use outline::{Item, Mention, outline};
+pub use page::{Page, guard_colons};
