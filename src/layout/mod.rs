@@ -1,1 +1,179 @@
-//! Places the boxes, lines and labels of a drawing on a grid.
+//! Places the boxes, lines and labels of a drawing on a grid of character cells.
+//!
+//! The result is geometry and knows no glyphs. Every arrow has a line of its own, lines meet only
+//! to cross at right angles, and every label is nearer to its own line than to any other.
+//!
+//! A drawing is split into connected [`part`]s. Each is put in rows ([`rank`]) and in [`order`].
+//! A [`plan`] then says where lines meet boxes and where labels stand, and from it follow the
+//! [`columns`], the [`tracks`] between rows, and a [`sketch`]. [`search`] looks for the plan with
+//! the best sketch, and [`fit`] narrows a part that is too wide. Every step either is linear in
+//! the size of the picture or stops after a set amount of work, counted in steps and not in time,
+//! so the result is the same on every machine.
+
+mod columns;
+mod fit;
+mod order;
+mod part;
+mod plan;
+mod rank;
+mod search;
+mod sketch;
+mod solver;
+#[cfg(test)]
+pub mod tests;
+mod tracks;
+mod words;
+
+use crate::base::{Diagnostic, Limit, Limits};
+use crate::models::drawing::{Drawing, NodeId};
+
+/// The work that goes into polishing one drawing, shared among its parts by size.
+const ALLOWANCE: usize = 6_000_000;
+/// The blank columns and rows between two parts.
+const GUTTER: Point = Point { x: 4, y: 1 };
+
+pub struct Options {
+    /// The columns to stay within, if that can be done.
+    pub width: usize,
+    /// Gives the form in which a line of text is shown, so that room is made for that form.
+    pub shield: fn(String, Owner) -> String,
+}
+
+/// What a line of text belongs to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Owner {
+    Box,
+    Body,
+    Arrow,
+}
+
+/// A drawing on a grid whose top left cell is (0, 0).
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Layout {
+    pub width: isize,
+    pub height: isize,
+    /// One for each box, and one for each end of an arrow that is at a marker.
+    pub shapes: Vec<Shape>,
+    /// One for each arrow.
+    pub routes: Vec<Route>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Shape {
+    pub node: NodeId,
+    /// A box with its border. A marker is three cells in a row.
+    pub rect: Rect,
+    pub text: Vec<Line>,
+    /// The line between the label and the body.
+    pub rule: Option<Rect>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Route {
+    /// An index into [`Drawing::arrows`].
+    pub arrow: usize,
+    /// From a cell on the edge of one shape, by each bend, to a cell on the edge of the other.
+    pub points: Vec<Point>,
+    /// One blank from an upright stretch, or in a level one, which breaks off a blank either side.
+    pub label: Vec<Line>,
+}
+
+/// A line of text and its first cell.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Line {
+    pub at: Point,
+    pub text: String,
+}
+
+impl Line {
+    pub fn width(&self) -> isize {
+        words::columns(&self.text)
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Point {
+    pub x: isize,
+    pub y: isize,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Rect {
+    pub x: isize,
+    pub y: isize,
+    pub width: isize,
+    pub height: isize,
+}
+
+impl Rect {
+    /// The last column.
+    pub fn right(self) -> isize {
+        self.x + self.width - 1
+    }
+
+    /// The last row.
+    pub fn bottom(self) -> isize {
+        self.y + self.height - 1
+    }
+
+    fn join(self, other: Self) -> Self {
+        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        let (right, bottom) = (self.right().max(other.right()), self.bottom().max(other.bottom()));
+        Self { x, y, width: right - x + 1, height: bottom - y + 1 }
+    }
+}
+
+impl Layout {
+    fn shift(&mut self, by: Point) {
+        let shift = |x: &mut isize, y: &mut isize| (*x, *y) = (*x + by.x, *y + by.y);
+        for Shape { rect, text, rule, .. } in &mut self.shapes {
+            rule.iter_mut().chain([rect]).for_each(|rect| shift(&mut rect.x, &mut rect.y));
+            text.iter_mut().for_each(|line| shift(&mut line.at.x, &mut line.at.y));
+        }
+        for Route { points, label, .. } in &mut self.routes {
+            let starts = label.iter_mut().map(|line| &mut line.at);
+            points.iter_mut().chain(starts).for_each(|point| shift(&mut point.x, &mut point.y));
+        }
+    }
+}
+
+/// Lays out a flat drawing. Any node that is not a start or end marker is a box.
+///
+/// If no arrow leaves a start marker, the first box is the first in reading order.
+pub fn lay_out(
+    drawing: &Drawing,
+    options: &Options,
+    limits: &Limits,
+) -> Result<Layout, Diagnostic> {
+    let size = drawing.nodes.len() + drawing.arrows.len();
+    // No box and no arrow takes fewer cells than this, so a huge drawing is refused at once.
+    if 4 * size > limits.get(Limit::Cells) {
+        return Err(too_large(drawing, limits));
+    }
+    let mut whole = Layout::default();
+    let mut next = Point::default();
+    for part in part::split(drawing) {
+        let allowance = ALLOWANCE / size * (part.members.len() + part.links.len());
+        let mut layout = fit::fit(&part, drawing, options, allowance, limits)?;
+        if next.x > 0 && (next.x + layout.width).unsigned_abs() > options.width {
+            next = Point { x: 0, y: whole.height + GUTTER.y };
+        }
+        layout.shift(next);
+        whole.width = whole.width.max(next.x + layout.width);
+        whole.height = whole.height.max(next.y + layout.height);
+        next.x += layout.width + GUTTER.x;
+        whole.shapes.append(&mut layout.shapes);
+        whole.routes.append(&mut layout.routes);
+        if whole.width.saturating_mul(whole.height).unsigned_abs() > limits.get(Limit::Cells) {
+            return Err(too_large(drawing, limits));
+        }
+    }
+    Ok(whole)
+}
+
+fn too_large(drawing: &Drawing, limits: &Limits) -> Diagnostic {
+    let (nodes, arrows) = (drawing.nodes.len(), drawing.arrows.len());
+    let span = drawing.nodes.first().map(|node| node.span).unwrap_or_default();
+    let refusal = limits.refusal(Limit::Cells).at(span, "");
+    refusal.note(format!("the drawing has {nodes} boxes and markers, and {arrows} arrows"))
+}

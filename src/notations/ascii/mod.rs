@@ -4,3 +4,4 @@ mod read;
 mod write;
 
 pub use read::{is_flow_diagram, read};
+pub use write::{Strokes, write};

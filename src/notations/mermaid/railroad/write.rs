@@ -82,7 +82,11 @@ fn expression(expr: &Expr, place: Binding) -> Result<String, Diagnostic> {
             return Err(beyond("a prose value", expr.span, "put a rule's name in its place"));
         }
         ExprKind::List(..) => {
-            return Err(beyond("a `#` list", expr.span, "spell it out, as in `item *(\",\" item)`"));
+            return Err(beyond(
+                "a `#` list",
+                expr.span,
+                "spell it out, as in `item *(\",\" item)`",
+            ));
         }
     };
     Ok(if binding < place { format!("({text})") } else { text })

@@ -1,0 +1,135 @@
+//! Splits a drawing into connected parts, which are laid out one at a time.
+//!
+//! Each arrow gets a marker of its own, so markers join nothing and never need a long line.
+
+use petgraph::unionfind::UnionFind;
+
+use crate::models::drawing::{Drawing, Kind, NodeId};
+
+/// The top or the bottom of a box, or of a row of boxes.
+pub type Face = usize;
+pub const TOP: Face = 0;
+pub const BOTTOM: Face = 1;
+
+pub type Side = usize;
+pub const LEFT: Side = 0;
+pub const RIGHT: Side = 1;
+
+/// The other face, or the other side.
+pub fn opposite(face_or_side: usize) -> usize {
+    1 - face_or_side
+}
+
+#[derive(Clone, Default)]
+pub struct Part {
+    pub members: Vec<Member>,
+    pub links: Vec<Link>,
+    /// Whether the first member must come first in reading order.
+    pub pinned: bool,
+}
+
+/// A box, or one arrow's marker.
+#[derive(Clone)]
+pub struct Member {
+    pub node: NodeId,
+    pub marker: bool,
+    pub row: usize,
+    /// The arrows that are drawn at the side of the box: to itself, or to a marker.
+    pub hangers: Vec<usize>,
+}
+
+/// An arrow between two members, which stand in different rows.
+#[derive(Clone, Copy)]
+pub struct Link {
+    pub arrow: usize,
+    /// By face, the member whose face it meets: `at[BOTTOM]` is the upper one.
+    pub at: [usize; 2],
+    /// The face that it leaves. `BOTTOM` if it points down.
+    pub tail: Face,
+    /// Whether it is on the main path.
+    pub main: bool,
+}
+
+impl Link {
+    pub fn from(&self) -> usize {
+        self.at[self.tail]
+    }
+
+    pub fn to(&self) -> usize {
+        self.at[opposite(self.tail)]
+    }
+}
+
+impl Part {
+    pub fn add(&mut self, node: NodeId, marker: bool) -> usize {
+        self.members.push(Member { node, marker, row: 0, hangers: Vec::new() });
+        self.members.len() - 1
+    }
+
+    pub fn link(&mut self, arrow: usize, from: usize, to: usize) {
+        self.links.push(Link { arrow, at: [to, from], tail: BOTTOM, main: false });
+    }
+
+    /// The row in which `link` meets a `face`.
+    pub fn row(&self, link: usize, face: Face) -> usize {
+        self.members[self.links[link].at[face]].row
+    }
+
+    /// How many gaps between rows `link` crosses.
+    pub fn span(&self, link: usize) -> usize {
+        self.row(link, TOP) - self.row(link, BOTTOM)
+    }
+
+    /// The links at each face of each member, in source order.
+    pub fn faces(&self) -> Vec<[Vec<usize>; 2]> {
+        let mut faces = vec![[Vec::new(), Vec::new()]; self.members.len()];
+        for (index, link) in self.links.iter().enumerate() {
+            for face in [TOP, BOTTOM] {
+                faces[link.at[face]][face].push(index);
+            }
+        }
+        faces
+    }
+}
+
+/// The parts, in the order of their first boxes. A marker with no arrow is left out.
+pub fn split(drawing: &Drawing) -> Vec<Part> {
+    let is_marker = |node: NodeId| matches!(drawing.nodes[node].kind, Kind::Start | Kind::End);
+    let mut joined = UnionFind::<usize>::new(drawing.nodes.len());
+    for arrow in drawing.arrows.iter().filter(|a| !is_marker(a.from) && !is_marker(a.to)) {
+        joined.union(arrow.from, arrow.to);
+    }
+
+    let mut parts: Vec<Part> = Vec::new();
+    let mut part_of = vec![None; drawing.nodes.len()];
+    let mut places = vec![None; drawing.nodes.len()];
+    for node in (0..drawing.nodes.len()).filter(|&node| !is_marker(node)) {
+        let part = *part_of[joined.find_mut(node)].get_or_insert_with(|| {
+            parts.push(Part::default());
+            parts.len() - 1
+        });
+        places[node] = Some((part, parts[part].add(node, false)));
+    }
+    if let Some(first) = parts.first_mut() {
+        first.pinned = drawing.arrows.iter().all(|a| drawing.nodes[a.from].kind != Kind::Start);
+    }
+
+    for (index, arrow) in drawing.arrows.iter().enumerate() {
+        let (from, to) = (places[arrow.from], places[arrow.to]);
+        let part = from.or(to).map_or(parts.len(), |(part, _)| part);
+        if part == parts.len() {
+            parts.push(Part::default());
+        }
+        let part = &mut parts[part];
+        let from = from.map_or_else(|| part.add(arrow.from, true), |(_, member)| member);
+        match to {
+            Some((_, to)) if to != from => part.link(index, from, to),
+            None if !arrow.label.is_empty() => {
+                let marker = part.add(arrow.to, true);
+                part.link(index, from, marker);
+            }
+            _ => part.members[from].hangers.push(index),
+        }
+    }
+    parts
+}

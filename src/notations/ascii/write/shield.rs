@@ -1,0 +1,67 @@
+//! Keeps text from being taken for strokes, by writing it between backticks as Markdown does.
+
+use unicode_width::UnicodeWidthChar;
+
+use crate::layout::Owner;
+
+/// `line` as it is, or as a code span if it could pass for part of the picture.
+pub fn shield(line: String, owner: Owner) -> String {
+    let clings = line.starts_with(|c: char| c.width() == Some(0));
+    let misleads = if owner == Owner::Arrow { misleads_on_an_arrow } else { misleads_in_a_box };
+    if !(clings || line.contains('`') || misleads(&line)) {
+        return line;
+    }
+    // Round a plain word, single backticks are read as the author's own.
+    let is_word = line.len() > 1 && line.chars().all(|c| c.is_alphanumeric() || "_()".contains(c));
+    let longest = line.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(usize::from(is_word)) + 1);
+    let pad = if clings || line.starts_with('`') || line.ends_with('`') { " " } else { "" };
+    format!("{fence}{pad}{line}{pad}{fence}")
+}
+
+fn misleads_in_a_box(line: &str) -> bool {
+    let is_rule = line.chars().count() > 1 && line.chars().all(|c| "-=_~ ".contains(c));
+    is_rule || line.contains(is_drawn) || line.contains("--") || line == "[*]"
+}
+
+fn misleads_on_an_arrow(line: &str) -> bool {
+    let Some(bare) = outside_quotes(line) else { return true };
+    let chars: Vec<_> = bare.chars().collect();
+    let words: Vec<_> = bare.split(char::is_whitespace).collect();
+    // A lone stroke between two words, as in `n > 0`, is plainly text. At an end it is not.
+    let could_join = |word: &&str| word.chars().all(|c| "-=+<>^vV".contains(c));
+    (bare != "*" && chars.iter().all(|&c| c == ' ' || is_stroke(c)))
+        || chars.iter().any(|&c| c == '|' || is_drawn(c) || (is_arrow(c) && c != '→'))
+        || chars.windows(4).any(|run| is_stroke(run[0]) && run.iter().all(|&c| c == run[0]))
+        || ["--", "->", "<-", "[*]"].iter().any(|strokes| bare.contains(strokes))
+        || words.iter().any(|&word| word.is_empty() || word == "\\")
+        || words.first().into_iter().chain(words.last()).any(could_join)
+}
+
+/// `line` with a letter in place of each string in double quotes, which are as good as backticks.
+/// Nothing if a quote is left open, because it would pair with one in the next label.
+fn outside_quotes(line: &str) -> Option<String> {
+    let mut bare = String::new();
+    let mut rest = line;
+    while let Some((before, after)) = rest.split_once('"') {
+        bare.push_str(before);
+        let opens = !before.ends_with(char::is_alphanumeric);
+        rest = if opens { after.split_once('"')?.1 } else { after };
+        bare.push('x');
+    }
+    Some(bare + rest)
+}
+
+/// Box-drawing characters, blocks and geometric shapes.
+fn is_drawn(c: char) -> bool {
+    matches!(c, '─'..='◿')
+}
+
+fn is_arrow(c: char) -> bool {
+    matches!(c, '←'..='⇿' | '⟵'..='⟿' | '➔'..='➾' | '⬅'..='⬇')
+}
+
+/// Whether some style of text diagram draws with `c`.
+fn is_stroke(c: char) -> bool {
+    "|-=+<>^vV/\\.,'´’_:~*#∧∨Λ".contains(c) || is_arrow(c)
+}
