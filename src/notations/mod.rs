@@ -3,3 +3,4 @@
 pub mod abnf;
 pub mod ascii;
 pub mod mermaid;
+pub mod table;

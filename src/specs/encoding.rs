@@ -1,9 +1,9 @@
 //! A block, and what its notation's reader made of it.
 
 use crate::base::{Code, Diagnostic, Limits, Span};
-use crate::documents::{Block, Directives};
-use crate::models::{Drawing, Grammar, Model, Notation};
-use crate::notations::{abnf, ascii, mermaid};
+use crate::documents::{Block, Directives, Outline};
+use crate::models::{Drawing, Grammar, Model, Notation, key, label};
+use crate::notations::{abnf, ascii, mermaid, table};
 
 /// An index into [`super::Project::encodings`].
 pub type EncodingId = usize;
@@ -28,10 +28,50 @@ pub enum Content {
 }
 
 impl Encoding {
-    /// Gives the block back if it holds no encoding.
+    /// Reads the blocks of one document, in which a table may be known by the drawing beside it.
+    pub fn read_all(
+        blocks: Vec<Block>,
+        outline: &Outline,
+        file: usize,
+        limits: &Limits,
+    ) -> Vec<Result<Self, Box<Block>>> {
+        let read: Vec<_> =
+            blocks.into_iter().map(|block| Self::read(block, file, limits)).collect();
+        let is_doubtful =
+            |block: &Block| may_be_table(block) && table::has_transition_headings(&block.text);
+        if !read.iter().any(|read| read.as_ref().is_err_and(|block| is_doubtful(block))) {
+            return read;
+        }
+        let nodes =
+            read.iter().flatten().filter_map(Self::drawing).flat_map(|drawing| &drawing.nodes);
+        let boxes = nodes
+            .flat_map(|node| [key(&label::title(&node.label, &node.body).name), key(&node.id)])
+            .collect();
+        let again = |block: Box<Block>| {
+            let context = table::Context { heading: outline.title(block.section), boxes: &boxes };
+            if is_doubtful(&block) && table::is_transition_table(&block.text, Some(&context)) {
+                return Self::read_as(*block, Notation::Table, file, limits);
+            }
+            Err(block)
+        };
+        read.into_iter().map(|read| read.or_else(again)).collect()
+    }
+
+    /// Gives the block back if, seen alone, it holds no encoding.
     pub fn read(block: Block, file: usize, limits: &Limits) -> Result<Self, Box<Block>> {
+        match notation(&block, limits) {
+            Some(notation) => Self::read_as(block, notation, file, limits),
+            None => Err(Box::new(block)),
+        }
+    }
+
+    fn read_as(
+        block: Block,
+        notation: Notation,
+        file: usize,
+        limits: &Limits,
+    ) -> Result<Self, Box<Block>> {
         let mut warnings = Vec::new();
-        let Some(notation) = notation(&block, limits) else { return Err(Box::new(block)) };
         let text = &block.text;
         let read = match notation {
             _ if block.is_empty() => {
@@ -42,7 +82,11 @@ impl Encoding {
                 ascii::read(text, limits, &mut warnings).map(Model::Drawing).map(Some)
             }
             Notation::Mermaid => mermaid::read(text, limits, &mut warnings),
-            Notation::Ebnf | Notation::Table => {
+            Notation::Table => {
+                let columns = block.directives.columns.as_ref();
+                table::read(text, columns, limits, &mut warnings).map(Model::Drawing).map(Some)
+            }
+            Notation::Ebnf => {
                 let message = format!("triglot cannot read this {}", notation.noun());
                 Err(Diagnostic::error(Code::Unsupported, message).at(block.opening, ""))
             }
@@ -102,7 +146,15 @@ impl Encoding {
 /// The notation that the block's tag names, else the one that its content shows.
 fn notation(block: &Block, limits: &Limits) -> Option<Notation> {
     let text = &block.text;
-    if block.notation.is_some() {
+    let may_be_table = may_be_table(block);
+    if block.directives.columns.is_some()
+        || may_be_table && block.directives.first.is_some() && table::has_transition_headings(text)
+        || may_be_table && table::is_transition_table(text, None)
+    {
+        Some(Notation::Table)
+    } else if may_be_table && (table::is_pipe_table(text) || table::has_transition_headings(text)) {
+        None
+    } else if block.notation.is_some() {
         block.notation
     } else if matches!(mermaid::read(text, limits, &mut Vec::new()), Ok(Some(_))) {
         Some(Notation::Mermaid)
@@ -111,4 +163,9 @@ fn notation(block: &Block, limits: &Limits) -> Option<Notation> {
     } else {
         ascii::is_flow_diagram(text, limits).then_some(Notation::Ascii)
     }
+}
+
+/// A grid is drawn in text, so it may well be tagged as a text diagram.
+fn may_be_table(block: &Block) -> bool {
+    block.notation.is_none_or(|notation| notation == Notation::Ascii)
 }

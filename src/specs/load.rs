@@ -118,12 +118,11 @@ impl Project {
         };
         let (file, first) = (self.files.len(), self.encodings.len());
         self.diagnostics.extend(document.diagnostics);
-        for block in document.blocks {
-            if block.directives.skip {
-                self.skipped += 1;
-                continue;
-            }
-            match Encoding::read(block, file, &self.limits) {
+        let (skipped, blocks): (Vec<_>, _) =
+            document.blocks.into_iter().partition(|block| block.directives.skip);
+        self.skipped += skipped.len();
+        for read in Encoding::read_all(blocks, &document.outline, file, &self.limits) {
+            match read {
                 Ok(encoding) => self.encodings.push(encoding),
                 Err(block) => self.pass_over(&block, named),
             }

@@ -1,0 +1,361 @@
+//! What each row of a list, or each cell of a matrix, says.
+
+use super::columns::{self, Axis, Layout};
+use super::markup::{among, unsealed, words};
+use super::read::Table;
+use super::rows::{self, Row};
+use super::states::{self, Item, Place, Side, Vocabulary};
+use crate::base::{Code, Diagnostic, Span, wording};
+
+const TICKS: [char; 9] = ['✓', '✔', '✅', '☑', '√', '●', '•', '○', '🟢'];
+const CROSSES: [char; 9] = ['✗', '✘', '✕', '×', '❌', '✖', '🚫', '⛔', '🔴'];
+
+/// That each of some sources leads to each of some targets.
+#[derive(Debug, Clone)]
+pub struct Claim {
+    pub from: Vec<Item>,
+    pub label: String,
+    pub to: Vec<Item>,
+    /// An index into [`Table::rows`].
+    pub row: usize,
+    /// The cell's column, in a matrix.
+    pub column: Option<usize>,
+    pub span: Span,
+    pub from_span: Span,
+    pub to_span: Span,
+}
+
+/// Shown text, and where it stands.
+type Cell<'a> = (&'a str, Span);
+
+pub fn all(table: &Table) -> Vec<Result<Claim, Diagnostic>> {
+    let mut reader = Reader {
+        table,
+        vocabulary: vocabulary(table),
+        verdict: columns::verdict(&table.headings),
+        has_ticks: table.rows.iter().flat_map(Row::cells).any(|(_, cell)| is_ticked(cell)),
+        above: Default::default(),
+        claims: Vec::new(),
+    };
+    for number in 0..table.rows.len() {
+        if let Err(error) = reader.row(number) {
+            reader.claims.push(Err(error));
+        }
+    }
+    reader.claims
+}
+
+/// The label that an event's cell gives.
+pub fn label(cell: &str) -> String {
+    let is_none = cell.chars().all(|c| "-–—―".contains(c)) || among(cell, "(none)|N/A|n/a");
+    if is_none { String::new() } else { unsealed(cell) }
+}
+
+/// What a cell of a `From \ To` matrix says: no arrow, or one with this label.
+pub fn crossing(cell: &str, has_ticks: bool) -> Result<Option<String>, String> {
+    let head = states::without_remark(cell).0;
+    let said = words(head);
+    let noes = "no|n|false|0|never|illegal|invalid|forbidden|not allowed|denied|none|terminal";
+    if cell.is_empty()
+        || cell.starts_with(CROSSES)
+        || states::is_absent(head)
+        || among(cell, ".|=|\\")
+    {
+        Ok(None)
+    } else if let Some(rest) = cell.strip_prefix(TICKS) {
+        let rest = rest.trim_start_matches(['\u{fe0f}', ' ', '\n']);
+        let is_remark = rest.starts_with('(') || words(rest).is_empty() || is_ticked(rest);
+        Ok(Some(if is_remark { String::new() } else { unsealed(rest) }))
+    } else if among(&said, noes) || said == "x" && has_ticks {
+        Ok(None)
+    } else if is_ticked(cell) || among(&said, "x|1") {
+        Ok(Some(String::new()))
+    } else if said.is_empty() {
+        Err(unsealed(cell))
+    } else {
+        Ok(Some(unsealed(cell)))
+    }
+}
+
+pub fn is_ticked(cell: &str) -> bool {
+    let yeses = "yes|y|true|legal|valid|allowed|permitted";
+    cell.starts_with(TICKS) || among(&words(states::without_remark(cell).0), yeses)
+}
+
+fn vocabulary(table: &Table) -> Vocabulary {
+    let mut vocabulary = Vocabulary::default();
+    let mut learn = |cell: &str, axis| match axis {
+        Axis::From => vocabulary.learn(cell, Side::Source),
+        Axis::To => vocabulary.learn(cell, Side::Target),
+        Axis::Event => {}
+    };
+    match table.layout {
+        Layout::List { from, to, .. } if from == to => {
+            for step in table.rows.iter().flat_map(|row| steps(row.cell(from))) {
+                learn(step.0, Axis::From);
+                learn(step.1, Axis::To);
+            }
+        }
+        Layout::List { from, to, .. } => {
+            for row in &table.rows {
+                learn(row.cell(from), Axis::From);
+                learn(row.cell(to), Axis::To);
+            }
+        }
+        Layout::Matrix { side, top } => {
+            table.headings.iter().skip(1).for_each(|heading| learn(heading, top));
+            let inner = if side == Axis::To || top == Axis::To { Axis::Event } else { Axis::To };
+            for (column, cell) in table.rows.iter().flat_map(Row::cells) {
+                learn(cell, if column == 0 { side } else { inner });
+            }
+        }
+    }
+    vocabulary
+}
+
+/// The sources and targets on either side of each arrow in `A → B → C` or `A → B; C → D`.
+fn steps(cell: &str) -> Vec<(&str, &str)> {
+    let has_arrow = |part: &&str| states::find_arrow(part).is_some();
+    let lists = [&[";", "\n", ","][..], &[";", "\n"]].map(|breaks| states::split(cell, breaks));
+    let parts = lists.into_iter().find(|parts| parts.iter().all(has_arrow));
+    let mut steps = Vec::new();
+    for mut rest in parts.unwrap_or_else(|| vec![cell]) {
+        while let Some((arrow, two_heads)) = states::find_arrow(rest) {
+            let from = rest[..arrow.start].trim();
+            rest = &rest[arrow.end..];
+            let to =
+                rest[..states::find_arrow(rest).map_or(rest.len(), |(next, _)| next.start)].trim();
+            steps.push((if from.is_empty() { "[*]" } else { from }, to));
+            steps.extend(two_heads.then_some((to, from)));
+        }
+    }
+    steps
+}
+
+struct Reader<'a> {
+    table: &'a Table<'a>,
+    vocabulary: Vocabulary,
+    verdict: Option<usize>,
+    /// Beside ticks an `x` means no, and alone it means yes.
+    has_ticks: bool,
+    /// The last source, event and target that were written out, for a ditto to stand for.
+    above: [Option<&'a str>; 3],
+    claims: Vec<Result<Claim, Diagnostic>>,
+}
+
+impl<'a> Reader<'a> {
+    fn row(&mut self, number: usize) -> Result<(), Diagnostic> {
+        let (sheet, row) = (&self.table.sheet, &self.table.rows[number]);
+        let is_alone = row.cells().skip(1).all(|(_, cell)| cell.is_empty());
+        let short = row.lines.clone().any(|line| sheet.lines[line].cells.len() < sheet.width());
+        if row.cells().skip(sheet.width()).any(|(_, cell)| !cell.is_empty())
+            || sheet.is_grid && short && !is_alone
+        {
+            let message =
+                format!("this row does not have {}", wording::count(sheet.width(), "cell"));
+            return Err(Diagnostic::error(Code::Syntax, message)
+                .at(row.span(sheet), "")
+                .help("give it one for each heading, and write a bar in a cell as `\\|`"));
+        }
+        match self.table.layout {
+            // One filled cell is a subheading, or a state that nothing leaves.
+            Layout::List { from, to, .. }
+                if is_alone && (from != to || to > 0 || steps(row.cell(0)).is_empty()) =>
+            {
+                let cell = self.cell(row, 0);
+                if from == 0 && from != to && self.vocabulary.items(cell.0, Side::Source).is_ok() {
+                    self.above[0] = Some(cell.0);
+                    self.claim(number, None, cell, String::new(), ("—", cell.1))?;
+                } else if to == 0 && from != to {
+                    return self.list_row(number, from, None, to);
+                }
+                Ok(())
+            }
+            Layout::List { from, event, to } => self.list_row(number, from, event, to),
+            Layout::Matrix { side, top } => self.matrix_row(number, side, top),
+        }
+    }
+
+    fn list_row(
+        &mut self,
+        number: usize,
+        from: usize,
+        event: Option<usize>,
+        to: usize,
+    ) -> Result<(), Diagnostic> {
+        let row = &self.table.rows[number];
+        let label = match event {
+            Some(event) => label(self.written_out(number, event, Axis::Event)?.0),
+            None => String::new(),
+        };
+        let source = self.written_out(number, from, Axis::From)?;
+        let verdict =
+            self.verdict.filter(|column| ![Some(from), event, Some(to)].contains(&Some(*column)));
+        let verdict = verdict.map_or("", |column| row.cell(column));
+        if !verdict.is_empty() && crossing(verdict, true) == Ok(None) && !among(verdict, "-|—") {
+            return Ok(());
+        }
+        if from == to {
+            let steps = steps(source.0);
+            // In `A → B, C → D or E → F` nothing says where one arrow's states stop.
+            let is_list = |pair: &[(&str, &str)]| {
+                pair[0].1 == pair[1].0
+                    && pair[0].0 != pair[1].1
+                    && states::pieces(pair[0].1).len() > 1
+            };
+            if steps.is_empty() || steps.windows(2).any(is_list) {
+                return Err(not_understood(&unsealed(source.0), source.1).help("write `A → B`"));
+            }
+            return steps.into_iter().try_for_each(|(from, to)| {
+                self.claim(number, None, (from, source.1), label.clone(), (to, source.1))
+            });
+        }
+        let (targets, span) = self.written_out(number, to, Axis::To)?;
+        if targets.is_empty() && !label.is_empty() {
+            return Err(Diagnostic::error(Code::Syntax, "this row has an event, but no target")
+                .at(span, "")
+                .help("name a state, or write `(same)` for a loop or `—` for no arrow"));
+        }
+        let pieces = states::pieces(targets);
+        if !label.is_empty() || pieces.iter().all(|piece| states::find_arrow(piece).is_none()) {
+            let targets = if targets.is_empty() { "—" } else { targets };
+            return self.claim(number, None, source, label, (targets, span));
+        }
+        // The cell reads `approve → DONE, reject → DRAFT`.
+        pieces.into_iter().try_for_each(|piece| {
+            let (event, target) = match steps(piece)[..] {
+                [] => ("", piece),
+                [(before, target)] if words(before) == words(source.0) => ("", target),
+                [(before, target)] if !self.vocabulary.is_source(before) => (before, target),
+                _ => return Err(not_understood(&unsealed(piece), span)),
+            };
+            self.claim(number, None, source, unsealed(event), (target, span))
+        })
+    }
+
+    fn matrix_row(&mut self, number: usize, side: Axis, top: Axis) -> Result<(), Diagnostic> {
+        let (sheet, row) = (&self.table.sheet, &self.table.rows[number]);
+        let own = self.written_out(number, 0, Axis::From)?;
+        if side == Axis::From {
+            self.claim(number, Some(0), own, String::new(), ("—", own.1))?;
+        }
+        for (column, heading) in
+            self.table.headings.iter().enumerate().take(row.cells().count()).skip(1)
+        {
+            let cell = self.cell(row, column);
+            if cell.0.is_empty() || columns::is_remark(heading) {
+                continue;
+            }
+            let heading = (heading.as_str(), rows::cell_span(sheet, sheet.head.start, column));
+            let (from, other) = if side == Axis::From { (own, heading) } else { (heading, own) };
+            let claimed = if side == Axis::To || top == Axis::To {
+                match crossing(cell.0, self.has_ticks) {
+                    Ok(Some(label)) => self.claim(number, Some(column), from, label, other),
+                    Ok(None) => Ok(()),
+                    Err(text) => {
+                        Err(not_understood(&text, cell.1).help("write `✓`, `✗` or an event"))
+                    }
+                }
+            } else {
+                self.outcome(number, column, from, other.0, cell)
+            };
+            self.claims.extend(claimed.err().map(Err));
+        }
+        Ok(())
+    }
+
+    /// A cell of a `State \ Event` matrix.
+    fn outcome(
+        &mut self,
+        row: usize,
+        column: usize,
+        from: Cell,
+        event: &str,
+        cell: Cell,
+    ) -> Result<(), Diagnostic> {
+        if self.vocabulary.refuses(cell.0) {
+            return Ok(());
+        }
+        // Such cells often read `action / NEXT`, which must not pass for two states.
+        let parts = states::split(states::without_remark(cell.0).0, &["/", ",", ";"]);
+        if parts.len() > 1 && !parts.iter().all(|part| self.vocabulary.is_source(part)) {
+            return Err(not_understood(&unsealed(cell.0), cell.1)
+                .help("write `A or B` for two states, and put an action in brackets"));
+        }
+        self.claim(row, Some(column), from, label(event), cell)?;
+        if let Some(Ok(claim)) = self.claims.last_mut() {
+            // Here `(none)` fills a gap, and does not lead to the end.
+            claim.to.retain(|item| item.place != Place::Void || item.mark.is_some());
+        }
+        Ok(())
+    }
+
+    /// A cell, or the one above it that its ditto mark stands for. A blank source is a ditto.
+    fn written_out(
+        &mut self,
+        number: usize,
+        column: usize,
+        axis: Axis,
+    ) -> Result<Cell<'a>, Diagnostic> {
+        let (text, span) = self.cell(&self.table.rows[number], column);
+        let is_ditto = states::is_ditto(text) || axis == Axis::From && text.is_empty();
+        let above = &mut self.above[axis as usize];
+        if !is_ditto {
+            *above = Some(text);
+            return Ok((text, span));
+        }
+        // A merged cell may have its text halfway down, so the row above may be no guide.
+        let lines = &self.table.sheet.lines;
+        let row = &self.table.rows[number];
+        let opens_band = self.table.sheet.is_grid
+            && lines[row.lines.start - 1].is_rule
+            && lines.get(row.lines.end).is_some_and(|line| !line.is_rule);
+        above.filter(|_| !opens_band).map(|text| (text, span)).ok_or_else(|| {
+            Diagnostic::error(Code::Syntax, "no row above says what this cell stands for")
+                .at(span, "")
+                .help("write it out; the start is `(none)`")
+        })
+    }
+
+    fn cell(&self, row: &'a Row, column: usize) -> Cell<'a> {
+        (row.cell(column), row.cell_span(&self.table.sheet, column))
+    }
+
+    fn claim(
+        &mut self,
+        row: usize,
+        column: Option<usize>,
+        from: Cell,
+        label: String,
+        to: Cell,
+    ) -> Result<(), Diagnostic> {
+        let items = |(text, span): Cell, side, help| {
+            self.vocabulary.items(text, side).map_err(|part| {
+                not_understood(&part, span)
+                    .help(help)
+                    .help("a name in double backticks is taken as it stands")
+            })
+        };
+        let (sheet, cells) = (&self.table.sheet, &self.table.rows[row]);
+        self.claims.push(Ok(Claim {
+            from: items(
+                from,
+                Side::Source,
+                "a source is a state, `A / B`, `(none)`, `any` or `any non-terminal`",
+            )?,
+            label,
+            to: items(to, Side::Target, "a target is a state, `A / B`, `(same)`, `[*]` or `—`")?,
+            row,
+            column,
+            span: column.map_or(cells.span(sheet), |column| cells.cell_span(sheet, column)),
+            from_span: from.1,
+            to_span: to.1,
+        }));
+        Ok(())
+    }
+}
+
+fn not_understood(text: &str, span: Span) -> Diagnostic {
+    let message = format!("cannot tell which states {} stands for", wording::quoted(text));
+    Diagnostic::error(Code::Syntax, message).at(span, "")
+}

@@ -1,0 +1,130 @@
+//! Tells a transition table from one that merely has From and To columns.
+
+use rustc_hash::FxHashSet;
+
+use super::claims::Claim;
+use super::columns::{self, Axis, Layout};
+use super::markup::{among, mentions, words};
+use super::read::Table;
+use super::sheet::Sheet;
+use super::states::{Item, Place};
+use crate::base::Excerpt;
+use crate::models::key;
+
+const ABOUT_MACHINES: &str =
+    "state|states|status|statuses|transition|transitions|lifecycle|fsm|automaton";
+/// Beginnings of words that tell of versions, dependencies, renames, messages or journeys.
+const ABOUT_OTHERS: &str = "depend|version|upgrad|migrat|renam|redirect|conver|compatib|mapping|\
+                            integration|communicat|import|protocol|relation|cardinal|subject|\
+                            amount|distance|price";
+const STATE_NAMES: &str = "idle|ready|open|active|inactive|done|new|draft|error|init|start|end|\
+                           complete|success|failure|busy|on|off|review|progress|wait|sent|paid";
+
+/// What stands around a table.
+pub struct Context<'a> {
+    /// The title of its section.
+    pub heading: &'a str,
+    /// The keys of the boxes in the document's drawings.
+    pub boxes: &'a FxHashSet<String>,
+}
+
+/// Whether the text has headings that could be those of a transition table.
+pub fn has_transition_headings(excerpt: &Excerpt) -> bool {
+    Table::new(excerpt, None).is_ok()
+}
+
+/// Whether the text is a pipe table of any kind, and so no drawing.
+pub fn is_pipe_table(excerpt: &Excerpt) -> bool {
+    Sheet::cut(excerpt).is_some_and(|sheet| !sheet.is_grid && sheet.outside().next().is_none())
+}
+
+/// Whether a table that nobody pointed at is meant as a transition table, readable or not.
+/// Without a `context`, only headings that leave no doubt will do.
+pub fn is_transition_table(excerpt: &Excerpt, context: Option<&Context>) -> bool {
+    let Ok(table) = Table::new(excerpt, None) else { return false };
+    let said: Vec<_> = table.headings.iter().map(|heading| words(heading)).collect();
+    let (ends, has_event) = match table.layout {
+        Layout::List { from, event, to } => (
+            format!("{} {}", said[from], said[to]),
+            event.is_some_and(|at| columns::is_event(&said[at])),
+        ),
+        Layout::Matrix { side, top } => {
+            (said[0].clone(), side == Axis::Event || top == Axis::Event)
+        }
+    };
+    let says_states = mentions(&ends, ABOUT_MACHINES);
+    let is_list = matches!(table.layout, Layout::List { from, to, .. } if from != to);
+    if says_states && is_list && (has_event || mentions(&ends, "from")) {
+        return true;
+    }
+
+    let Some(context) = context else { return false };
+    let claims = table.claims();
+    let understood: Vec<_> = claims.iter().flatten().collect();
+    let has_arrow = |claim: &&&Claim| claim.to.iter().any(|item| item.place != Place::Nothing);
+    let arrows: Vec<_> = understood.iter().filter(has_arrow).collect();
+    let sources = names(understood.iter().flat_map(|claim| &claim.from));
+    let targets = names(understood.iter().flat_map(|claim| &claim.to));
+    let all: Vec<_> = sources.union(&targets).copied().collect();
+    let share = |test: &dyn Fn(&str) -> bool| {
+        all.iter().filter(|name| test(name)).count() as f64 / all.len() as f64
+    };
+    let weighted = arrows.iter().filter(|claim| !is_list && is_measure(&claim.label)).count();
+    if arrows.is_empty() || weighted * 2 > arrows.len() || !says_states && share(&is_measure) > 0.5
+    {
+        return false;
+    }
+
+    let heading = words(context.heading);
+    let is_about_machines = says_states || mentions(&heading, ABOUT_MACHINES);
+    let is_other = |word: &str| ABOUT_OTHERS.split('|').any(|start| word.starts_with(start));
+    let titles =
+        said.iter().take(if matches!(table.layout, Layout::List { .. }) { said.len() } else { 1 });
+    if !is_about_machines
+        && !has_event
+        && titles.chain([&heading]).flat_map(|said| said.split(' ')).any(is_other)
+    {
+        return false;
+    }
+    if all.len() > 1 && share(&|name| context.boxes.contains(&key(name))) > 0.5 {
+        return true;
+    }
+
+    // In a machine, what one row leads to another leaves.
+    let source_keys: FxHashSet<_> = sources.iter().map(|name| key(name)).collect();
+    let chained = targets.iter().filter(|name| source_keys.contains(&key(name))).count();
+    let is_wild =
+        |claim: &&Claim| claim.from.iter().any(|item| matches!(item.place, Place::Any { .. }));
+    let is_chained = chained > 0 && chained * 5 >= targets.len() || understood.iter().any(is_wild);
+    let sounds_right = share(&sounds_like_a_state) >= 0.4;
+    understood.len() * 2 >= claims.len()
+        && if is_chained {
+            is_about_machines || has_event || sounds_right
+        } else {
+            has_event && is_list || has_event && sounds_right
+        }
+}
+
+fn names<'a>(items: impl Iterator<Item = &'a Item>) -> FxHashSet<&'a str> {
+    let name = |item: &'a Item| match &item.place {
+        Place::State(name) => Some(name.as_str()),
+        _ => None,
+    };
+    items.filter_map(name).collect()
+}
+
+/// Whether text is a version, a date, a time, an amount, an address or a path.
+fn is_measure(text: &str) -> bool {
+    let is_numeric = |word: &str| {
+        let word = word.trim_start_matches(['v', 'V', '^', '~', '<', '>', '$']);
+        word.starts_with(|c: char| c.is_ascii_digit()) && word.contains(['.', ':', '-', '/', '%'])
+    };
+    let is_version = text.strip_prefix(['v', 'V']).is_some_and(|rest| rest.parse::<u32>().is_ok());
+    is_version || text.split(' ').any(is_numeric) || text.contains(['@', '/'])
+}
+
+fn sounds_like_a_state(name: &str) -> bool {
+    let is_participle =
+        |word: &str| word.len() > 4 && (word.ends_with("ed") || word.ends_with("ing"));
+    words(name).split(' ').any(|word| is_participle(word) || among(word, STATE_NAMES))
+}

@@ -1,0 +1,245 @@
+use rustc_hash::FxHashSet;
+
+use super::*;
+use crate::base::{Code, Diagnostic, Excerpt, Limit, Limits, Span};
+use crate::documents::Word;
+use crate::models::Drawing;
+use crate::models::drawing::Kind;
+
+/// A pipe table from rows such as `a | b`, with `;;` between them.
+fn pipes(rows: &str) -> String {
+    let mut lines: Vec<_> = rows.split(";;").map(|row| format!("| {} |\n", row.trim())).collect();
+    lines.insert(1, format!("{}|\n", "|---".repeat(lines[0].matches(" |").count())));
+    lines.concat()
+}
+
+fn parsed(text: &str) -> Result<Drawing, Diagnostic> {
+    read(&Excerpt::detached(text), None, &Limits::default(), &mut Vec::new())
+}
+
+fn listed(drawing: &Drawing) -> Vec<String> {
+    let id = |node: usize| &drawing.nodes[node].id;
+    let arrows = drawing.arrows.iter();
+    arrows.map(|arrow| format!("{} -{}> {}", id(arrow.from), arrow.label, id(arrow.to))).collect()
+}
+
+#[track_caller]
+fn assert_arrows(text: &str, expected: &str) {
+    assert_eq!(listed(&parsed(text).unwrap()).join("; "), expected, "{text}");
+}
+
+#[test]
+fn columns_are_found_by_their_headings() {
+    for rows in [
+        "From | Event | To ;; A | go | B",
+        "# | **Next State** | Guard | Trigger / Command | Current state ;; 1 | B | ok | go | A",
+        "Method | State | Target ;; `go` | A | B",
+        "From status | To status | Events emitted | Triggered by ;; A | B | gone | go",
+        "From | Action | To | Status ;; A | go | B | shipped",
+        "Transition | Trigger ;; `A` → `B` | go",
+    ] {
+        assert_arrows(&pipes(rows), "A -go> B");
+    }
+    for rows in [
+        "From | To | Action ;; A | B | log",
+        "State | Meaning | Valid next states ;; A | first | B",
+        "State | Entered from ;; B | A",
+        "State | Entered from | Exits to ;; A | — | B",
+        "From | To | Allowed? ;; A | B | ✅ ;; B | A | ❌ never",
+    ] {
+        assert_arrows(&pipes(rows), "A -> B");
+    }
+}
+
+#[test]
+fn cells_list_states() {
+    for (rows, expected) in [
+        ("A / B | C or **D**", "A -> C; A -> D; B -> C; B -> D"),
+        ("A | → B, -> C<br>• D", "A -> B; A -> C; A -> D"),
+        ("A | Up, Down, or Out", "A -> Up; A -> Down; A -> Out"),
+        ("Up/Down | I/O wait ;; I/O wait | Up", "Up -> I/O wait; Down -> I/O wait; I/O wait -> Up"),
+        ("A | `B` \\| `C`", "A -> B; A -> C"),
+        ("A | ✅ B¹ (slowly, or not) ;; b | C (or A)", "A -> B; B -> C; B -> A"),
+        ("A | B (x) ;; B (x) | H(t, g)", "A -> B (x); B (x) -> H(t, g)"),
+        ("A | ``any or all``", "A -> any or all"),
+        ("A | ok → B, fail → C", "A -ok> B; A -fail> C"),
+        ("(none) | A ;; A | B ;; B | — ;; C | none", "[*]start -> A; A -> B"),
+        ("— | A ;; `[*]` | B ;; B | [*]", "[*]start -> A; [*]start -> B; B -> [*]end"),
+        ("None | A ;; A | None", "None -> A; A -> None"),
+    ] {
+        assert_arrows(&pipes(&format!("From | To ;; {rows}")), expected);
+    }
+}
+
+#[test]
+fn events_are_whole_labels() {
+    let rows = "From | Event | To ;; **Main path** | | ;; A | `x` or *y* / z | B ;; | a<br><CRLF> | (same) ;; \
+                \" | — | C ;; C | `a | b` | (terminal) ;; B | stop | —";
+    assert_arrows(&pipes(rows), "A -x or y / z> B; A -a\n<CRLF>> A; A -> C; C -a | b> [*]end");
+}
+
+#[test]
+fn wildcards_expand_over_the_states() {
+    let with = |row| pipes(&format!("From | To ;; A | B ;; B | C ;; D (terminal) | A ;; {row}"));
+    let rest = "A -> B; B -> C; D -> A";
+    assert_arrows(&with("Any non-terminal state | X"), &format!("{rest}; A -> X; B -> X"));
+    assert_arrows(&with("`*` | B"), &format!("{rest}; A -> B; C -> B; D -> B"));
+    assert_arrows(&with("any (except A, B) | X"), &format!("{rest}; C -> X; D -> X"));
+}
+
+#[test]
+fn a_marked_state_gets_a_marking_line() {
+    let text =
+        pipes("State | Next ;; A (initial) | DONE (terminal), B ;; B | (terminal) ;; DONE | —");
+    let drawing = parsed(&text).unwrap();
+    let labels: Vec<_> = drawing.nodes.iter().map(|node| &*node.label).collect();
+    assert_eq!(labels, ["A\n(initial)", "DONE\n(terminal)", "B\n(terminal)"]);
+    assert_eq!(&text[drawing.nodes[0].span.range()], "A (initial)");
+    assert_eq!(&text[drawing.arrows[0].span.range()], "| A (initial) | DONE (terminal), B |");
+}
+
+#[test]
+fn arrow_cells_may_chain_and_list() {
+    let rows =
+        "From → To | Event ;; `(new) -> A` | x ;; A ↔ B | y ;; A → C → D | ;; B → D, C → A |";
+    assert_arrows(&pipes(rows), "[*]start -x> A; A -y> B; B -y> A; A -> C; C -> D; B -> D; C -> A");
+}
+
+#[test]
+fn matrices_are_read_either_way_round() {
+    for (rows, expected) in [
+        (
+            "From \\ To | A | B | Notes ;; A | — | ✅ go | z ;; B | yes (rare) | ❌ |",
+            "A -go> B; B -> A",
+        ),
+        ("| A | B ;; A | | x ;; B | X |", "A -> B; B -> A"),
+        ("To \\\\ From | A | B ;; A | ✓ | x ;; B | go | ✗", "A -> A; A -go> B"),
+        (
+            "State \\ Event | go | stop ;; A | → B | ignore ;; B | stay | go to A",
+            "A -go> B; B -go> B; B -stop> A",
+        ),
+        ("Event / State | A | B ;; go | B (beep) | — ;; stop | n/a | A", "A -go> B; B -stop> A"),
+        ("State | go | stop ;; A | B | - ;; B | | A", "A -go> B; B -stop> A"),
+    ] {
+        assert_arrows(&pipes(rows), expected);
+    }
+    let text = pipes("State \\ Event | go | stop ;; A | **B** | —");
+    assert_eq!(&text[parsed(&text).unwrap().arrows[0].span.range()], "**B**");
+}
+
+const GRID: &str = "\
+Door
++-------------------------------------+
+| The door's states                   |
++---------+------------+--------------+
+| Current | Event      | Next state   |
+| state   |            |              |
++=========+============+==============+
+| SHUT    | turn the   | WIDE_        |
+|         | handle     | OPEN         |
+|         | lock       | LOCKED       |
++---------+------------+--------------+
+| WIDE_   | push       | SHUT,        |
+| OPEN    |            | LOCKED      |
++---------+------------+--------------+
+";
+
+#[test]
+fn grids_wrap_their_cells() {
+    let expected = "SHUT -turn the handle> WIDE_OPEN; SHUT -lock> LOCKED; \
+                    WIDE_OPEN -push> SHUT; WIDE_OPEN -push> LOCKED";
+    assert_arrows(GRID, expected);
+    assert_arrows(&GRID.replace('|', "│").replace('-', "─").replace('+', "┼"), expected);
+    assert_arrows(
+        "From | On | To\n-----+----+---\nA    | x  | B\n     | y  | C\n",
+        "A -x> B; A -y> C",
+    );
+}
+
+#[test]
+fn what_is_not_understood_is_reported() {
+    for (rows, place) in [
+        ("From | To ;; A | B ;; any active | C", "any active"),
+        ("From | To ;; any | B ;; A | any", "any"),
+        ("From | To ;; A | the previous state", "the previous state"),
+        ("From | To ;; A | HALTED_*", "HALTED_*"),
+        ("From | To ;; A | ~~B~~", "~~B~~"),
+        ("From | To ;; (whatever) | B", "(whatever)"),
+        ("From | To ;; any except Z | B", "any except Z"),
+        ("From | To ;; \" | B", "\""),
+        ("From | To ;; A | B | C", "| A | B | C |"),
+        ("From | Event | To ;; A | go |", "  "),
+        ("From \\ To | A | B ;; A | ⚠️ | ✓", "⚠️"),
+        ("State \\ Event | x | y ;; A | beep / B | A", "beep / B"),
+        ("Transition | Event ;; A → B | x ;; B → C | y ;; tidy up | z", "tidy up"),
+    ] {
+        let text = pipes(rows);
+        let error = parsed(&text).expect_err(rows);
+        assert_eq!(
+            (error.code, text[error.span().unwrap().range()].trim()),
+            (Code::Syntax, place.trim())
+        );
+    }
+    assert_eq!(parsed(&format!("{GRID}\n{GRID}")).unwrap_err().code, Code::Unsupported);
+}
+
+fn columns(headings: [&str; 3]) -> [Word; 3] {
+    headings.map(|text| Word { text: text.into(), span: Span::default() })
+}
+
+#[test]
+fn a_directive_names_the_columns() {
+    let table = pipes("Nach | Von | Wann ;; B | A | los");
+    let with = |text: &str, headings| {
+        read(
+            &Excerpt::detached(text),
+            Some(&columns(headings)),
+            &Limits::default(),
+            &mut Vec::new(),
+        )
+    };
+    assert_eq!(listed(&with(&table, ["von", "Wann", "Nach"]).unwrap()), ["A -los> B"]);
+    assert_eq!(listed(&with(&table, ["Von", "", "Nach"]).unwrap()), ["A -> B"]);
+    assert_eq!(with(&table, ["Von", "Was", "Nach"]).unwrap_err().code, Code::Directive);
+    assert_eq!(with("a = b\n", ["a", "", "b"]).unwrap_err().code, Code::Directive);
+}
+
+#[test]
+fn wildcards_stop_at_the_limit() {
+    let mut limits = Limits::default();
+    limits.set(Limit::Arrows, 3);
+    let text = Excerpt::detached(&pipes("From | To ;; A | B ;; any | C, D"));
+    assert_eq!(read(&text, None, &limits, &mut Vec::new()).unwrap_err().code, Code::Limit);
+}
+
+#[test]
+fn other_tables_are_left_alone() {
+    let is_read = |heading, boxes: &[&str], rows| {
+        let boxes: FxHashSet<_> = boxes.iter().map(|name| name.to_string()).collect();
+        let context = Context { heading, boxes: &boxes };
+        is_transition_table(&Excerpt::detached(&pipes(rows)), Some(&context))
+    };
+    let layers = "From | To ;; api | core ;; core | store";
+    for rows in [
+        layers,
+        "From | To | Trigger ;; v1.0 | v1.1 | patch ;; v1.1 | v2.0 | break",
+        "From | To | Event ;; 9:00 | 9:30 | Welcome ;; 9:30 | 10:00 | Talk",
+        "From | To | Subject ;; Ann | Fred ;; Fred | Ann",
+        "From | To | Message ;; client | server | hello ;; server | client | welcome",
+        "From | To ;; old_name | new_name ;; get_opened | opened",
+        "Area | Current state | Target state ;; Builds | Manual | Automated ;; Tests | Few | Many",
+        "From \\ To | sunny | rainy ;; sunny | 0.9 | 0.1 ;; rainy | 0.5 | 0.5",
+        "State | Description ;; Open | It is open",
+    ] {
+        assert!(!is_read("Notes", &[], rows), "{rows}");
+    }
+    assert!(is_read("Notes", &[], "From | To ;; draft | published ;; published | archived"));
+    assert!(is_read(
+        "Notes",
+        &[],
+        "From state | To state ;; 1 | whatever came before this one did"
+    ));
+    assert!(is_read("Transitions", &[], layers));
+    assert!(is_read("Notes", &["api", "core"], layers));
+    assert!(!is_read("Dependencies", &["api", "core"], layers));
+}
