@@ -101,7 +101,7 @@ pub fn is_transition_table(excerpt: &Excerpt, context: Option<&Context>) -> bool
         && if is_chained {
             is_about_machines || has_event || sounds_right
         } else {
-            has_event && is_list || has_event && sounds_right
+            has_event && (is_list || sounds_right)
         }
 }
 
