@@ -1,7 +1,8 @@
 //! The type of a diagram, which its first word gives.
 
 use super::body::Body;
-use super::cursor::Cursor;
+use super::cursor::{Cursor, brief};
+use crate::base::wording::nearest;
 use crate::base::{Code, Diagnostic};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,12 +43,9 @@ pub fn diagram_type(body: &Body) -> Result<Type, Diagnostic> {
     }
     let message = match word {
         "" => "this Mermaid diagram does not say its type".to_owned(),
-        _ => format!("`{word}` is not a type of Mermaid diagram"),
+        _ => format!("`{}` is not a type of Mermaid diagram", brief(word)),
     };
-    let lower = word.to_lowercase();
-    let near =
-        |name: &&str| word.len() < 20 && strsim::levenshtein(&name.to_lowercase(), &lower) < 3;
-    let help = match MACHINES.iter().map(|(name, _)| *name).find(near) {
+    let help = match nearest(word, MACHINES.map(|(name, _)| name)) {
         Some(name) => format!("write `{name}`"),
         None => "begin with a line such as `stateDiagram-v2` or `flowchart TD`".to_owned(),
     };

@@ -2,8 +2,11 @@
 
 mod chart;
 mod decoration;
+mod misreads;
 mod read;
 mod shapes;
+#[cfg(test)]
+mod tests;
 mod text;
 mod tokens;
 mod write;

@@ -3,8 +3,10 @@
 use rustc_hash::FxHashSet;
 
 use super::chart::Chart;
+use super::misreads::{odd_id, odd_link};
 use super::tokens::{DIRECTIONS, Token, Tokens};
 use super::{decoration, shapes, text};
+use crate::base::wording::nearest;
 use crate::base::{Code, Diagnostic, Limit, Limits, Span};
 use crate::models::Drawing;
 use crate::models::drawing::{Arrow, Heads, NodeId};
@@ -28,12 +30,19 @@ pub fn read<'a>(
         extras,
         open: Vec::new(),
         links: 0,
+        label_bytes: 0,
+        padded: Vec::new(),
         link_names: FxHashSet::default(),
     };
     while reader.tokens.token != Token::End {
         reader.statement()?;
     }
-    let Reader { chart, mut extras, open, .. } = reader;
+    let Reader { chart, mut extras, open, padded, .. } = reader;
+    for (id, span) in padded.into_iter().filter(|(id, _)| chart.find(id).is_some()) {
+        let message =
+            format!("the blank that ends this line makes `{}` a title, not an id", brief(id));
+        warnings.push(misread(message, span).help("remove the blank"));
+    }
     if let Some(subgraph) = open.last() {
         return Err(Diagnostic::error(Code::Syntax, "this subgraph is never closed")
             .at(subgraph.span, "")
@@ -74,13 +83,13 @@ struct Open<'a> {
     members: Vec<NodeId>,
 }
 
-/// One node of a chain, and the range of the text that it takes.
+/// One node of a chain, and the text that it takes.
 #[derive(Clone, Copy)]
 struct Mention<'a> {
     id: &'a str,
     node: NodeId,
     start: usize,
-    end: usize,
+    span: Span,
 }
 
 struct Reader<'a> {
@@ -91,6 +100,9 @@ struct Reader<'a> {
     open: Vec<Open<'a>>,
     /// How many links have been read, invisible ones included.
     links: usize,
+    label_bytes: usize,
+    /// The subgraphs that lose their ids to a blank at the end of the line.
+    padded: Vec<(&'a str, Span)>,
     link_names: FxHashSet<&'a str>,
 }
 
@@ -188,6 +200,9 @@ impl<'a> Reader<'a> {
                 title = self.tokens.bump_then(|cursor| text::bracketed(cursor, opener, &["]"]))?.0;
             } else {
                 title = self.tokens.cursor.body.shown(&name, markdown);
+                if bare.ends_with([' ', '\t']) {
+                    self.padded.push((bare.trim(), self.since(start)));
+                }
                 id = id.filter(|_| !name.contains(char::is_whitespace));
             }
         }
@@ -250,11 +265,21 @@ impl<'a> Reader<'a> {
         while matches!(self.tokens.token, Token::Link | Token::LinkStart(_) | Token::LinkName) {
             let (link, label, heads) = self.link()?;
             let targets = self.nodes()?;
-            let count = self.links.saturating_add(sources.len().saturating_mul(targets.len()));
-            self.limits.check(Limit::Arrows, count, self.since(start))?;
+            let line = self.since(sources.first().map_or(start, |first| first.start));
+            let count = sources.len().saturating_mul(targets.len());
+            self.limits.check(Limit::Arrows, self.links.saturating_add(count), line)?;
+            self.label_bytes = self.label_bytes.saturating_add(count.saturating_mul(label.len()));
+            (self.limits.check(Limit::FileSize, self.label_bytes, line)).map_err(|error| {
+                error.note("each arrow that `&` makes has its own copy of the label")
+            })?;
             for (index, from) in sources.iter().enumerate() {
                 for (place, to) in targets.iter().enumerate() {
-                    let span = self.tokens.cursor.body.span(from.start..to.end);
+                    let span = match from.span.to(to.span) {
+                        both if both.start < line.end => {
+                            Span { end: both.end.min(line.end), ..both }
+                        }
+                        _ => from.span,
+                    };
                     let name = link.name.filter(|_| index + 1 == sources.len() && place == 0);
                     if link.stroke.starts_with('~') {
                         self.extras.statements.push((span, Extra::Invisible(from.id, to.id)));
@@ -295,7 +320,7 @@ impl<'a> Reader<'a> {
         }
         let node = self.mention(id, self.since(start));
         if matches!(self.tokens.token, Token::Mark(b'[' | b'(' | b'{' | b'>')) {
-            let (label, shape) = self.tokens.scan(shape)?;
+            let (label, shape) = self.tokens.scan(text::shape)?;
             self.chart.label(node, label, self.since(start));
             self.chart.entries[node].look.shape = shape;
         }
@@ -314,7 +339,7 @@ impl<'a> Reader<'a> {
         if !spaced && self.tokens.token == Token::Mark(b'&') {
             return Err(self.tokens.expected("a blank before `&`"));
         }
-        Ok(Mention { id, node, start, end })
+        Ok(Mention { id, node, start, span: self.tokens.cursor.body.span(start..end) })
     }
 
     fn data(&mut self) -> Result<Data, Diagnostic> {
@@ -350,10 +375,13 @@ impl<'a> Reader<'a> {
         if let Some(name) = data.get("shape") {
             let known = shapes::names().find(|known| *known == name).ok_or_else(|| {
                 let name = brief(name);
-                let near = shapes::names().min_by_key(|known| strsim::levenshtein(known, &name));
+                let help = nearest(&name, shapes::names())
+                    .map_or("use a name such as `rect` or `diam`".to_owned(), |near| {
+                        format!("write `{near}`")
+                    });
                 Diagnostic::error(Code::Syntax, format!("Mermaid has no shape `{name}`"))
                     .at(span, "")
-                    .help(format!("the nearest is `{}`", near.unwrap_or_default()))
+                    .help(help)
             })?;
             self.chart.entries[node].look.shape = Shape::Named(known);
         }
@@ -426,78 +454,4 @@ fn is_in_title(token: Token) -> bool {
         }
         _ => token.is_in_id() || matches!(token, Token::Blank | Token::Mark(b'^')),
     }
-}
-
-/// A label in its brackets.
-fn shape<'a>(cursor: &mut Cursor<'a>) -> Result<(String, Shape<'a>), Diagnostic> {
-    let opener = cursor.at;
-    // The old `[|borders:lt|text]`.
-    if cursor.eat("[|") {
-        cursor.take_until("|", opener)?;
-        return Ok((text::bracketed(cursor, opener, &["]"])?.0, Shape::Brackets("[", "]")));
-    }
-    let Some(&(open, closers)) = shapes::BRACKETS.iter().find(|(open, _)| cursor.eat(open)) else {
-        return Err(cursor.expected("a shape"));
-    };
-    let (label, close) = text::bracketed(cursor, opener, closers).map_err(|error| {
-        if !cursor.text[..=opener].ends_with("->") {
-            return error;
-        }
-        let span = cursor.body.span(opener - 1..opener + 1);
-        Diagnostic::error(Code::Syntax, "`->` is not a link").at(span, "").help("write `-->`")
-    })?;
-    Ok((label, Shape::Brackets(open, close)))
-}
-
-/// A warning for a new id that its author is unlikely to have meant.
-fn odd_id(id: &str, span: Span) -> Option<Diagnostic> {
-    let help = match id {
-        _ if id.starts_with("%%") => "a comment needs a line of its own, and text after the `%%`",
-        _ if id.contains(['&', ',']) => "for several nodes, write `a & b`, with blanks",
-        _ if id.contains(':') && !id.contains("::") => "write a label as `a -->|text| b`",
-        _ => return None,
-    };
-    Some(misread(format!("Mermaid reads `{}` as the id of one node", brief(id)), span).help(help))
-}
-
-/// Whether `-- b` and `c ` on the next line look less like a label than like two nodes.
-fn joins_two_statements(link: &str) -> bool {
-    let words =
-        |line: &str| line.split(['[', '(', '{']).next().map(|id| id.split_whitespace().count());
-    !link.contains('"')
-        && link.split_once('\n').is_some_and(|(first, _)| words(first) == Some(2))
-        && link.rsplit_once('\n').is_some_and(|(_, last)| words(last) == Some(1))
-}
-
-/// A warning for the link from `start` to the cursor, if it takes text that was meant otherwise.
-fn odd_link(cursor: Cursor, start: usize, stroke: &str, heads: Heads) -> Option<Diagnostic> {
-    let written = cursor.text_since(start);
-    let before_stroke = &written[..written.len() - stroke.len()];
-    let (message, help) = if stroke.ends_with(['o', 'x'])
-        && cursor.rest().starts_with(char::is_alphanumeric)
-    {
-        let letter = &stroke[stroke.len() - 1..];
-        (
-            format!("Mermaid reads this `{letter}` as the link's head, not as part of the id"),
-            "put a blank before the id",
-        )
-    } else if stroke.starts_with(['o', 'x']) && before_stroke.ends_with(char::is_alphanumeric) {
-        (
-            format!("Mermaid reads this `{}` as part of the link, not of the label", &stroke[..1]),
-            "put a blank after the label",
-        )
-    } else if written.starts_with('<') && heads != Heads::Both {
-        (
-            "Mermaid draws no head at the left of this link".to_owned(),
-            "turn the link round, and write `-->`",
-        )
-    } else if joins_two_statements(before_stroke) {
-        (
-            "Mermaid reads a label from here to the link on a later line".to_owned(),
-            "a link is written `-->` or `---`",
-        )
-    } else {
-        return None;
-    };
-    Some(misread(message, cursor.since(start)).help(help))
 }

@@ -2,11 +2,34 @@
 //!
 //! A label is a quoted string, bare text, or a string and then bare text.
 
+use super::shapes::BRACKETS;
 use super::tokens::{Stroke, link_end};
-use crate::base::Diagnostic;
+use crate::base::{Code, Diagnostic};
 use crate::notations::mermaid::cursor::Cursor;
+use crate::notations::mermaid::extras::Shape;
 
 const QUOTE_IT: &str = "put the whole label in double quotes, and write a `\"` in it as `#quot;`";
+
+/// A label in its brackets.
+pub fn shape<'a>(cursor: &mut Cursor<'a>) -> Result<(String, Shape<'a>), Diagnostic> {
+    let opener = cursor.at;
+    // The old `[|borders:lt|text]`.
+    if cursor.eat("[|") {
+        cursor.take_until("|", opener)?;
+        return Ok((bracketed(cursor, opener, &["]"])?.0, Shape::Brackets("[", "]")));
+    }
+    let Some(&(open, closers)) = BRACKETS.iter().find(|(open, _)| cursor.eat(open)) else {
+        return Err(cursor.expected("a shape"));
+    };
+    let (label, close) = bracketed(cursor, opener, closers).map_err(|error| {
+        if !cursor.text[..=opener].ends_with("->") {
+            return error;
+        }
+        let span = cursor.body.span(opener - 1..opener + 1);
+        Diagnostic::error(Code::Syntax, "`->` is not a link").at(span, "").help("write `-->`")
+    })?;
+    Ok((label, Shape::Brackets(open, close)))
+}
 
 /// Reads up to one of `closers`, and gives the label as shown and the closer. The opening bracket
 /// is at `opener`.

@@ -80,7 +80,7 @@ pub struct Tokens<'a> {
     pub token: Token,
     end: usize,
     directions: Directions,
-    /// The last run of white space that was measured, so that none is measured twice.
+    /// The last run of white space that was searched for a link, so that none is searched twice.
     space: Range<usize>,
     /// Likewise the end of the last run that could be a link's name, and the end of that name.
     run: (usize, Option<usize>),
@@ -197,11 +197,11 @@ impl<'a> Tokens<'a> {
         }
         if !self.space.contains(&cursor.at) {
             self.space = cursor.at..{ *cursor }.spaced().at;
-        }
-        let mut ahead = Cursor { at: self.space.end, ..*cursor };
-        if let Some(token) = link(&mut ahead) {
-            cursor.at = ahead.spaced().at;
-            return token;
+            let mut ahead = Cursor { at: self.space.end, ..*cursor };
+            if let Some(token) = link(&mut ahead) {
+                cursor.at = ahead.spaced().at;
+                return token;
+            }
         }
         if first.is_whitespace() {
             // Mermaid drops the blanks between a `}` and a line end.

@@ -21,7 +21,7 @@ pub fn write(drawing: &Drawing, old: Option<&Excerpt>, warnings: &mut Vec<Diagno
         let message =
             format!("this flowchart has {count} arrows, and Mermaid 11 draws at most {MOST_LINKS}");
         let warning =
-            Diagnostic::warning(Code::Width, message).at(arrow.span, "the first too many");
+            Diagnostic::warning(Code::MermaidSize, message).at(arrow.span, "the first too many");
         warnings.push(warning.help("split it, or write a state diagram"));
     }
     Old::with(old, Type::Flowchart, |old| {

@@ -7,6 +7,7 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
+use super::misreads::odd_id;
 use crate::base::{Code, Diagnostic, Limit, Limits, Span};
 use crate::models::Drawing;
 use crate::models::drawing::{Arrow, Kind, Node, NodeId};
@@ -253,18 +254,4 @@ impl<'a> Machine<'a> {
             node.body.extend([if node.body.is_empty() { "" } else { "\n" }, &text]);
         }
     }
-}
-
-/// A warning for a new id that its author is unlikely to have meant.
-fn odd_id(state: Mention) -> Option<Diagnostic> {
-    let (message, help) = match state.id {
-        "root" => ("Mermaid does not draw a state whose id is `root`".to_owned(), "use another id"),
-        "}" => ("this `}` closes nothing, so Mermaid draws it as a state".to_owned(), "remove it"),
-        id if id.len() > 1 && id.ends_with([';', ',', '}']) => (
-            format!("Mermaid reads `{}`, with its last character, as the id", brief(id)),
-            "remove that character, or put a `}` on a line of its own",
-        ),
-        _ => return None,
-    };
-    Some(misread(message, state.span).help(help))
 }

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::models::Drawing;
-use crate::models::drawing::{Kind, Node};
+use crate::models::drawing::{Kind, Node, NodeId};
 
 /// A made-up id takes no more words once it is this long.
 const ID_LENGTH: usize = 24;
@@ -28,18 +28,22 @@ pub fn assign_ids(drawing: &Drawing, old: &Drawing, rules: &IdRules) -> Vec<Stri
     let mut ids = vec![String::new(); drawing.nodes.len()];
     let mut taken = FxHashSet::default();
     let mut claim = |id: &str| is_safe(id) && taken.insert(id.to_owned());
+    let order = tree_order(drawing);
     let mut fill = |choose: &mut dyn FnMut(&Node) -> Option<String>| {
-        for (node, id) in
-            drawing.nodes.iter().zip(&mut ids).filter(|(node, id)| named(node) && id.is_empty())
-        {
-            *id = choose(node).unwrap_or_default();
+        for &index in &order {
+            let node = &drawing.nodes[index];
+            if named(node) && ids[index].is_empty() {
+                ids[index] = choose(node).unwrap_or_default();
+            }
         }
     };
 
     fill(&mut |node| claim(&node.id).then(|| node.id.clone()));
 
     let mut old_ids: FxHashMap<_, Vec<&str>> = FxHashMap::default();
-    for node in old.nodes.iter().rev().filter(|node| named(node)) {
+    for node in
+        tree_order(old).into_iter().rev().map(|node| &old.nodes[node]).filter(|node| named(node))
+    {
         old_ids.entry(likeness(node)).or_default().push(&node.id);
     }
     fill(&mut |node| {
@@ -66,6 +70,19 @@ pub fn assign_ids(drawing: &Drawing, old: &Drawing, rules: &IdRules) -> Vec<Stri
         .find(|id| claim(id))
     });
     ids
+}
+
+/// The nodes, each container followed by what it holds. Writing a drawing keeps this order, so
+/// nodes with one label keep their ids from one rewrite to the next.
+fn tree_order(drawing: &Drawing) -> Vec<NodeId> {
+    let mut order: Vec<_> = (0..drawing.nodes.len()).collect();
+    order.sort_by_cached_key(|&node| {
+        let mut path: Vec<_> =
+            std::iter::successors(Some(node), |&node| drawing.nodes[node].parent).collect();
+        path.reverse();
+        path
+    });
+    order
 }
 
 /// What two nodes share if they are one node in two versions of a drawing.

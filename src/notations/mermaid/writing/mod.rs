@@ -8,6 +8,8 @@ mod escape;
 mod ids;
 mod outline;
 mod page;
+#[cfg(test)]
+mod tests;
 
 pub use carry::{Anchor, Carried, Old};
 pub use escape::{Place, escape, push_code};

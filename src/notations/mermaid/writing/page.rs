@@ -55,7 +55,8 @@ impl<'a> Page<'a> {
                 "this diagram has {length} characters, and Mermaid draws at most {MOST_TEXT}"
             );
             warnings.push(
-                Diagnostic::warning(Code::Width, message).help("split it, or draw less detail"),
+                Diagnostic::warning(Code::MermaidSize, message)
+                    .help("split it, or draw less detail"),
             );
         }
         self.text

@@ -1,0 +1,117 @@
+use crate::base::Code;
+use crate::models::drawing::Kind;
+use crate::notations::mermaid::tests::{arrows, drawing, error, misread, nodes, place};
+
+#[test]
+fn states_and_arrows_keep_their_order_and_places() {
+    let text = "stateDiagram-v2
+        direction LR
+        [*] --> Shut
+        Shut-->Open:push: hard
+        state \"Wide open\" as Open
+        Open : draughty
+        Open:::cold --> [*] %% for good
+        note right of Open
+            Shut --> Nowhere
+        end note
+        classDef cold fill:#00f;";
+    let read = drawing(text);
+    assert_eq!(nodes(&read), ["[*]start=", "Shut", "Open=Wide open", "[*]end="]);
+    assert_eq!(arrows(&read), ["[*]start>Shut", "Shut>Open:push: hard", "Open>[*]end"]);
+    assert_eq!(read.nodes[2].body, "draughty");
+    assert_eq!(place(text, read.nodes[1].span), (3, "Shut"));
+    assert_eq!(place(text, read.nodes[2].span), (5, "state \"Wide open\" as Open"));
+    assert_eq!(place(text, read.arrows[1].span), (4, "Shut-->Open:push: hard"));
+}
+
+#[test]
+fn composites_and_regions_have_their_own_markers() {
+    let read = drawing(
+        "stateDiagram-v2
+        state split <<fork>>
+        split --> On
+        state On {
+            [*] --> Warm
+            state Warm { Low --> [*] }
+            --
+            [*] --> Lit
+        }",
+    );
+    assert_eq!(
+        nodes(&read),
+        [
+            "split=",
+            "On",
+            "On:region1=@On",
+            "[*]start:On:region1=@On:region1",
+            "Warm@On:region1",
+            "Low@Warm",
+            "[*]end:Warm=@Warm",
+            "On:region2=@On",
+            "[*]start:On:region2=@On:region2",
+            "Lit@On:region2",
+        ]
+    );
+    let kinds: Vec<_> = read.nodes.iter().map(|node| node.kind).take(4).collect();
+    assert_eq!(kinds, [Kind::Fork, Kind::Composite, Kind::Region, Kind::Start]);
+}
+
+#[test]
+fn a_composite_is_never_inside_itself() {
+    let read = drawing("stateDiagram\nstate a {\n state b {\n  a --> c\n }\n}");
+    assert_eq!(nodes(&read), ["a", "b@a", "c@b"]);
+}
+
+#[test]
+fn labels_are_markdown_unless_that_is_turned_off() {
+    let lines = "stateDiagram\na --> b: wait for `ack`";
+    assert_eq!(arrows(&drawing(lines)), ["a>b:wait for ack"]);
+    let plain = format!("---\nconfig:\n  markdownAlwaysOn: false\n---\n{lines}");
+    assert_eq!(arrows(&drawing(&plain)), ["a>b:wait for `ack`"]);
+}
+
+#[test]
+fn what_mermaid_misreads_is_read_its_way_with_a_warning() {
+    for (lines, read, line, found) in [
+        ("SYN SENT --> b", &["SYN", "SENT", "b"][..], 2, "SENT --> b"),
+        ("a --> b : x; y", &["a", "b", ";", "y"], 2, "; y"),
+        ("a --> b;", &["a", "b;"], 2, "b;"),
+        ("a --> b: turn direction LR", &[], 2, "a --> b: turn direction LR"),
+        ("direction TD", &["direction", "TD"], 2, "TD"),
+        ("a --> b: go %% why", &["a", "b"], 2, "go %% why"),
+        ("a --> b: 1*x 2*y", &["a", "b"], 2, "1*x 2*y"),
+        ("State --> b", &[], 2, "--> b"),
+        ("state a", &[], 2, "a"),
+        ("c --> a\nstate c <<choice>>", &["c", "a"], 3, "state c <<choice>>"),
+        ("state c <<choice>>\nc: why", &["c=why"], 3, "c: why"),
+        ("state p { x }\nstate q { x }", &["p", "x@q", "q"], 3, "x"),
+        ("state p {\nx\n--\n}", &["p", "x@p"], 4, "--"),
+        ("root_start\n[*]", &["root_start"], 3, "[*]"),
+    ] {
+        let text = format!("stateDiagram-v2\n{lines}\n");
+        let (drawing, at) = misread(&text);
+        assert_eq!(nodes(&drawing), read, "{lines}");
+        assert_eq!(at, (line, found));
+    }
+}
+
+#[test]
+fn what_mermaid_rejects_is_an_error() {
+    for (lines, line, found) in [
+        ("half-open --> b", 2, "-"),
+        ("a -> b", 2, "-"),
+        ("a -->\nb", 2, ""),
+        ("a --> b: std::io", 2, ":"),
+        ("a --> b: then:", 2, ":"),
+        ("a --> default", 2, "default"),
+        ("class --> b", 2, "class"),
+        ("\"a b\" --> c", 2, "\""),
+        ("state two words {\n}", 2, "state two words {"),
+        ("state p {\na", 2, "{"),
+        ("p: one\np: two\nstate p { a }", 2, "p: one"),
+        ("note left of a\ntext", 2, "note left of a"),
+        ("--", 2, "-"),
+    ] {
+        assert_eq!(error(&format!("stateDiagram-v2\n{lines}\n")), (Code::Syntax, line, found));
+    }
+}
