@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
+use super::letter::letter;
 use super::order::{Frame, order};
 use super::part::{BOTTOM, Part, TOP};
 use super::plan::{Subject, hanger_size};
 use super::rank::{fold, rank};
 use super::search::Draft;
-use super::sketch::Trace;
-use super::words::{BoxWords, Wording, Words, columns};
-use super::{Layout, Line, Options, Point, Rect, Route, Shape};
+use super::words::{BoxWords, Wording};
+use super::{Layout, Options};
 use crate::base::{Diagnostic, Limit, Limits};
 use crate::models::Drawing;
 
@@ -23,7 +23,7 @@ struct Attempt {
     draft: Draft,
 }
 
-/// `allowance` is the work that may go into polishing, and again into narrowing.
+/// `allowance` is the work that may go into polishing, and narrowing may take some times more.
 pub fn fit(
     part: &Part,
     drawing: &Drawing,
@@ -41,7 +41,7 @@ pub fn fit(
         let mut draft = Draft::rough(subject);
         // A near miss can often be polished into the width.
         if (width + 1..width * 4 / 3).contains(&draft.sketch.bounds.width) {
-            draft.polish(subject, allowance / 4);
+            draft.polish(subject, allowance / 2);
         }
         Attempt { frame, wording, draft }
     };
@@ -64,7 +64,7 @@ pub fn fit(
         for (wording, room) in trials {
             // Once the allowance is spent, only the likeliest trials are made.
             let is_likely = wording == narrowest && room.is_none_or(|room| room == width * 3 / 4);
-            if spent > allowance * if is_likely { 4 } else { 1 } {
+            if spent > allowance * if is_likely { 8 } else { 3 } {
                 continue;
             }
             let wording = wordings[wording].clone();
@@ -87,8 +87,8 @@ pub fn fit(
     }
 
     let subject = Subject { frame: &best.frame, wording: &best.wording, width, cells };
-    best.draft.polish(subject, allowance);
-    Ok(letter(subject, &best.draft, drawing))
+    best.draft.polish(subject, if fits(&best) { allowance } else { 3 * allowance });
+    Ok(letter(subject, &best.draft.sketch, drawing))
 }
 
 /// A lower bound on the area: lines stand two columns apart, and a row with its gap is five high
@@ -118,65 +118,4 @@ fn widths(part: &Part, wording: &Wording) -> Vec<isize> {
         (words.width() + reach.unwrap_or(0)).max(labels) + 2
     };
     wording.boxes.iter().zip(part.faces()).map(width).collect()
-}
-
-/// Puts the words into a finished sketch.
-fn letter(Subject { frame, wording, .. }: Subject, draft: &Draft, drawing: &Drawing) -> Layout {
-    let (part, sketch) = (&frame.part, &draft.sketch);
-    let mut layout = Layout::default();
-    let route = |arrow: usize, trace: &Trace, words: &Words| {
-        // Lines to the left of their arrow end against it.
-        let is_left = trace.points.iter().any(|point| point.x == trace.label.right() + 2)
-            && trace.points.iter().all(|point| point.x != trace.label.x - 2);
-        let label = lines(words, trace.label, if is_left { 2 } else { 0 }).collect();
-        Route { arrow, points: trace.points.clone(), label }
-    };
-    for (index, member) in part.members.iter().enumerate() {
-        let words = &wording.boxes[index];
-        layout.shapes.push(shape(member.node, sketch.rects[index], words));
-        for ((&arrow, trace), label) in
-            member.hangers.iter().zip(&sketch.hangers[index]).zip(&words.hangers)
-        {
-            layout.routes.push(route(arrow, trace, label.as_ref().unwrap_or(&Words::default())));
-            let node = drawing.arrows[arrow].to;
-            layout.shapes.extend(trace.marker.map(|rect| Shape {
-                node,
-                rect,
-                text: Vec::new(),
-                rule: None,
-            }));
-        }
-    }
-    for ((link, trace), words) in part.links.iter().zip(&sketch.links).zip(&wording.links) {
-        let mut route = route(link.arrow, trace, words);
-        if link.tail == TOP {
-            route.points.reverse();
-        }
-        layout.routes.push(route);
-    }
-    layout.shift(Point { x: -sketch.bounds.x, y: -sketch.bounds.y });
-    (layout.width, layout.height) = (sketch.bounds.width, sketch.bounds.height);
-    layout
-}
-
-fn shape(node: usize, rect: Rect, words: &BoxWords) -> Shape {
-    let y = rect.y + (rect.height - words.height()) / 2;
-    let inside = Rect { x: rect.x + 2, y, width: rect.width - 4, height: 1 };
-    let has_bullets = words
-        .label
-        .lines
-        .iter()
-        .any(|line| line.starts_with(['•', '-', '*']) && line.chars().nth(1) == Some(' '));
-    let rule = Rect { y: y + words.label.height(), ..inside };
-    let label = lines(&words.label, inside, if has_bullets { 0 } else { 1 });
-    let text = label.chain(lines(&words.body, Rect { y: rule.y + 1, ..rule }, 0)).collect();
-    Shape { node, rect, text, rule: (words.body.height() > 0).then_some(rule) }
-}
-
-/// Sets lines from the top of `area`, with `halves` of the spare room to their left.
-fn lines(words: &Words, area: Rect, halves: isize) -> impl Iterator<Item = Line> {
-    (area.y..).zip(&words.lines).map(move |(y, text)| {
-        let x = area.x + (area.width - columns(text)) * halves / 2;
-        Line { at: Point { x, y }, text: text.clone() }
-    })
 }

@@ -12,6 +12,7 @@
 
 mod columns;
 mod fit;
+mod letter;
 mod order;
 mod part;
 mod plan;
@@ -28,7 +29,7 @@ use crate::base::{Diagnostic, Limit, Limits};
 use crate::models::drawing::{Drawing, NodeId};
 
 /// The work that goes into polishing one drawing, shared among its parts by size.
-const ALLOWANCE: usize = 6_000_000;
+const ALLOWANCE: usize = 3_000_000;
 /// The blank columns and rows between two parts.
 const GUTTER: Point = Point { x: 4, y: 1 };
 

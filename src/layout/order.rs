@@ -49,7 +49,8 @@ impl Frame {
 
 pub fn order(part: Part) -> Frame {
     let blocks = Blocks::new(&part);
-    let list = blocks.best_list(part.pinned);
+    let mut list = blocks.best_list(part.pinned);
+    blocks.clear_ways_back(&mut list, &part);
     let places = places_of(&list);
 
     let mut ports = part.faces();
@@ -131,6 +132,43 @@ impl Blocks {
         best.1
     }
 
+    /// Moves each lane that leads back up to the outside, if it crosses no more lines there.
+    fn clear_ways_back(&self, list: &mut [usize], part: &Part) {
+        let upward = part.links.iter().zip(&self.lanes).filter(|(link, _)| link.tail == TOP);
+        let mut lanes: Vec<_> = upward.filter_map(|(_, &lane)| lane).collect();
+        lanes.sort_by_key(|&lane| self.rows[lane].len());
+        let mut places = places_of(list);
+        let mut work = 0;
+        for lane in lanes {
+            let start = places[lane];
+            for goal in [list.len() - 1, 0] {
+                let mut change = 0;
+                while places[lane] != goal && work < WORK {
+                    change += self.step(list, &mut places, lane, goal, &mut work);
+                }
+                if places[lane] == goal && change <= 0 {
+                    break;
+                }
+                slide(list, &mut places, lane, start);
+            }
+        }
+    }
+
+    /// Moves `block` one place towards `goal`, and returns how many more lines then cross.
+    fn step(
+        &self,
+        list: &mut [usize],
+        places: &mut [usize],
+        block: usize,
+        goal: usize,
+        work: &mut usize,
+    ) -> isize {
+        let left = places[block] - usize::from(goal < places[block]);
+        let change = self.swap_cost(list[left], list[left + 1], places, work);
+        swap(list, places, left);
+        change
+    }
+
     /// The blocks in depth-first order: source order for seed 0, else a shuffle of it.
     fn walk(&self, seed: u64) -> Vec<usize> {
         let mut list = Vec::new();
@@ -166,9 +204,7 @@ impl Blocks {
                 for goal in [(start + WINDOW).min(list.len() - 1), first] {
                     let mut change = 0;
                     while places[block] != goal && *work < allowed {
-                        let left = places[block] - usize::from(goal < start);
-                        change += self.swap_cost(list[left], list[left + 1], &places, work);
-                        swap(list, &mut places, left);
+                        change += self.step(list, &mut places, block, goal, work);
                         if change < best.0 {
                             best = (change, places[block]);
                         }

@@ -27,6 +27,9 @@ const LABEL_OFF_ARM: isize = 4;
 const ENTERED_SIDEWAYS: isize = 20;
 const OVERFLOW: isize = 80;
 
+/// Past this much work, no further rule of thumb is tried.
+const ROUGH_WORK: usize = 8_000_000;
+
 pub struct Draft {
     pub plan: Plan,
     pub sketch: Sketch,
@@ -59,13 +62,13 @@ impl Draft {
     pub fn rough(subject: Subject) -> Self {
         let plain = Plan::plain(subject.frame);
         let mut draft = Self::new(subject, plain.clone(), &[]);
-        let rules = [(1, false), (usize::MAX, false), (1, true), (usize::MAX, true)];
+        let rules = [(usize::MAX, true), (1, false), (usize::MAX, false), (1, true)];
         let mut plans =
             Vec::from(rules.map(|(most, lanes)| with_arms(subject, &draft, most, lanes)));
-        let combs = [&draft.plan, &plans[3]].map(|plan| with_combs(subject, plan));
+        let combs = [&draft.plan, &plans[0]].map(|plan| with_combs(subject, plan));
         plans.extend(combs);
         for (index, plan) in plans.iter().enumerate() {
-            if *plan != plain && !plans[..index].contains(plan) {
+            if draft.work < ROUGH_WORK && *plan != plain && !plans[..index].contains(plan) {
                 draft.consider(subject, plan.clone());
             }
         }
@@ -189,10 +192,11 @@ fn lane_sides(frame: &Frame) -> Vec<Option<Side>> {
 }
 
 /// The plans that differ from `plan` in the ends of one link, or in the spot of its label.
+/// Only a part that `is_tight` may bend its main path or put labels left between lines.
 fn link_changes(subject: Subject, plan: &Plan, link: usize, is_tight: bool) -> Vec<Plan> {
     let frame = subject.frame;
     let mut plans = Vec::new();
-    for side in [RIGHT, LEFT] {
+    for side in [RIGHT, LEFT].into_iter().filter(|_| is_tight || !frame.part.links[link].main) {
         let upper = toggled(frame, plan, link, BOTTOM, side);
         let both = [side, opposite(side)].map(|s| toggled(frame, upper.as_ref()?, link, TOP, s));
         let [same, across] = both;

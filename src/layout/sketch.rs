@@ -31,6 +31,8 @@ pub struct Sketch {
 pub struct Trace {
     pub points: Vec<Point>,
     pub label: Rect,
+    /// Whether the label is to the left of its line, so that its lines must end in one column.
+    pub label_is_left: bool,
     /// The marker that a hanger ends at.
     pub marker: Option<Rect>,
 }
@@ -172,6 +174,7 @@ impl Pen<'_> {
                 let last = y + height - 1;
                 trace.points = vec![at(0, y), at(turn, y), at(turn, last), at(0, last)];
                 trace.label = label_at(start, side, distance, label.width, label.height());
+                trace.label_is_left = side == LEFT;
             } else {
                 trace.points = vec![at(0, y), at(ARM + 1, y)];
                 trace.marker = Some(label_at(at(0, y), side, ARM + 1, MARKER_WIDTH, 1));
@@ -216,9 +219,13 @@ impl Pen<'_> {
             |label: &Beside| over(&upper, (label.rect.x - 1, label.rect.right() + 1)).count() > 0;
         let stacked = tracks == 0 && lower.iter().any(is_under);
         let rects: Vec<_> = self.members(row).map(|member| self.sketch.rects[member]).collect();
-        let turns_under_a_box = |run: &Run| {
+        let has_start = self
+            .members(row)
+            .any(|member| frame.part.members[member].marker && frame.ports[member][TOP].is_empty());
+        // A corner just under a box looks joined to it, and so does a line just under a marker.
+        let crowds_the_row = |run: &Run| {
             let next = rects.get(rects.partition_point(|rect| rect.right() < run.to));
-            run.track == 0 && next.is_some_and(|rect| rect.x <= run.to)
+            run.track == 0 && (has_start || next.is_some_and(|rect| rect.x <= run.to))
         };
         let has_heads = |row: usize, face: Face| {
             let mut ports = self.members(row).flat_map(|m| self.plan.ports_at(frame, m, face));
@@ -226,8 +233,7 @@ impl Pen<'_> {
         };
         let height = |labels: &[Beside]| labels.iter().map(|l| l.rect.height).max().unwrap_or(0);
 
-        let lead =
-            has_heads(row, BOTTOM) || (upper.is_empty() && runs.iter().any(turns_under_a_box));
+        let lead = has_heads(row, BOTTOM) || (upper.is_empty() && runs.iter().any(crowds_the_row));
         let upper_top = top + isize::from(lead);
         let track_top = upper_top + height(&upper) + isize::from(stacked || lies_along(&upper, 0));
         let lower_top = track_top + tracks + isize::from(lies_along(&lower, tracks - 1));
@@ -235,7 +241,8 @@ impl Pen<'_> {
         let next = (lower_top + height(&lower) + isize::from(tail)).max(top + 2);
 
         for (labels, y) in [(upper, upper_top), (lower, lower_top)] {
-            for Beside { link, rect, .. } in labels {
+            for Beside { link, rect, side } in labels {
+                self.sketch.links[link].label_is_left = side == LEFT;
                 self.sketch.links[link].label = Rect { y, ..rect };
             }
         }

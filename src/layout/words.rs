@@ -59,7 +59,9 @@ pub struct BoxWords {
 impl BoxWords {
     /// The least width of the box, borders included.
     pub fn width(&self) -> isize {
-        self.label.width.max(self.body.width).max(1) + 4
+        // A rule line is no rule with fewer than three dashes.
+        let least = if self.body.lines.is_empty() { 1 } else { 3 };
+        self.label.width.max(self.body.width).max(least) + 4
     }
 
     pub fn height(&self) -> isize {
@@ -99,12 +101,16 @@ fn wrap(line: &str, measure: isize) -> Vec<&str> {
     // Nothing is gained by lines that are shorter than the longest word.
     let measure = line.split(' ').map(columns).fold(measure, isize::max);
     let fewest = fill(line, measure);
-    let even = columns(line) / fewest.len() as isize;
-    let mut narrower = (even..measure).map(|measure| fill(line, measure));
-    if fewest.len() == 1 {
-        return fewest;
+    let (mut low, mut high) = (columns(line) / fewest.len() as isize, measure);
+    while low < high && fewest.len() > 1 {
+        let middle = low.midpoint(high);
+        if fill(line, middle).len() > fewest.len() {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
     }
-    narrower.find(|lines| lines.len() == fewest.len()).unwrap_or(fewest)
+    fill(line, high)
 }
 
 fn fill(line: &str, measure: isize) -> Vec<&str> {

@@ -22,7 +22,8 @@ struct Glyphs {
 }
 
 const ASCII: Glyphs = Glyphs {
-    strokes: [' ', '|', '|', '|', '-', '+', '+', '+', '-', '+', '+', '+', '-', '+', '+', '+'],
+    // A `+` could be a fork, so at a crossing the upright line passes over.
+    strokes: [' ', '|', '|', '|', '-', '+', '+', '+', '-', '+', '+', '+', '-', '+', '+', '|'],
     heads: ['^', 'v', '<', '>'],
     decision: ['/', '\\', '\\', '/'],
     start: "[*]",

@@ -2,6 +2,8 @@
 
 mod canvas;
 mod shield;
+#[cfg(test)]
+mod tests;
 
 use crate::base::{Code, Diagnostic, Limits};
 use crate::layout::{Options, lay_out};
@@ -24,7 +26,8 @@ pub fn write(
 ) -> Result<String, Diagnostic> {
     let layout = lay_out(drawing, &Options { width, shield: shield::shield }, limits)?;
     if layout.width.unsigned_abs() > width {
-        let message = format!("the diagram is {} columns wide, not {width}", layout.width);
+        let message =
+            format!("the diagram is {} columns wide, which is more than {width}", layout.width);
         let span = drawing.nodes.first().map(|node| node.span).unwrap_or_default();
         let help = "shorten the longest labels, draw less at once, or allow more with `--width`";
         warnings.push(Diagnostic::warning(Code::Width, message).at(span, "").help(help));

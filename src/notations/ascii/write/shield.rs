@@ -26,16 +26,24 @@ fn misleads_in_a_box(line: &str) -> bool {
 
 fn misleads_on_an_arrow(line: &str) -> bool {
     let Some(bare) = outside_quotes(line) else { return true };
-    let chars: Vec<_> = bare.chars().collect();
-    let words: Vec<_> = bare.split(char::is_whitespace).collect();
-    // A lone stroke between two words, as in `n > 0`, is plainly text. At an end it is not.
-    let could_join = |word: &&str| word.chars().all(|c| "-=+<>^vV".contains(c));
-    (bare != "*" && chars.iter().all(|&c| c == ' ' || is_stroke(c)))
-        || chars.iter().any(|&c| c == '|' || is_drawn(c) || (is_arrow(c) && c != '→'))
-        || chars.windows(4).any(|run| is_stroke(run[0]) && run.iter().all(|&c| c == run[0]))
-        || ["--", "->", "<-", "[*]"].iter().any(|strokes| bare.contains(strokes))
-        || words.iter().any(|&word| word.is_empty() || word == "\\")
-        || words.first().into_iter().chain(words.last()).any(could_join)
+    let chars: Vec<_> = format!(" {bare} ").chars().collect();
+    let is_marker = ["o", "•", "⦿", "⬤", "(*)"].contains(&line) || bare.contains("[*]");
+    let is_line = chars.iter().all(|&c| c == ' ' || is_stroke(c))
+        || chars.windows(4).any(|run| is_stroke(run[0]) && run.iter().all(|&c| c == run[0]));
+    let has_stroke = chars.windows(3).any(|around| match around[1] {
+        '|' | '^' => true,
+        'v' | 'V' | '\\' => !around[0].is_alphanumeric() && !around[2].is_alphanumeric(),
+        '-' => is_stroke(around[0]) && !around[0].is_alphabetic() || "/\\+.'=>".contains(around[2]),
+        '<' => !around[2].is_alphanumeric() && !" =".contains(around[2]),
+        c if c.is_whitespace() => around[0].is_whitespace(),
+        c => is_drawn(c) || (is_arrow(c) && !"→↵".contains(c)),
+    });
+    // Between two words, as in `n > 0`, a stroke is plainly text. At an end it could join a line.
+    let could_join = bare.starts_with(['-', '=', '+', '>', '→', '.', ','])
+        || bare.ends_with(['-', '=', '<', '→'])
+        || bare.starts_with("< ")
+        || [" >", " +"].iter().any(|end| bare.ends_with(end));
+    is_marker || is_line || has_stroke || could_join
 }
 
 /// `line` with a letter in place of each string in double quotes, which are as good as backticks.
@@ -63,5 +71,5 @@ fn is_arrow(c: char) -> bool {
 
 /// Whether some style of text diagram draws with `c`.
 fn is_stroke(c: char) -> bool {
-    "|-=+<>^vV/\\.,'´’_:~*#∧∨Λ".contains(c) || is_arrow(c)
+    "|-=+<>^vV/\\.,'´’_:~*#∧∨Λ".contains(c) || (is_arrow(c) && c != '↵')
 }
