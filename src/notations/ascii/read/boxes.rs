@@ -244,7 +244,9 @@ impl Search<'_> {
             let right = (left..).find(|&col| !is_bare_edge(self.char(row, col)))? - 1;
             return self.close(Strip::new(row, left, right), None).filter(|_| right > left + 1);
         }
-        if !is_corner(first, Dir::Right, Dir::Down) {
+        // In `++`, the first `+` may close the box that this one touches.
+        let abuts = !self.grid.is_free(start) && self.char(row, left + 1) == '+';
+        if !is_corner(first, Dir::Right, Dir::Down) || abuts {
             return None;
         }
         let slack = if self.style == Style::Exact { 0 } else { SLACK };
@@ -403,13 +405,10 @@ impl Search<'_> {
             let next = at.step(dir);
             let ch = self.grid.char(next);
             let in_word = Dir::HORIZONTAL.iter().any(|&side| self.grid.is_letter(next.step(side)));
-            let is_stacked_box = dir.is_vertical()
-                && ch == '+'
-                && Dir::HORIZONTAL.iter().any(|&side| self.grid.char(next.step(side)) == '-');
             reaches(self.grid.char(at), dir)
                 && reaches(ch, dir.back())
                 && !(ch.is_alphabetic() && in_word)
-                && !is_stacked_box
+                && ch != '+'
         };
         let corners =
             [(outline.top(), Dir::Up), (outline.bottom(), Dir::Down)].map(|(row, out)| {
