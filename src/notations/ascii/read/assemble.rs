@@ -100,7 +100,10 @@ impl Nodes {
                 });
                 let is_split = is_two_way && survey.interrupted.contains(&route.path[0].stretch);
                 let is_merged = is_repeated && grid.text(line).contains(' ');
-                if route.heads == Heads::None || is_adrift || holds_arrow || is_split || is_merged {
+                let lies_along_line = !self.boxes.is_empty()
+                    && node.lines.iter().any(|&line| survey.lies_along_line(line));
+                let doubts = [is_adrift, holds_arrow, is_split, is_merged, lies_along_line];
+                if route.heads == Heads::None || doubts.contains(&true) {
                     let help = "draw a box round each node, and end each line with an arrowhead";
                     return unclear(line, "it is not clear that this text is one node", help);
                 }

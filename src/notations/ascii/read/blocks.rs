@@ -18,7 +18,7 @@ pub const BESIDE: Distance = 2;
 /// In the row above or below a horizontal line.
 pub const ALONG: Distance = 3;
 /// With a row in between.
-const ALOOF: Distance = 8;
+pub const ALOOF: Distance = 8;
 /// The most blanks between a vertical line and text that is still measured against it.
 const REACH: i32 = 10;
 
@@ -121,6 +121,17 @@ impl<'a> Survey<'a> {
     pub fn near(&self, line: Strip) -> Vec<(Distance, StretchId)> {
         let sides = Dir::HORIZONTAL.into_iter().filter_map(|dir| self.sideways(line, dir));
         sides.chain(Dir::VERTICAL.into_iter().flat_map(|dir| self.facing(line, dir))).collect()
+    }
+
+    /// Whether text sits where the label of a horizontal line would.
+    pub fn lies_along_line(&self, line: Strip) -> bool {
+        let mut lines = Dir::VERTICAL.into_iter().flat_map(|dir| self.facing(line, dir));
+        lines.any(|(distance, _)| distance == ALONG)
+            && !Dir::HORIZONTAL.iter().any(|&dir| {
+                let next = self.grid.next_ink(line.end(dir), dir, 3);
+                next.and_then(|at| self.wires.at(self.grid, at))
+                    .is_some_and(|id| self.wires[id].is_linked(dir.back()))
+            })
     }
 
     fn hug_different_lines(&self, one: Strip, two: Strip) -> bool {

@@ -11,7 +11,8 @@ use super::text::Phrase;
 use super::wires::{Link, StrokeId, Wires};
 use crate::base::{Code, Diagnostic};
 
-const MARKERS: [&str; 12] = ["●", "◉", "⦿", "◎", "○", "•", "⬤", "[*]", "(*)", "(●)", "*", "o"];
+const MARKERS: [&str; 14] =
+    ["●", "◉", "⦿", "◎", "○", "•", "⬤", "[*]", "(*)", "(●)", "(o)", "(O)", "*", "o"];
 
 /// Text without a box at which lines begin or end. Nodes are numbered on from the boxes.
 pub struct BareNode {
@@ -138,7 +139,7 @@ fn meets(grid: &Grid, wires: &Wires, id: StrokeId, dir: Dir) -> Option<Owner> {
         _ => None,
     };
     if !dir.is_vertical() {
-        let next = grid.next_ink(at, dir, 4)?;
+        let next = grid.next_ink(at, dir, if is_head { 7 } else { 4 })?;
         return owner(next).filter(|_| grid.is_box(next) || (next.col - at.col).abs() <= 4);
     }
     let ahead = at.step(dir);
@@ -175,7 +176,11 @@ fn leads_nowhere(grid: &Grid, wires: &Wires, id: StrokeId, dir: Dir) -> bool {
     });
     let is_target = |at: Pos| match grid.owner(at) {
         Owner::Box(_) => true,
-        Owner::Stroke(other) => wires[other as usize].is_loose(dir.back()),
+        Owner::Stroke(other) => {
+            let ahead = stroke.at.step(dir);
+            let is_close = (at.row - ahead.row).abs() + (at.col - ahead.col).abs() <= 1;
+            wires[other as usize].is_loose(dir.back()) || (is_close && dir.is_vertical())
+        }
         Owner::Phrase(_) => stroke.points(dir) && dir.is_vertical(),
         _ => false,
     };
@@ -270,8 +275,9 @@ fn bridge(
             else {
                 return Ok(false);
             };
-            // The last letter before a box may be a head that touches its label.
-            if has_head || (dir == Dir::Down && matches!(grid.char(last), 'v' | 'V')) {
+            // What stands right before a box may be a head that is unknown, or touches its label.
+            let is_sign = line.width() == 1 && !grid.is_letter(last) && grid.char(last) != '-';
+            if has_head || is_sign || Glyph::of(grid.char(last)) == Some(Glyph::Head(dir)) {
                 return Err(unclear());
             }
             wires.attach(id, dir, Link::Node(node));

@@ -8,14 +8,22 @@ use crate::base::{Code, Diagnostic};
 pub fn head_at(grid: &Grid, at: Pos) -> Option<Dir> {
     let ch = grid.char(at);
     let Some(Glyph::Head(dir)) = Glyph::of(ch) else {
-        let is_double = ch == '\\' && grid.char(at.step(Dir::Right)) == '/';
-        return (is_double && grid.char(at.step(Dir::Up)) == '|').then_some(Dir::Down);
+        let is_wide = ch == '\\'
+            && (1..=2).any(|by| {
+                grid.char(at.go(Dir::Right, by)) == '/'
+                    && grid.char(at.go(Dir::Right, by - 1).step(Dir::Up)) == '|'
+            });
+        return is_wide.then_some(Dir::Down);
     };
     let behind = at.step(dir.back());
     let in_word = Dir::HORIZONTAL.iter().any(|&side| grid.char(at.step(side)).is_alphanumeric());
     let is_drawn = reaches(grid.char(behind), dir) && grid.char(behind) != ch;
     let is_head = match dir.is_vertical() {
-        true => !in_word && (is_drawn || grid.is_box(behind) || !ch.is_ascii()),
+        true => {
+            let is_slant = |&side: &Dir| matches!(grid.char(behind.step(side)), '/' | '\\');
+            let is_led = is_drawn || grid.is_box(behind) || Dir::HORIZONTAL.iter().any(is_slant);
+            !in_word && (is_led || !ch.is_ascii())
+        }
         false => {
             is_drawn
                 || (is_arrow(ch) && grid.next_ink(at, dir, 3).is_some_and(|at| grid.is_box(at)))
@@ -34,10 +42,13 @@ pub fn refuse_packet(grid: &Grid) -> Result<(), Diagnostic> {
     let is_ruler = |&at: &Pos| {
         "+-+-+-+-+-+-+-+-+".chars().zip(0..).all(|(ch, by)| grid.char(at.go(Dir::Right, by)) == ch)
     };
-    let has_upright_heads =
-        || grid.inked().any(|at| head_at(grid, at).is_some_and(Dir::is_vertical));
+    let has_boxes_apart = |ruler: Pos| {
+        let row = grid.trim(grid.row(ruler.row)).map_or("", |row| grid.text(row));
+        row.contains("+  ")
+            || grid.inked().any(|at| head_at(grid, at).is_some_and(Dir::is_vertical))
+    };
     match grid.inked().find(is_ruler) {
-        Some(at) if !has_upright_heads() => Err(not_a_flow(grid, at, "a packet layout")),
+        Some(at) if !has_boxes_apart(at) => Err(not_a_flow(grid, at, "a packet layout")),
         _ => Ok(()),
     }
 }

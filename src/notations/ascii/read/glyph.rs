@@ -41,6 +41,9 @@ impl Glyph {
     pub fn of(ch: char) -> Option<Self> {
         let arms = match ch {
             '+' => return Some(Self::Joint),
+            _ if is_two_headed(ch) => {
+                return Some(Self::Head(if ch == '↕' { Dir::Down } else { Dir::Right }));
+            }
             '.' | ',' => return Some(Self::Bend(Dir::Down)),
             '\'' | '`' | '´' | '’' => return Some(Self::Bend(Dir::Up)),
             '/' | '╱' => return Some(Self::Slant(Dir::Right)),
@@ -48,13 +51,14 @@ impl Glyph {
             '^' | '▲' | '△' | '▴' | '∧' | '↑' | '⬆' | '⇑' | 'Λ' => {
                 return Some(Self::Head(Dir::Up));
             }
-            'v' | 'V' | '▼' | '▽' | '▾' | '∨' | '↓' | '⬇' | '⇓' => {
+            'v' | 'V' | '▼' | '▽' | '▾' | '∨' | '↓' | '⬇' | '⇓' | '˅' | '⌄' => {
                 return Some(Self::Head(Dir::Down));
             }
             '<' | '◀' | '◄' | '◁' | '◂' | '←' | '⟵' | '⬅' => {
                 return Some(Self::Head(Dir::Left));
             }
-            '>' | '▶' | '►' | '▷' | '▸' | '→' | '⟶' | '➔' | '➜' | '➤' | '➡' => {
+            '>' | '▶' | '►' | '▷' | '▸' | '→' | '⟶' | '➔' | '➜' | '➤' | '➡' | '⇒' | '⟹' | '⇢' =>
+            {
                 return Some(Self::Head(Dir::Right));
             }
             '-' | '=' | '─' | '━' | '═' | '┄' | '┅' | '┈' | '┉' | '╌' | '╍' | '╴' | '╶' => {
@@ -114,6 +118,10 @@ pub fn is_vertical(ch: char) -> bool {
 /// Whether `ch` is in Unicode's block of box-drawing characters, which have no use in text.
 pub fn is_box_drawing(ch: char) -> bool {
     matches!(ch, '\u{2500}'..='\u{257f}')
+}
+
+pub fn is_two_headed(ch: char) -> bool {
+    matches!(ch, '↔' | '⟷' | '⇄' | '⇆' | '↕')
 }
 
 /// Whether `ch` is a whole arrow, shaft and all.

@@ -151,7 +151,8 @@ impl<'a> Grid<'a> {
         let mut grid = Self { excerpt, rows: Vec::new(), size: 0 };
         for (start, line) in excerpt.lines() {
             let line = line.trim_end();
-            let drawn_from = line.len() - line.trim_start().len() + prefix.len();
+            let indent = line.len() - line.trim_start().len();
+            let drawn_from = if is_bracket(line) { line.len() } else { indent + prefix.len() };
             let mut cells = Vec::new();
             for (at, cluster) in clusters(line) {
                 let first = cluster.chars().next().unwrap_or(' ');
@@ -248,13 +249,10 @@ impl<'a> Grid<'a> {
         (1..=gap + 1).map(|steps| from.go(dir, steps)).find(|&at| !self.is_blank(at))
     }
 
-    /// The last cell of the text that goes on from `from`, across single blanks.
-    pub fn text_end(&self, from: Pos, dir: Dir) -> Pos {
-        let mut last = from;
-        while let Some(next) = self.next_ink(last, dir, 1).filter(|&at| self.is_text(at)) {
-            last = next;
-        }
-        last
+    /// The cells of the text that goes on from `from`, across single blanks, `from` included.
+    pub fn text_from(&self, from: Pos, dir: Dir) -> impl Iterator<Item = Pos> {
+        let next = move |&at: &Pos| self.next_ink(at, dir, 1).filter(|&at| self.is_text(at));
+        std::iter::successors(Some(from), next)
     }
 
     /// `strip` without the spaces at its ends, if anything is left.
@@ -287,9 +285,19 @@ impl<'a> Grid<'a> {
     }
 }
 
+/// Whether a line only opens or closes a block comment.
+fn is_bracket(line: &str) -> bool {
+    matches!(line.trim(), "/*" | "/**" | "/*!" | "*/")
+}
+
 /// The comment marker that begins every line, or nothing.
 fn comment_prefix(excerpt: &Excerpt) -> &'static str {
-    let lines = || excerpt.lines().map(|(_, line)| line.trim()).filter(|line| !line.is_empty());
+    let lines = || {
+        excerpt
+            .lines()
+            .map(|(_, line)| line.trim())
+            .filter(|line| !line.is_empty() && !is_bracket(line))
+    };
     let several = lines().nth(1).is_some();
     let begins_all = |prefix: &&str| {
         let spaced = |line: &str| {
@@ -298,6 +306,8 @@ fn comment_prefix(excerpt: &Excerpt) -> &'static str {
         // On a single line, `*` and `--` may as well begin an arrow.
         (several || prefix.starts_with(['/', '#']))
             && lines().all(|line| line.starts_with(prefix))
+// A box may be drawn with `*` or `#`.
+&& !(prefix.len() == 1 && lines().any(|line| line.starts_with(&prefix.repeat(3))))
             && lines().any(spaced)
     };
     COMMENT_PREFIXES.into_iter().find(begins_all).unwrap_or("")

@@ -5,7 +5,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::blocks::{ALONG, BESIDE, Block, Bounds, Distance, Survey};
+use super::blocks::{ALONG, ALOOF, BESIDE, Block, Bounds, Distance, Survey};
 use super::ends::Inset;
 use super::grid::{Dir, Grid, Owner, Pos, Strip};
 use super::routes::Route;
@@ -17,6 +17,8 @@ use crate::base::{Code, Diagnostic};
 const FARTHEST: Distance = 13;
 /// How far a block may be from a bare line that takes it over from a line with another label.
 const SECOND_CHOICE: Distance = 9;
+
+const NOTE_HEADINGS: [&str; 3] = ["note:", "notes:", "legend:"];
 
 /// The lines of text on each stretch, top to bottom. `rows` are those of the drawing itself.
 pub fn assign(
@@ -44,31 +46,55 @@ pub fn assign(
         let near = Vec::from_iter(survey.stretches.leaving(stroke, arm).map(|found| (0, found)));
         state.add(Block { bounds: Bounds::of(&lines), lines, near });
     }
+    let (mut heading, mut asides): (Option<Strip>, Vec<Block>) = (None, Vec::new());
     for block in survey.blocks(phrases) {
         let Bounds { top, bottom } = block.bounds;
         let nearest = block.near.first().map(|&(distance, _)| distance);
         let is_apart = bottom + 1 < *rows.start() || top.row - 1 > *rows.end();
         let Some(&first) = block.lines.first() else { continue };
-        if !is_apart && nearest.is_some_and(|distance| distance <= FARTHEST) {
-            state.add(block);
-        } else if bottom < *rows.start() || top.row > *rows.end() || is_in_margin(grid, &block) {
+        let opening = grid.text(first).to_lowercase();
+        let is_note = NOTE_HEADINGS.iter().any(|word| opening.starts_with(word));
+        let is_headed = heading.is_some_and(|h| top.row <= h.row + 2 && h.overlap(top) > 0);
+        if is_note && block.lines.len() == 1 && opening.ends_with(':') {
+            heading = Some(first);
+        }
+        // A margin note may run on below its box, and so come level with a line.
+        let in_margin = is_in_margin(grid, &block);
+        let farthest = if in_margin { ALOOF } else { FARTHEST };
+        if is_note || is_headed {
             warnings.push(text::aside(grid, first));
+        } else if !is_apart && nearest.is_some_and(|distance| distance <= farthest) {
+            state.add(block);
+        } else if bottom < *rows.start()
+            || top.row > *rows.end()
+            || in_margin && nearest.is_none_or(|distance| distance > FARTHEST)
+        {
+            asides.push(block);
         } else {
-            return Err(Diagnostic::error(
-                Code::Untraceable,
-                "this text belongs to no box or arrow",
-            )
-            .at(grid.span(first), "")
-            .help("move a label next to its line, or begin a note with `←`"));
+            return Err(stray(grid, first));
         }
     }
     state.settle()?;
+    // Where most arrows have labels, text in sight of one that has none may be its label after all.
+    let is_usual = 2 * state.is_labelled.iter().filter(|&&is| is).count() > routes.len();
+    for block in asides {
+        if is_usual && block.near.iter().any(|&(_, stretch)| state.is_bare(stretch)) {
+            return Err(stray(grid, block.lines[0]));
+        }
+        warnings.push(text::aside(grid, block.lines[0]));
+    }
     let lines = |blocks: &Vec<usize>| {
         let mut blocks: Vec<&Block> = blocks.iter().map(|&block| &state.blocks[block]).collect();
         blocks.sort_by_key(|block| block.bounds);
         blocks.iter().flat_map(|block| block.lines.iter().copied()).collect()
     };
     Ok(state.on.iter().map(lines).collect())
+}
+
+fn stray(grid: &Grid, line: Strip) -> Diagnostic {
+    Diagnostic::error(Code::Untraceable, "this text belongs to no box or arrow")
+        .at(grid.span(line), "")
+        .help("move a label next to its line, or begin a note with `←`")
 }
 
 /// Whether a block stands out in the margin, level with a box.
@@ -130,6 +156,16 @@ impl Assignment<'_> {
     /// Whether no arrow along the stretch has a label anywhere.
     fn is_bare(&self, stretch: StretchId) -> bool {
         !self.routes_on[stretch].iter().any(|&route| self.is_labelled[route])
+    }
+
+    fn is_inset(&self, block: usize) -> bool {
+        matches!(self.blocks[block].near[..], [(0, _)])
+    }
+
+    /// Whether a block is a tag such as `(A)`, which goes with the text that follows it.
+    fn is_step_number(&self, block: usize) -> bool {
+        let text = self.survey.grid.text(self.blocks[block].lines[0]);
+        text.len() <= 4 && text.starts_with('(') && text.ends_with(')')
     }
 
     fn settle(&mut self) -> Result<(), Diagnostic> {
@@ -195,7 +231,9 @@ impl Assignment<'_> {
             let [upper, lower] = [pair[0], pair[1]].map(|block| self.blocks[block].bounds);
             (1..=2).contains(&(lower.top.row - upper.bottom)) && upper.top.overlap(lower.top) > -4
         };
-        if held.windows(2).all(stacked) {
+        if held.windows(2).all(|pair| {
+            stacked(pair) || pair.iter().all(|&b| self.is_inset(b)) && self.is_step_number(pair[0])
+        }) {
             return Ok(());
         }
         let second_choices = |&block: &usize| {
@@ -231,12 +269,13 @@ impl Assignment<'_> {
     /// Refuses a block in which one line of text sits by an arrow that has been left with no label.
     fn refuse_mixed_blocks(&self, stretch: StretchId) -> Result<(), Diagnostic> {
         for &block in &self.on[stretch] {
-            let is_inset = self.blocks[block].near[0].0 == 0;
-            for &line in self.blocks[block].lines.iter().filter(|_| !is_inset) {
+            // A long label may run over another line, and then only seems to be set into it.
+            let within = if self.is_inset(block) { BESIDE } else { ALONG + 2 };
+            for &line in &self.blocks[block].lines {
                 let near = self.survey.near(line);
                 let own = near.iter().filter(|&&(_, s)| s == stretch).map(|&(far, _)| far).min();
                 let rival = near.iter().find(|&&(far, other)| {
-                    far <= ALONG + 2 && own.is_none_or(|own| far < own) && self.is_bare(other)
+                    far <= within && own.is_none_or(|own| far < own) && self.is_bare(other)
                 });
                 if let Some(&(_, other)) = rival {
                     return Err(self.contested(block, [stretch, other].into_iter()));

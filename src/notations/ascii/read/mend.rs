@@ -12,9 +12,20 @@ const KINK: i32 = 3;
 
 /// Links each end of a slant to the nearest stroke that it leans towards.
 pub fn slants(grid: &Grid, wires: &mut Wires) {
+    let mut slants = wires.ids();
+    slants.retain(|&id| matches!(wires[id].glyph, Glyph::Slant(_)));
+    // A shallow line takes several cells in a row: `//`.
+    for &id in &slants {
+        if let Glyph::Slant(upper) = wires[id].glyph
+            && let Some(other) = wires.at(grid, wires[id].at.step(upper))
+            && wires[other].glyph == wires[id].glyph
+        {
+            wires.join(id, Dir::Up, other);
+        }
+    }
     // Rows and columns from the end, best first.
     for (rows, cols) in [(1, 1), (1, 2), (0, 1), (1, 0)] {
-        for id in wires.ids() {
+        for &id in &slants {
             let Glyph::Slant(upper) = wires[id].glyph else { continue };
             for (dir, side) in [(Dir::Up, upper), (Dir::Down, upper.back())] {
                 let at = wires[id].at.go(dir, rows).go(side, cols);
@@ -22,7 +33,7 @@ pub fn slants(grid: &Grid, wires: &mut Wires) {
                     continue;
                 };
                 let arm = match wires[other].glyph {
-                    Glyph::Slant(lean) if rows == 1 && (lean == upper) == (cols > 0) => dir.back(),
+                    Glyph::Slant(lean) if rows == 1 && (lean == upper || cols == 0) => dir.back(),
                     Glyph::Slant(_) => continue,
                     Glyph::HORIZONTAL if cols > 0 => side.back(),
                     Glyph::Head(towards) if towards == side && cols == 1 => side.back(),
@@ -34,6 +45,20 @@ pub fn slants(grid: &Grid, wires: &mut Wires) {
                     wires.join_arms(id, dir, other, arm);
                 }
             }
+        }
+    }
+}
+
+/// Links a rounded bend to a vertical line that stands one column further out.
+pub fn round_bends(grid: &Grid, wires: &mut Wires) {
+    for id in wires.ids() {
+        let Glyph::Bend(dir) = wires[id].glyph else { continue };
+        let arms: Vec<Dir> = wires[id].arms().collect();
+        if let [along @ (Dir::Left | Dir::Right)] = arms[..]
+            && let out = wires[id].at.step(dir).step(along.back())
+            && let Some(other) = wires.loose_at(grid, out, dir.back())
+        {
+            wires.join(id, dir, other);
         }
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! Each stage claims cells of the [`grid`] and leaves the rest to the next:
 //!
-//! 1. [`boxes`] takes closed outlines with everything inside them.
+//! 1. [`borders`] finds closed outlines, and [`boxes`] takes everything inside them.
 //! 2. [`strokes`] takes the lines, with the help of [`mend`], and [`text`] cuts up what is left.
 //! 3. [`ends`] decides what each end of a line meets.
 //! 4. [`stretches`] and [`routes`] follow the heads through junctions and crossings.
@@ -13,6 +13,7 @@
 
 mod assemble;
 mod blocks;
+mod borders;
 mod boxes;
 mod ends;
 mod genre;
@@ -23,6 +24,8 @@ mod mend;
 mod routes;
 mod stretches;
 mod strokes;
+#[cfg(test)]
+mod tests;
 mod text;
 mod wires;
 
@@ -30,8 +33,8 @@ use self::assemble::Nodes;
 use self::blocks::Survey;
 use self::boxes::Outline;
 use self::glyph::Glyph;
-use self::grid::{Dir, Grid, Owner};
-use crate::base::{Code, Diagnostic, Excerpt, Limits};
+use self::grid::{Dir, Grid, Owner, Pos, Strip};
+use crate::base::{Code, Diagnostic, Excerpt, Limit, Limits};
 use crate::models::drawing::{Drawing, Kind};
 
 pub fn read(
@@ -54,7 +57,7 @@ pub fn read(
 /// Whether a block that nobody tagged as a diagram is meant as one, readable or not.
 pub fn is_flow_diagram(excerpt: &Excerpt, limits: &Limits) -> bool {
     let text = excerpt.text();
-    let has_lines = ["--", "==", "|"].iter().any(|line| text.contains(line))
+    let has_lines = ["--", "==", "|", " v "].iter().any(|line| text.contains(line))
         || text.contains(|ch| !char::is_ascii(&ch) && Glyph::of(ch).is_some());
     let Some(mut grid) = has_lines.then(|| Grid::new(excerpt, limits).ok()).flatten() else {
         return false;
@@ -66,12 +69,12 @@ pub fn is_flow_diagram(excerpt: &Excerpt, limits: &Limits) -> bool {
     let mut asides = Vec::new();
     let boxes = find_boxes(&mut grid, &mut asides);
     let heads: Vec<Dir> = grid.inked().filter_map(|at| genre::head_at(&grid, at)).collect();
-    let Ok(boxes) = boxes else { return false };
+    let downward = heads.iter().filter(|&&dir| dir == Dir::Down).count();
+    let Ok(boxes) = boxes else { return downward > 0 && genre::refuse_ladder(&grid).is_ok() };
     if heads.is_empty() || boxes.len() >= 2 {
         return !heads.is_empty();
     }
     // With few boxes to go by, it takes either several arrows down or a flawless reading.
-    let downward = heads.iter().filter(|&&dir| dir == Dir::Down).count();
     let box_count = boxes.len();
     downward >= 2
         || trace(&mut grid, boxes, limits, &mut asides).is_ok_and(|drawing| {
@@ -87,7 +90,9 @@ fn find_boxes(grid: &mut Grid, warnings: &mut Vec<Diagnostic>) -> Result<Vec<Out
     genre::refuse_packet(grid)?;
     let boxes = boxes::find(grid, warnings)?;
     genre::refuse_ladder(grid)?;
-    genre::refuse_tree(grid)?;
+    if boxes.is_empty() {
+        genre::refuse_tree(grid)?;
+    }
     Ok(boxes)
 }
 
@@ -111,7 +116,7 @@ fn trace(
     };
     let mut drawn = grid.inked().filter(is_drawn);
     let Some(first) = drawn.next() else {
-        let start = grid.inked().next().unwrap_or(grid::Pos::new(0, 0));
+        let start = grid.inked().next().unwrap_or(Pos::new(0, 0));
         return Err(Diagnostic::error(
             Code::Untraceable,
             "there is no box or arrow in this diagram",
@@ -124,5 +129,10 @@ fn trace(
     let nodes = Nodes { boxes, bare: ends.bare };
     nodes.vet(&survey, &mut routes, warnings)?;
     let labels = labels::assign(&survey, &phrases, ends.insets, &routes, rows, warnings)?;
+    // A label on a shared line is copied to each arrow, and every copy counts.
+    let cells = |lines: &Vec<Strip>| lines.iter().map(|line| line.width() as usize).sum();
+    let sizes: Vec<usize> = labels.iter().map(cells).collect();
+    let copied = routes.iter().flat_map(|route| &route.path).map(|end| sizes[end.stretch]).sum();
+    limits.check(Limit::Cells, copied, grid.span(first))?;
     Ok(nodes.drawing(&survey, &routes, &labels))
 }

@@ -6,7 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ends::loose_end;
-use super::grid::Grid;
+use super::grid::{Dir, Grid};
 use super::stretches::{End, StretchId, Stretches, Terminals};
 use super::wires::{Link, Wires};
 use crate::base::{Code, Diagnostic, Limit, Limits};
@@ -72,6 +72,16 @@ impl Router<'_> {
             [false, false] => (Vec::from_iter(ends.into_iter().min_by_key(place)), Heads::None),
             _ => (ends.into_iter().filter(|end| pointed[1 - end.side]).collect(), Heads::One),
         };
+        // The shadow of a box, or a stray piece of its border, would otherwise pass for a loop.
+        let leaves_port = |end: &End| {
+            let tip = self.stretches.tip(*end);
+            let stroke = &self.wires[tip.stroke];
+            stroke.is_port || self.grid.char(stroke.at.step(tip.arm)) == '+'
+        };
+        let [one, two] = ends.map(|end| self.stretches.beyond(self.wires, end));
+        if heads == Heads::None && one == two && !ends.iter().all(leaves_port) {
+            return Err(self.unclear(stretch, "this line has no head and returns to its own box"));
+        }
         self.spend(starts.len(), stretch)?;
         Ok(starts.into_iter().map(|start| self.route(vec![start], heads)).collect())
     }
@@ -95,6 +105,11 @@ impl Router<'_> {
         let flow = usage(&self.search(&sources, &targets, None)?);
         let routes = self.search(&sources, &targets, Some(&flow))?;
         let used = usage(&routes);
+        if let Some(end) = sources.iter().find(|&&source| self.may_be_prong(source, &used)) {
+            return Err(
+                self.unclear(end.stretch, "this branch has no head, so it may lead either way")
+            );
+        }
         for &stretch in net {
             match used.get(&stretch) {
                 None => return Err(self.unclear(stretch, "no head says where this line leads")),
@@ -155,6 +170,20 @@ impl Router<'_> {
     fn lands(&self, end: End) -> bool {
         let tip = self.stretches.tip(end);
         tip.is_pointed_at && tip.arm.across().iter().all(|&d| self.wires[tip.stroke].is_linked(d))
+    }
+
+    /// Whether a source without a head hangs from the bar of a fork, like a prong that lost its head.
+    fn may_be_prong(&self, source: End, used: &Usage) -> bool {
+        let (foot, top) = (self.stretches.tip(source), self.stretches.tip(source.other()));
+        let Some(ends) = self.stretches.at_junction.get(&top.stroke) else { return false };
+        let is_trunk = |end: &End| {
+            self.stretches.tip(*end).arm == Dir::Up
+                && used.get(&end.stretch).is_some_and(|used| used[1 - end.side])
+        };
+        foot.arm == Dir::Down
+            && !top.is_pointed_at
+            && !self.wires[top.stroke].is_linked(Dir::Down)
+            && ends.iter().any(is_trunk)
     }
 
     /// Whether every source is plainly meant to reach every target: each enters with a head of its

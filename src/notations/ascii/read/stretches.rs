@@ -68,15 +68,31 @@ pub fn cut(grid: &Grid, wires: &mut Wires) -> Result<Stretches, Diagnostic> {
     let mut stretches = Stretches::new(wires, &junctions);
     let one_way: Vec<bool> = stretches.nets.iter().map(|net| stretches.is_one_way(net)).collect();
     let net = |id: StrokeId, dir| stretches.through(id, dir).map(|s| stretches.net_of[s]);
+    let prong_rows = |net: &Vec<StretchId>| -> FxHashSet<i32> {
+        let tips = stretches.terminals(net).targets.into_iter().map(|end| stretches.tip(end));
+        tips.filter(|tip| tip.arm.is_vertical()).map(|tip| wires[tip.stroke].at.row).collect()
+    };
+    let prong_rows: Vec<_> = stretches.nets.iter().map(prong_rows).collect();
     let mut joined_to_arrow = vec![false; one_way.len()];
     for id in wires.ids().into_iter().filter(|&id| wires[id].degree() == 4) {
         let (Some(one), Some(two)) = (net(id, Dir::Up), net(id, Dir::Left)) else { continue };
+        let unclear = || {
+            Diagnostic::error(Code::Ambiguous, "these lines may cross or join")
+                .at(grid.span(wires[id].at), "")
+                .help("draw a crossing as `-|-`, and a junction with three arms")
+        };
+        // A line through the bar of a fork, which ends level with its prongs, looks like one of them.
+        if one_way[one]
+            && one_way[two]
+            && stretches.nets[two].len() > 1
+            && !prong_rows[one].is_disjoint(&prong_rows[two])
+        {
+            return Err(unclear());
+        }
         for (own, other) in [(one, two), (two, one)].into_iter().filter(|&(own, _)| !one_way[own]) {
             junctions.insert(id);
             if one_way[other] && std::mem::replace(&mut joined_to_arrow[own], true) {
-                return Err(Diagnostic::error(Code::Ambiguous, "these lines may cross or join")
-                    .at(grid.span(wires[id].at), "")
-                    .help("draw a crossing as `-|-`, and a junction with three arms"));
+                return Err(unclear());
             }
         }
     }
@@ -177,6 +193,7 @@ impl Stretches {
             if let Glyph::Head(towards) = stroke.glyph {
                 stretch.clashes |= pointed[1] && towards != exit;
                 pointed[usize::from(towards == exit)] = true;
+                pointed = pointed.map(|is_pointed| is_pointed || stroke.is_two_headed);
                 stretch.landmark = id;
             }
             last = tip(id, exit, false);

@@ -9,6 +9,9 @@ use super::grid::{Dir, Grid, Owner, Pos, Strip};
 use super::mend;
 use super::wires::{Link, StrokeId, Wires};
 
+/// How far a short run of dashes looks across text for the rest of its line.
+const LONGEST_INSET: usize = 250;
+
 pub fn trace(grid: &mut Grid, boxes: &[Outline]) -> Wires {
     let mut wires = Wires::default();
     for (index, outline) in boxes.iter().enumerate() {
@@ -19,6 +22,7 @@ pub fn trace(grid: &mut Grid, boxes: &[Outline]) -> Wires {
         }
     }
     add_double_lines(grid, &mut wires);
+    add_wide_heads(grid, &mut wires);
     let free = grid.inked().filter(|&at| grid.is_free(at));
     let candidates: Vec<_> = free.filter_map(|at| Some((at, candidate(grid, at)?))).collect();
     for (at, glyph) in candidates {
@@ -27,6 +31,7 @@ pub fn trace(grid: &mut Grid, boxes: &[Outline]) -> Wires {
     link_neighbours(grid, &mut wires);
     link_joints(grid, &mut wires);
     mend::slants(grid, &mut wires);
+    mend::round_bends(grid, &mut wires);
     mend::dashes(grid, &mut wires);
     erase_punctuation(grid, &mut wires, !boxes.is_empty());
     mend::gaps(grid, &mut wires);
@@ -40,7 +45,21 @@ fn candidate(grid: &Grid, at: Pos) -> Option<Glyph> {
         let next = at.step(dir);
         grid.is_letter(next) || grid.char(next) == '_'
     });
+    let run = |of: char| {
+        let count = |dir| (1..4).take_while(|&by| grid.char(at.go(dir, by)) == of).count();
+        count(Dir::Left) + count(Dir::Right)
+    };
     match ch {
+        '.' if run('.') >= 3 => Some(Glyph::HORIZONTAL),
+        '_' if run('_') >= 2 => Some(Glyph::HORIZONTAL),
+        ':' if run('.') >= 3 => Some(Glyph::Joint),
+        '/' | '\\' if is_mid_slant(grid, at) => Glyph::of(ch),
+        // The hump by which one line jumps another: `--)--`.
+        '(' | ')' => {
+            let crosses =
+                |dir: Dir| Glyph::of(grid.char(at.step(dir))) == Some(Glyph::straight(dir));
+            Dir::ALL.into_iter().all(crosses).then_some(Glyph::VERTICAL)
+        }
         'v' | 'V' | 'Λ' | '/' | '\\' if before || after => None,
         '^' if before && after => None,
         ':' if !before && !after => {
@@ -51,6 +70,13 @@ fn candidate(grid: &Grid, at: Pos) -> Option<Glyph> {
         }
         _ => Glyph::of(ch),
     }
+}
+
+fn is_mid_slant(grid: &Grid, at: Pos) -> bool {
+    let Some(Glyph::Slant(upper)) = Glyph::of(grid.char(at)) else { return false };
+    [at.step(Dir::Up).step(upper), at.step(Dir::Down).step(upper.back())]
+        .iter()
+        .all(|&next| grid.char(next) == grid.char(at))
 }
 
 /// `||` is one line if it ends in `\/`, `/\` or `++`. Its left column stands for it.
@@ -87,6 +113,30 @@ fn add_double_lines(grid: &mut Grid, wires: &mut Wires) {
                 grid.claim(twin, Owner::Stroke(id as u32));
             }
         }
+    }
+}
+
+/// `\|/`, `\/` and their opposites are heads, unless the slants go on as lines of their own.
+fn add_wide_heads(grid: &mut Grid, wires: &mut Wires) {
+    let heads = grid.inked().filter_map(|left| {
+        let (dir, width) = match [0, 1, 2].map(|by| grid.char(left.go(Dir::Right, by))) {
+            ['\\', '|', '/'] => (Dir::Down, 3),
+            ['/', '|', '\\'] => (Dir::Up, 3),
+            ['\\', '/', _] => (Dir::Down, 2),
+            ['/', '\\', _] => (Dir::Up, 2),
+            _ => return None,
+        };
+        let strip = Strip::new(left.row, left.col, left.col + width - 1);
+        let behind = strip.step(dir.back());
+        let shaft = behind.cells().find(|&at| is_vertical(grid.char(at)))?;
+        let goes_on = |&side: &Dir| matches!(grid.char(behind.end(side).step(side)), '/' | '\\');
+        let is_head =
+            strip.cells().all(|at| grid.is_free(at)) && !Dir::HORIZONTAL.iter().any(goes_on);
+        is_head.then_some((shaft.step(dir), strip, dir))
+    });
+    for (at, strip, dir) in heads.collect::<Vec<_>>() {
+        let id = wires.add(grid, at, Glyph::Head(dir));
+        grid.claim(strip, Owner::Stroke(id as u32));
     }
 }
 
@@ -239,8 +289,9 @@ fn judge_bar(grid: &Grid, wires: &Wires, bar: Strip) -> Option<Owner> {
     let glued = |dir| beyond(dir, 0).is_some_and(|at| grid.is_text(at));
     // Whether it is the first or last part of a line that a label interrupts.
     let leads_on = |dir: Dir| {
-        let last = grid.text_end(bar.end(dir), dir);
-        let next = grid.next_ink(last, dir, i32::from(!glued(dir)));
+        let last =
+            grid.text_from(bar.end(dir), dir).take(LONGEST_INSET).last().unwrap_or(bar.end(dir));
+        let next = grid.next_ink(last, dir, i32::from(!glued(dir) || bar.width() > 1));
         last != bar.end(dir)
             && next.is_some_and(|at| wires.loose_at(grid, at, dir.back()).is_some())
     };
@@ -249,11 +300,14 @@ fn judge_bar(grid: &Grid, wires: &Wires, bar: Strip) -> Option<Owner> {
         return None;
     }
     if bar.width() <= 2 && first.is_ascii() {
-        let is_line = Dir::HORIZONTAL.into_iter().any(|dir| {
-            let anchored =
-                meets_box(dir.back()) || glued(dir) || (bar.width() == 2 && first == '-');
-            leads_on(dir) && anchored && !glued(dir.back())
-        });
+        // As in `--(1)- request -->`, where it parts a step's number from its label.
+        let follows_number = grid.char(bar.end(Dir::Left).step(Dir::Left)) == ')';
+        let is_line = follows_number && leads_on(Dir::Right)
+            || Dir::HORIZONTAL.into_iter().any(|dir| {
+                let anchored =
+                    meets_box(dir.back()) || glued(dir) || (bar.width() == 2 && first == '-');
+                leads_on(dir) && anchored && !glued(dir.back())
+            });
         return (!is_line).then_some(Owner::Free);
     }
     let meets = |dir| meets_box(dir) || has_text(grid, bar.end(dir), dir);

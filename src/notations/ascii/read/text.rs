@@ -60,7 +60,12 @@ pub fn protect_quotes(grid: &mut Grid) {
             });
             let Some(close) = close else { continue };
             let quoted = Strip { right: close.right, ..open };
-            if !quoted.cells().any(|at| matches!(grid.owner(at), Owner::Box(_) | Owner::Frame)) {
+            let has_gap = !is_code && grid.text(quoted).contains("  ");
+            let parts_labels = |at: Pos| {
+                matches!(grid.owner(at), Owner::Box(_) | Owner::Frame)
+                    || has_gap && is_line_passing(grid, at)
+            };
+            if !quoted.cells().any(parts_labels) {
                 grid.claim(quoted, Owner::Quoted);
                 done = quoted.right;
             }
@@ -150,7 +155,7 @@ fn brace(grid: &Grid, top: Pos) -> Option<Vec<Strip>> {
         && is_clear(bottom, Dir::Down);
     let row = |down| {
         let at = top.go(Dir::Down, down);
-        let end = grid.text_end(at, inner.back());
+        let end = grid.text_from(at, inner.back()).last().unwrap_or(at);
         Strip::new(at.row, at.col.min(end.col), at.col.max(end.col))
     };
     is_brace.then(|| (0..=height).map(row).collect())
@@ -182,7 +187,7 @@ pub fn phrases(grid: &mut Grid) -> Result<Vec<Phrase>, Diagnostic> {
                         strip.right += 1;
                     }
                 } else {
-                    strip.right = grid.text_end(at, Dir::Right).col;
+                    strip.right = grid.text_from(at, Dir::Right).last().unwrap_or(at).col;
                     refuse_stray_strokes(grid, strip)?;
                 }
                 grid.claim(strip, Owner::Phrase(phrases.len() as u32));
@@ -202,13 +207,13 @@ fn refuse_stray_strokes(grid: &Grid, phrase: Strip) -> Result<(), Diagnostic> {
         grid.is_free(at) && (Glyph::of(ch).is_some() || "_:~*#".contains(ch))
     };
     let all_strokes = phrase.cells().all(|at| grid.is_blank(at) || is_stroke(at))
-        && !matches!(grid.text(phrase), "-" | "--" | "*" | "...");
+        && !matches!(grid.text(phrase), "-" | "--" | "*" | "..." | "+" | "=" | ",");
     let stray = phrase.cells().filter(|&at| grid.is_free(at)).find(|&at| {
         let ch = grid.char(at);
         let alone = Dir::HORIZONTAL.iter().all(|&dir| !grid.is_text(at.step(dir)));
         let repeated = (1..4).all(|ahead| grid.char(at.go(Dir::Right, ahead)) == ch);
         all_strokes
-            || matches!(ch, '\u{2500}'..='\u{259f}' | '↖'..='↙' | '↔' | '↕' | '↺' | '↻')
+            || matches!(ch, '\u{2500}'..='\u{259f}' | '↖'..='↙' | '↺' | '↻')
             || (ch == '\\' && alone)
             || (is_stroke(at) && repeated)
     });

@@ -3,7 +3,7 @@
 //! A stroke has four arms, whatever its shape: the ends of a slant count as up and down. A link
 //! joins two arms and is stored on both, so later stages follow a line without any geometry.
 
-use super::glyph::Glyph;
+use super::glyph::{Glyph, is_two_headed};
 use super::grid::{Dir, Grid, Owner, Pos};
 
 pub type StrokeId = usize;
@@ -24,6 +24,8 @@ pub struct Stroke {
     pub glyph: Glyph,
     /// Whether it lies in the border of a box.
     pub is_port: bool,
+    /// Whether it is a head that points both ways, as `↔` does.
+    pub is_two_headed: bool,
     links: [Link; 4],
     erased: bool,
 }
@@ -50,7 +52,7 @@ impl Stroke {
     }
 
     pub fn points(&self, dir: Dir) -> bool {
-        self.glyph == Glyph::Head(dir)
+        self.glyph == Glyph::Head(dir) || (self.is_two_headed && self.glyph.offers(dir))
     }
 }
 
@@ -65,7 +67,8 @@ impl Wires {
     pub fn add(&mut self, grid: &mut Grid, at: Pos, glyph: Glyph) -> StrokeId {
         let (id, is_port) = (self.strokes.len(), grid.is_box(at));
         grid.claim(at, Owner::Stroke(id as u32));
-        self.strokes.push(Stroke { at, glyph, is_port, links: [Link::None; 4], erased: false });
+        let (is_two_headed, links) = (is_two_headed(grid.char(at)), [Link::None; 4]);
+        self.strokes.push(Stroke { at, glyph, is_port, is_two_headed, links, erased: false });
         id
     }
 

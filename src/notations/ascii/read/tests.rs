@@ -1,0 +1,205 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::{is_flow_diagram, read};
+use crate::base::{Diagnostic, Excerpt, Limit, Limits, Span};
+use crate::models::drawing::{Drawing, Heads, Kind};
+
+/// Each case is a heading, a figure, and after `=>` what [`reading`] must say of it.
+const CASES: [(&str, &str); 4] = [
+    ("boxes", include_str!("cases/boxes.txt")),
+    ("lines", include_str!("cases/lines.txt")),
+    ("labels", include_str!("cases/labels.txt")),
+    ("refused", include_str!("cases/refused.txt")),
+];
+
+fn cases() -> impl Iterator<Item = (String, &'static str, &'static str)> {
+    CASES.into_iter().flat_map(|(file, text)| {
+        text.split("@@ ").skip(1).map(move |case| {
+            let (heading, rest) = case.split_once('\n').expect("a heading");
+            let (figure, expected) = rest.split_once("\n=>\n").expect("an expected reading");
+            (format!("{file}: {heading}"), figure, expected.trim_end())
+        })
+    })
+}
+
+fn drawing(text: &str) -> Result<Drawing, Diagnostic> {
+    read(&Excerpt::detached(text), &Limits::default(), &mut Vec::new())
+}
+
+fn place(text: &str, span: Span) -> String {
+    let before = &text[..span.start as usize];
+    let column = before.rsplit('\n').next().map_or(0, |line| line.chars().count());
+    format!("{}:{}", before.matches('\n').count() + 1, column + 1)
+}
+
+/// The arrows, the nodes that have none, and the diagnostics, one to a line.
+fn reading(text: &str) -> String {
+    let describe = |diagnostic: &Diagnostic| {
+        let span = diagnostic.span().expect("a place");
+        format!("{} at {}: {}", diagnostic.code.name(), place(text, span), diagnostic.message)
+    };
+    let mut warnings = Vec::new();
+    let drawing = match read(&Excerpt::detached(text), &Limits::default(), &mut warnings) {
+        Ok(drawing) => drawing,
+        Err(error) => return describe(&error),
+    };
+    let name = |node: usize| {
+        let node = &drawing.nodes[node];
+        match node.kind {
+            Kind::Start | Kind::End => node.id.clone(),
+            Kind::Decision => format!("<{}>", node.label),
+            _ if node.body.is_empty() => format!("[{}]", node.label),
+            _ => format!("[{} // {}]", node.label, node.body),
+        }
+    };
+    let arrows = drawing.arrows.iter().map(|arrow| {
+        let line = if arrow.heads == Heads::None { "--" } else { "->" };
+        let colon = if arrow.label.is_empty() { "" } else { ": " };
+        format!("{} {line} {}{colon}{}", name(arrow.from), name(arrow.to), arrow.label)
+    });
+    let is_alone = |&node: &usize| drawing.arrows.iter().all(|a| a.from != node && a.to != node);
+    let alone = (0..drawing.nodes.len()).filter(is_alone).map(name);
+    let asides =
+        warnings.iter().filter_map(|w| Some(format!("aside at {}", place(text, w.span()?))));
+    let lines: Vec<_> =
+        arrows.chain(alone).chain(asides).map(|line| line.replace('\n', "¶")).collect();
+    lines.join("\n")
+}
+
+#[test]
+fn figures_are_read_as_drawn() {
+    let faults: Vec<String> = cases()
+        .filter(|(_, figure, expected)| reading(figure) != *expected)
+        .map(|(name, figure, _)| format!("@@ {name}\n{figure}\n=>\n{}", reading(figure)))
+        .collect();
+    assert!(faults.is_empty(), "these were read otherwise:\n{}", faults.join("\n\n"));
+}
+
+#[test]
+fn comment_markers_and_margins_change_nothing() {
+    for (name, figure, _) in cases().filter(|(_, figure, _)| figure.lines().count() > 1) {
+        let Ok(plain) = drawing(figure) else { continue };
+        for prefix in ["        ", "//!     ", "#\t", "  *     ", ";;\t", "--      "] {
+            let text: String = figure.lines().map(|line| format!("{prefix}{line}\r\n")).collect();
+            let moved = drawing(&text).unwrap_or_else(|error| panic!("{name} {prefix}: {error:?}"));
+            assert_eq!(contents(&moved), contents(&plain), "{name} after {prefix:?}");
+        }
+    }
+}
+
+fn contents(drawing: &Drawing) -> Vec<String> {
+    let nodes = drawing.nodes.iter().map(|node| format!("{} {}", node.id, node.label));
+    let arrows = drawing.arrows.iter().map(|a| format!("{} {} {}", a.from, a.to, a.label));
+    nodes.chain(arrows).collect()
+}
+
+#[test]
+fn a_block_comment_is_unwrapped() {
+    let text = "/*\n * +---+     +---+\n * | a | --> | b |\n * +---+     +---+\n */\n";
+    assert_eq!(reading(text), "[a] -> [b]");
+}
+
+#[test]
+fn nodes_and_arrows_know_their_places() {
+    let text = "\
+┌────┐ 行く ┌─────┐
+│ 東 ├─────▶│     │
+└────┘      │ two ├──▶ ◉
+            └─────┘
+";
+    let drawing = drawing(text).expect("a drawing");
+    let nodes: Vec<_> = drawing.nodes.iter().map(|n| (&n.id[..], &text[n.span.range()])).collect();
+    assert_eq!(nodes, [("n1", "東"), ("n2", "two"), ("[*]end", "◉")]);
+    let arrows: Vec<_> = drawing.arrows.iter().map(|arrow| place(text, arrow.span)).collect();
+    assert_eq!(arrows, ["1:8", "3:22"]);
+}
+
+#[test]
+fn only_flow_diagrams_are_recognised() {
+    let is_flow = |text: &str| is_flow_diagram(&Excerpt::detached(text), &Limits::default());
+    for (name, figure, expected) in cases() {
+        if expected.contains("not a flow diagram") {
+            assert!(!is_flow(figure), "{name}");
+        } else if expected.starts_with("alignment") || expected.contains("] -> [") {
+            assert!(is_flow(figure), "{name}");
+        }
+    }
+    for text in [
+        "",
+        "Run it with --verbose | less, and compare a -> b.",
+        "fn next(&self) -> Option<u8> {\n    self.a | self.b\n}",
+        "$ make --jobs 2\n==> building\n==> done",
+        "graph TD\n  a --> b\n  b --> c",
+        "<!-- a remark -->",
+        "rule = a | b\n     | c\n     | d",
+        "| From | To |\n|------|----|\n| a --> b | c |",
+        "error: unknown name\n --> main.rs:1:5\n  |\n1 | let x\n  |     ^ here",
+    ] {
+        assert!(!is_flow(text), "{text}");
+    }
+}
+
+#[test]
+fn limits_are_enforced() {
+    let fan = "\
++---+ +---+
+| a | | b |
++-+-+ +-+-+
+  +--+--+
+     |
+  +--+--+
+  v     v
+  c     d
+";
+    for (limit, value) in [(Limit::Cells, 30), (Limit::Arrows, 3)] {
+        let mut limits = Limits::default();
+        limits.set(limit, value);
+        let error = read(&Excerpt::detached(fan), &limits, &mut Vec::new()).expect_err("a refusal");
+        assert_eq!(error.message, limits.refusal(limit).message);
+        assert!(error.span().is_some());
+    }
+    assert_eq!(drawing(fan).expect("a drawing").arrows.len(), 4);
+}
+
+#[test]
+fn a_solid_sheet_of_strokes_is_refused() {
+    for stroke in ["+", "┼", "+-", "/", "*", "|"] {
+        let sheet = format!("{}\n", stroke.repeat(60)).repeat(60);
+        assert!(drawing(&sheet).is_err(), "{stroke}");
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 1500,
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    /// Whatever is done to a figure, each digit and letter put into it is still accounted for.
+    #[test]
+    fn damage_loses_no_text(
+        pick in any::<prop::sample::Index>(),
+        edits in prop::collection::vec((any::<prop::sample::Index>(), "[-+|/\\\\<>v^ .'_=─│┼┌┘▶東]"), 0..4),
+        spot in any::<prop::sample::Index>(),
+    ) {
+        let figures: Vec<&str> = cases().map(|(_, figure, _)| figure).collect();
+        let mut cells: Vec<String> = pick.get(&figures).chars().map(String::from).collect();
+        for (at, glyph) in edits {
+            *at.get_mut(&mut cells) = glyph;
+        }
+        *spot.get_mut(&mut cells) = "Ж".to_owned();
+        let text = cells.concat();
+        let mut warnings = Vec::new();
+        match read(&Excerpt::detached(&text), &Limits::default(), &mut warnings) {
+            Err(error) => prop_assert!(error.span().is_some_and(|s| text.get(s.range()).is_some())),
+            Ok(drawing) => {
+                let kept = drawing.nodes.iter().any(|n| n.label.contains('Ж') || n.body.contains('Ж'))
+                    || drawing.arrows.iter().any(|arrow| arrow.label.contains('Ж'));
+                prop_assert!(kept || !warnings.is_empty() || text.contains('←'), "{text}");
+            }
+        }
+    }
+}
