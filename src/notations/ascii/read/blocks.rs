@@ -48,6 +48,11 @@ impl Bounds {
     }
 }
 
+/// Whether the lines of adjacent rows share enough columns to be written as one text.
+fn are_stacked(upper: Strip, lower: Strip) -> bool {
+    2 * upper.overlap(lower) >= upper.width().min(lower.width())
+}
+
 pub struct Survey<'a> {
     pub grid: &'a Grid<'a>,
     pub wires: &'a Wires,
@@ -86,6 +91,7 @@ impl<'a> Survey<'a> {
                     && let below = below as usize
                     && !phrases[below].taken
                     && at.col == phrase.strip.left.max(phrases[below].strip.left)
+                    && are_stacked(phrase.strip, phrases[below].strip)
                     && !self.hug_different_lines(phrase.strip, phrases[below].strip)
                 {
                     sets.union(index, below);

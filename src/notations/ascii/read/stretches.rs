@@ -182,6 +182,9 @@ impl Stretches {
                 last = tip(id, entry, true);
                 break;
             }
+            if is_junction(stretch.landmark) {
+                stretch.landmark = id;
+            }
             let stroke = &wires[id];
             let straight = stroke.is_linked(entry.back()).then_some(entry.back());
             let exit = straight.or(stroke.arms().find(|&arm| arm != entry)).unwrap_or(entry.back());
