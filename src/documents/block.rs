@@ -1,6 +1,6 @@
 //! A stretch of a document that may hold an encoding.
 
-use super::{Directives, Pin, SectionId, directive, pin};
+use super::{Directives, Pin, SectionId, Slot, Word, directive, pin};
 use crate::base::{Excerpt, Span};
 use crate::models::Notation;
 
@@ -22,15 +22,8 @@ pub struct Block {
     pub comment_lines: Vec<Span>,
     /// `None` where the block cannot be rewritten in place.
     pub slot: Option<Slot>,
-}
-
-/// The place of a block's content, for writing other content there.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Slot {
-    /// Whole lines, with their indentation and line ends.
-    pub span: Span,
-    /// What stands before each line, such as a list's indentation or a quotation's `> `.
-    pub indent: String,
+    /// The file that holds the content, where the block only names one. See [`Self::fill`].
+    pub content_from: Option<Word>,
 }
 
 impl Block {
@@ -50,23 +43,34 @@ impl Block {
             pins: Vec::new(),
             comment_lines: Vec::new(),
             slot: None,
+            content_from: None,
         };
+        block.fill(content);
+        block
+    }
+
+    /// Sets the content, taking the directives and pins out of it.
+    pub fn fill(&mut self, content: Excerpt) {
         let text = content.text();
         if !text.contains(directive::PREFIX) && !text.contains(pin::PREFIX) {
-            block.text = content;
-            return block;
+            self.text = content;
+            return;
         }
         let mut kept = Vec::new();
         for (start, line) in content.lines() {
             let end = start + line.len();
-            if comment(line).is_some_and(|said| block.take(&content, said, end - said.len())) {
-                block.comment_lines.push(content.span(start..end));
+            if comment(line).is_some_and(|said| self.take(&content, said, end - said.len())) {
+                self.comment_lines.push(content.span(start..end));
             } else {
                 kept.push(start..text.len().min(end + 1));
             }
         }
-        block.text = content.select(kept);
-        block
+        self.text = content.select(kept);
+    }
+
+    pub(super) fn take_content_from(&mut self, path: Word) {
+        self.content_from = Some(path);
+        self.slot = None;
     }
 
     /// Takes a comment that begins at `start`, if it is a directive or a pin.

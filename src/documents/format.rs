@@ -2,14 +2,19 @@
 
 use std::path::Path;
 
+use super::xml;
 use crate::models::Notation;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Format {
     Markdown,
+    /// xml2rfc. Other XML holds nothing.
+    Xml,
+    AsciiDoc,
+    ReStructuredText,
     /// One encoding, in a known notation.
     Encoding(Notation),
-    /// Plain text, whose content says what it is.
+    /// Plain text, whose content says whether it is an RFC or one encoding.
     Text,
 }
 
@@ -22,13 +27,20 @@ impl Format {
     /// The format of a text whose name says nothing, such as standard input.
     pub fn of_text(text: &str) -> Self {
         let fenced = text.lines().any(|line| line.starts_with("```") || line.starts_with("~~~"));
-        if fenced { Self::Markdown } else { Self::Text }
+        match fenced {
+            _ if xml::is_rfc(text) => Self::Xml,
+            true => Self::Markdown,
+            false => Self::Text,
+        }
     }
 
     /// The format that `--from` or an extension names.
     pub fn named(name: &str) -> Option<Self> {
         match name.to_ascii_lowercase().as_str() {
             "md" | "markdown" | "mkd" | "mdx" => Some(Self::Markdown),
+            "xml" => Some(Self::Xml),
+            "adoc" | "asciidoc" => Some(Self::AsciiDoc),
+            "rst" => Some(Self::ReStructuredText),
             "txt" | "text" => Some(Self::Text),
             "table" => Some(Self::Encoding(Notation::Table)),
             "unicode" => Some(Self::Encoding(Notation::Ascii)),

@@ -1,19 +1,27 @@
 //! Finds the blocks, directives and pins in a file. Nothing here knows what a block means.
 
+mod asciidoc;
 mod block;
+mod builder;
 mod directive;
 mod format;
 mod markdown;
 mod outline;
 mod pin;
+mod plain;
+mod rst;
+mod rules;
+mod slot;
 #[cfg(test)]
 mod tests;
+mod xml;
 
-pub use block::{Block, Slot};
+pub use block::Block;
 pub use directive::{Directives, Word};
 pub use format::Format;
 pub use outline::{Outline, SectionId};
 pub use pin::{Pin, PinValue};
+pub use slot::Slot;
 
 use crate::base::{Diagnostic, Excerpt, Limits, SourceId, Span};
 
@@ -28,13 +36,18 @@ pub struct Document {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-pub fn read(source: SourceId, text: &str, format: Format, _limits: &Limits) -> Document {
-    let notation = match format {
+pub fn read(source: SourceId, text: &str, format: Format, limits: &Limits) -> Document {
+    let (text, notation) = match format {
         Format::Markdown => return markdown::read(source, text),
-        Format::Encoding(notation) => Some(notation),
-        Format::Text => None,
+        Format::AsciiDoc => return asciidoc::read(source, text),
+        Format::ReStructuredText => return rst::read(source, text),
+        Format::Xml if xml::is_rfc(text) => return xml::read(source, text, limits),
+        Format::Text if plain::is_document(text) => return plain::read(source, text),
+        Format::Encoding(notation) => (text, Some(notation)),
+        Format::Text => (text, None),
+        Format::Xml => ("", None),
     };
-    let slot = Slot { span: Span::new(source, 0..text.len()), indent: String::new() };
+    let slot = Slot::new(Span::new(source, 0..text.len()), "", slot::Enclosure::Open);
     let opening = Span::new(source, 0..0);
     let mut block = Block::new(Excerpt::whole(source, text), notation, opening, Outline::ROOT);
     block.slot = Some(slot);

@@ -84,3 +84,205 @@ fn a_pin_in_a_comment_belongs_to_its_block() {
     let document = markdown("```\n# VERIFY: 0123abcd\nx\n```\n");
     assert_eq!((document.pins.len(), document.blocks[0].pins.len()), (0, 1));
 }
+
+fn document(format: &str, text: &str) -> Document {
+    read(SourceId::default(), text, Format::named(format).unwrap(), &Limits::default())
+}
+
+/// Each block's notation, section title and text.
+fn summary(document: &Document) -> Vec<(&str, &str, &str)> {
+    let blocks = document.blocks.iter();
+    let name = |block: &Block| block.notation.map_or("", Notation::name);
+    blocks
+        .map(|block| (name(block), document.outline.title(block.section), block.text.text()))
+        .collect()
+}
+
+fn pins<'a>(document: &'a Document, text: &'a str) -> Vec<(&'a str, &'a str)> {
+    let pins = document.pins.iter();
+    pins.map(|(section, pin)| (document.outline.title(*section), &text[pin.span().range()]))
+        .collect()
+}
+
+fn rewritten(format: &str, text: &str, content: &str) -> Result<String, Diagnostic> {
+    let slot = document(format, text).blocks.remove(0).slot.unwrap();
+    let mut text = text.to_owned();
+    let line_end = if text.contains('\r') { "\r\n" } else { "\n" };
+    text.replace_range(slot.span.range(), &slot.render(content, line_end)?);
+    Ok(text)
+}
+
+#[test]
+fn new_content_is_written_in_the_manner_of_its_place() {
+    let content = "a = <b>\n\n  &]]>\n";
+    for (format, before, after) in [
+        ("abnf", "x", "a = <b>\n\n  &]]>\n"),
+        ("md", "> ```abnf\r\n> ```\r\n", "> ```abnf\r\n> a = <b>\r\n>\r\n>   &]]>\r\n> ```\r\n"),
+        ("md", "1. ~~~~abnf\n   ~~~\n", "1. ~~~~abnf\n   a = <b>\n\n     &]]>\n"),
+        ("md", "```abnf", "```abnf\na = <b>\n\n  &]]>\n"),
+        ("md", "    x\n\nend\n", "    a = <b>\n\n      &]]>\n\nend\n"),
+        (
+            "adoc",
+            "[source,abnf]\n----\nx\n----\n",
+            "[source,abnf]\n----\na = <b>\n\n  &]]>\n----\n",
+        ),
+        ("rst", "::\n\n  x\n\nend\n", "::\n\n  a = <b>\n\n    &]]>\n\nend\n"),
+        ("rst", ".. code:: abnf\n\nend\n", ".. code:: abnf\n\n   a = <b>\n\n     &]]>\n\nend\n"),
+        (
+            "xml",
+            "<rfc><artwork>x</artwork></rfc>",
+            "<rfc><artwork>\na = &lt;b>\n\n  &amp;]]&gt;\n</artwork></rfc>",
+        ),
+        (
+            "xml",
+            "<rfc><artwork> <![CDATA[\nx\n ]]></artwork></rfc>",
+            "<rfc><artwork> <![CDATA[\na = <b>\n\n  &]]]]><![CDATA[>\n ]]></artwork></rfc>",
+        ),
+    ] {
+        assert_eq!(rewritten(format, before, content).unwrap(), after);
+        assert_eq!(document(format, after).blocks[0].text.text().trim(), content.trim(), "{after}");
+    }
+    let table = rewritten("md", "- | a |\n  |---|\n", "| b |\n|---|\n");
+    assert_eq!(table.unwrap(), "- | b |\n  |---|\n");
+}
+
+#[test]
+fn content_that_would_end_its_block_is_refused() {
+    for (format, text, content) in [
+        ("md", "```\n```\n", "a\n ````\n"),
+        ("md", "| a |\n|---|\n", "a\n\nb\n"),
+        ("adoc", "----\n----\n", "----\n"),
+        ("xml", "<rfc><artwork></artwork></rfc>", "\u{1}\n"),
+    ] {
+        assert_eq!(rewritten(format, text, content).unwrap_err().code, Code::Lossy, "{text}");
+    }
+    assert!(rewritten("md", "````\n````\n", "```\n").is_ok());
+}
+
+#[test]
+fn no_break_spaces_do_not_undo_markdown() {
+    let text =
+        "#\u{a0}A\n\n```\u{a0}abnf\na\u{a0}= b\n```\u{a0}\n\n|\u{a0}x |\n|\u{a0}--- |\u{a0}\n";
+    let document = markdown(text);
+    assert_eq!(summary(&document), [("abnf", "A", "a = b\n"), ("", "A", "| x |\n| --- | \n")]);
+    assert_eq!(&text[document.blocks[0].text.span(4..5).range()], "b");
+}
+
+#[test]
+fn a_block_may_name_the_file_that_holds_its_content() {
+    for (format, text) in [
+        ("md", "~~~ abnf\n; triglot: spec x\n{::include a/b.abnf}\n~~~\n"),
+        ("adoc", "[,abnf]\n----\ninclude::a/b.abnf[]\n----\n"),
+        ("rst", ".. literalinclude:: a/b.abnf\n   :language: abnf\n"),
+        ("xml", "<rfc><sourcecode type='abnf' src='a/b.abnf'/></rfc>"),
+    ] {
+        let block = document(format, text).blocks.remove(0);
+        assert_eq!(block.content_from.unwrap().text, "a/b.abnf");
+        assert_eq!((block.notation, block.slot), (Some(Notation::Abnf), None));
+    }
+}
+
+#[test]
+fn xml_is_read_without_its_dtd() {
+    let text = r#"<?xml version="1.0"?>
+<!DOCTYPE rfc SYSTEM "rfc2629.dtd" [
+  <!ENTITY other SYSTEM "other.xml"> <!ENTITY bar "&#124;">
+  <!ENTITY % more SYSTEM "more.ent"> %more;
+]>
+<rfc><section title="Old"><t>&other;&unknown;</t>
+  <!-- triglot: spec one -->
+  <figure><artwork>a = &lt;b&gt; &bar; "c"</artwork></figure>
+  <section><name>New <tt>one</tt></name>
+    <sourcecode type="ABNF"><em>d</em> = &lt;see <xref target="e"/>></sourcecode>
+    <sourcecode type="c">VERIFY: 11111111</sourcecode>
+    <artset><artwork type="svg"/><artwork type="ascii-art"><![CDATA[
+A <-- &B
+]]></artwork></artset>
+    <t>VERIFY: <tt>0123abcd</tt> &#8801; [x]</t><!-- VERIFY: 4567abcd -->
+  </section></section></rfc>"#;
+    let document = document("xml", text);
+    let expected = [
+        ("abnf", "Old", "a = <b> | \"c\""),
+        ("abnf", "New one", "d = <see e>"),
+        ("", "New one", "A <-- &B\n"),
+    ];
+    assert_eq!((summary(&document), &document.diagnostics[..]), (expected.to_vec(), &[][..]));
+    assert_eq!(&text[document.blocks[0].text.span(10..13).range()], "\"c\"");
+    assert_eq!(document.blocks[0].directives.spec.as_ref().unwrap().text, "one");
+    assert_eq!(document.blocks[1].slot, None);
+    assert_eq!(pins(&document, text), [("New one", "0123abcd"), ("New one", "4567abcd")]);
+}
+
+#[test]
+fn bad_xml_is_reported_and_other_xml_holds_nothing() {
+    let error = document("xml", "<rfc>\n<t></rfc>").diagnostics.remove(0);
+    assert_eq!((error.code, error.span().unwrap().start), (Code::Syntax, 9));
+    let deep = format!("<rfc>{}", "<t>".repeat(100_000));
+    assert_eq!(document("xml", &deep).diagnostics[0].code, Code::Limit);
+    let other = document("xml", "<project><artwork>a = b</artwork>");
+    assert!(other.diagnostics.is_empty() && other.blocks.iter().all(Block::is_empty));
+}
+
+#[test]
+fn asciidoc_blocks_take_their_language_from_their_attributes() {
+    let text = "= Doc\n\nOld\n----\n\n// triglot: spec one\n.Caption\n[source#id, abnf]\n[[anchor]]\n----\na = b\n----\n\n\
+                === Deep\n\n[mermaid,name,svg]\n....\ngraph TD\n....\n\n////\n----\nx\n////\n\n\
+                [source,rust]\n----\nVERIFY: 11111111\n----\n\n[source,ebnf]\nc = d;\n\n// VERIFY: 0123abcd\n";
+    let document = document("adoc", text);
+    let expected = [
+        ("abnf", "Old", "a = b\n"),
+        ("mermaid", "Deep", "graph TD\n"),
+        ("ebnf", "Deep", "c = d;\n"),
+    ];
+    assert_eq!(summary(&document), expected);
+    assert_eq!(document.blocks[0].directives.spec.as_ref().unwrap().text, "one");
+    assert_eq!(pins(&document, text), [("Deep", "0123abcd")]);
+}
+
+#[test]
+fn restructured_text_blocks_are_found_by_indentation() {
+    let text = "===\nDoc\n===\n\n.. triglot: spec one\n\n.. code-block:: abnf\n   :caption: x\n\n   a = b\n     c\n\n\
+                Part\n====\n\n.. note::\n\n   .. mermaid::\n\n      graph TD\n\n   A figure::\n\n      A -> B\n\n   More.\n\n\
+                ..\n   .. code:: abnf\n\n      old = x\n\n+---+\n| a |\n+---+\n\n.. VERIFY: 0123abcd\n";
+    let document = document("rst", text);
+    let expected = [
+        ("abnf", "Doc", "a = b\n  c\n"),
+        ("mermaid", "Part", "graph TD\n"),
+        ("", "Part", "A -> B\n"),
+        ("", "Part", "+---+\n| a |\n+---+\n"),
+    ];
+    assert_eq!(summary(&document), expected);
+    assert_eq!(document.outline.depth(document.blocks[1].section), 3);
+    assert_eq!(document.blocks[0].directives.spec.as_ref().unwrap().text, "one");
+    assert_eq!(pins(&document, text), [("Part", "0123abcd")]);
+}
+
+const PAGE_BREAK: &str =
+    "\n\nAuthor      Informational      [Page 1]\n\x0c\nRFC 0      Doors      May 2020\n\n\n";
+
+#[test]
+fn a_plain_rfc_gives_its_rules_and_figures_without_page_breaks() {
+    let text = format!(
+        "1.  Syntax\n\n   This is ABNF, in which\n   size = the number of knocks.\n\n      n = number of doors\n\n\
+         \x20     visit = knocks enter\n\n      knocks = 1*\"knock\" /\n{PAGE_BREAK}               bell\n\n\
+         \x20  Or, in C:\n\n      total = count / 2;\n\n      bell = %x07\n\n      bell = %d7\n\n\
+         1.1.  States\n\n      +---+\n      | A |\n      +---+\n{PAGE_BREAK}        |\n        v\n\n      Figure 1\n"
+    );
+    let document = document("txt", &text);
+    let expected = [
+        ("abnf", "Syntax", "visit = knocks enter\n\nknocks = 1*\"knock\" /\n         bell\n"),
+        ("abnf", "Syntax", "bell = %x07\n"),
+        ("abnf", "Syntax", "bell = %d7\n"),
+        ("", "States", "+---+\n| A |\n+---+\n  |\n  v\n"),
+    ];
+    assert_eq!(summary(&document), expected);
+    assert!(document.blocks.iter().all(|block| block.slot.is_none()));
+    assert_eq!(document.outline.depth(document.blocks[3].section), 3);
+}
+
+#[test]
+fn plain_text_is_one_encoding_unless_it_is_laid_out_as_an_rfc() {
+    assert!(document("txt", "1. Start\n   |\n   v\n2. Stop\n").blocks[0].is_file);
+    let draft = "Internet-Draft   ABNF\n\n   a = \"b\"\n\n   The end.\n";
+    assert_eq!(rewritten("txt", draft, "a = c\n").unwrap(), draft.replace("\"b\"", "c"));
+}

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::{Encoding, EncodingId};
-use crate::base::{Code, Diagnostic, Limit, Limits, Source, SourceId, Sources, Span};
+use crate::base::{Code, Diagnostic, Excerpt, Limit, Limits, Source, SourceId, Sources, Span};
 use crate::documents::{self, Block, Format, Outline, Pin, SectionId};
 
 /// A source, and how it came to be checked.
@@ -58,7 +58,9 @@ impl Project {
         let mut project = Self { limits, ..Self::default() };
         let mut loaded = FxHashMap::default();
         for input in inputs {
-            loaded.entry(input.source.name().to_owned()).or_insert_with(|| project.add(input));
+            loaded
+                .entry(input.source.name().to_owned())
+                .or_insert_with(|| project.add(input, include));
         }
         // Included files join the list as it is walked, each once, so a cycle ends.
         let mut id = 0;
@@ -69,7 +71,7 @@ impl Project {
                     let name = source.name().to_owned();
                     *loaded
                         .entry(name)
-                        .or_insert_with(|| project.add(Input::new(source, None, false)))
+                        .or_insert_with(|| project.add(Input::new(source, None, false), include))
                 });
                 match file.and_then(|file| project.only_encoding(file)) {
                     Ok(included) => project.includes.push((id, included)),
@@ -106,7 +108,7 @@ impl Project {
         }
     }
 
-    fn add(&mut self, Input { source, format, named }: Input) -> usize {
+    fn add(&mut self, Input { source, format, named }: Input, include: Include) -> usize {
         let size = source.text().len();
         let source = self.sources.add(source);
         let start = Span::new(source, 0..0);
@@ -118,9 +120,10 @@ impl Project {
         };
         let (file, first) = (self.files.len(), self.encodings.len());
         self.diagnostics.extend(document.diagnostics);
-        let (skipped, blocks): (Vec<_>, _) =
+        let (skipped, blocks): (Vec<_>, Vec<_>) =
             document.blocks.into_iter().partition(|block| block.directives.skip);
         self.skipped += skipped.len();
+        let blocks = blocks.into_iter().filter_map(|block| self.filled(block, include)).collect();
         for read in Encoding::read_all(blocks, &document.outline, file, &self.limits) {
             match read {
                 Ok(encoding) => self.encodings.push(encoding),
@@ -136,6 +139,29 @@ impl Project {
             encodings,
         });
         file
+    }
+
+    /// The block with its content, which may be in a file that it names.
+    fn filled(&mut self, mut block: Block, include: Include) -> Option<Block> {
+        let Some(path) = block.content_from.clone() else { return Some(block) };
+        match include(self.name(block.opening), &path.text) {
+            Ok(source) => {
+                let source = self.sources.add(source);
+                block.fill(Excerpt::whole(source, self.sources[source].text()));
+                return Some(block);
+            }
+            // Such files are often made by a build, so only a directive makes one a must.
+            Err(reason) if block.directives.first.is_some() => {
+                self.diagnostics.push(Diagnostic::error(Code::Io, reason).at(path.span, ""));
+            }
+            Err(reason) if block.notation.is_some() => {
+                self.skipped += 1;
+                let warning = Diagnostic::warning(Code::Io, reason);
+                self.diagnostics.push(warning.at(path.span, "this block is not checked"));
+            }
+            Err(_) => {}
+        }
+        None
     }
 
     /// Accounts for a block that holds no encoding. Whoever pointed at it meant it to hold one.

@@ -1,0 +1,108 @@
+//! Tells ABNF rules from prose, formulas and program text, where no tag says which is which.
+//!
+//! This only looks at the characters. Whether the rules are well formed is for their reader to say.
+
+/// What a stretch of a rule is made of.
+#[derive(Debug, Default)]
+pub struct Elements<'a> {
+    pub names: Vec<&'a str>,
+    /// Whether it holds a string, a number, a count or an option, which prose would not.
+    pub is_telling: bool,
+    /// Whether it stops in brackets or after a `/`.
+    pub is_unfinished: bool,
+}
+
+/// A rule's name, whether it is written with `=/`, and the rest of its first line.
+pub fn start(line: &str) -> Option<(&str, bool, &str)> {
+    let (name, rest) = line.split_once('=')?;
+    let name = name.trim();
+    let is_name = name.starts_with(|c: char| c.is_ascii_alphabetic()) && name.chars().all(in_name);
+    let added = rest.strip_prefix('/');
+    (is_name && !rest.starts_with(['=', '>'])).then_some((
+        name,
+        added.is_some(),
+        added.unwrap_or(rest),
+    ))
+}
+
+pub fn is_comment(line: &str) -> bool {
+    line.trim_start().starts_with(';')
+}
+
+/// The elements on these lines, if they hold nothing that ABNF lacks.
+pub fn elements<'a>(lines: impl IntoIterator<Item = &'a str>) -> Option<Elements<'a>> {
+    let mut elements = Elements { is_unfinished: true, ..Elements::default() };
+    let (mut depth, mut in_prose) = (0usize, false);
+    for mut rest in lines {
+        loop {
+            if in_prose {
+                let Some((_, after)) = rest.split_once('>') else { break };
+                (rest, in_prose) = (after, false);
+            }
+            rest = rest.trim_start();
+            let Some(first) = rest.chars().next().filter(|&c| c != ';') else { break };
+            let after = &rest[first.len_utf8()..];
+            elements.is_unfinished = matches!(first, '/' | '|');
+            elements.is_telling |= matches!(first, '"' | '%' | '<' | '[' | '*' | '#');
+            rest = match first {
+                '"' => after.split_once('"')?.1,
+                '%' => after.trim_start_matches(|c| in_name(c) || c == '.'),
+                '0'..='9' | '*' | '#' => {
+                    let element =
+                        rest.trim_start_matches(|c: char| c.is_ascii_digit() || "*#".contains(c));
+                    let starts_element = |c: char| c.is_ascii_alphabetic() || "([\"%<".contains(c);
+                    Some(element).filter(|element| element.starts_with(starts_element))?
+                }
+                'a'..='z' | 'A'..='Z' => {
+                    let (name, after) =
+                        rest.split_at(rest.find(|c| !in_name(c)).unwrap_or(rest.len()));
+                    elements.names.push(name);
+                    // `f(x)` is a call, and `x;` ends a statement.
+                    Some(after)
+                        .filter(|after| !after.starts_with('(') && after.trim_end() != ";")?
+                }
+                '(' | '[' | ')' | ']' | '<' | '/' | '|' => after,
+                _ => return None,
+            };
+            in_prose = first == '<';
+            depth = (depth + usize::from("([".contains(first)))
+                .saturating_sub(usize::from(")]".contains(first)));
+        }
+    }
+    elements.is_unfinished |= depth > 0;
+    (!in_prose).then_some(elements)
+}
+
+/// A rule as it stands in a run of lines.
+pub struct Rule<'a> {
+    pub name: &'a str,
+    pub is_incremental: bool,
+    /// `None` if it is not ABNF.
+    pub elements: Option<Elements<'a>>,
+}
+
+/// The rules on these lines, if most of what they hold is rules.
+pub fn rules<'a>(lines: impl IntoIterator<Item = &'a str>) -> Option<Vec<Rule<'a>>> {
+    let mut bodies: Vec<(&str, bool, Vec<&str>)> = Vec::new();
+    for line in lines.into_iter().filter(|line| !is_comment(line) && !line.trim().is_empty()) {
+        match start(line) {
+            Some((name, is_incremental, rest)) => bodies.push((name, is_incremental, vec![rest])),
+            None => bodies.last_mut()?.2.push(line),
+        }
+    }
+    let rule =
+        |(name, is_incremental, body)| Rule { name, is_incremental, elements: elements(body) };
+    let rules: Vec<_> = bodies.into_iter().map(rule).collect();
+    let sound = rules.iter().filter(|rule| rule.elements.is_some()).count();
+    (sound * 2 > rules.len()).then_some(rules)
+}
+
+/// Whether a block of its own holds rules, and shows it.
+pub fn are_rules(text: &str) -> bool {
+    let is_telling = |rule: &Rule| rule.elements.as_ref().is_some_and(|found| found.is_telling);
+    rules(text.lines()).is_some_and(|rules| rules.iter().any(is_telling))
+}
+
+fn in_name(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '-' || c == '_'
+}

@@ -1,0 +1,86 @@
+//! The place of a block's content, and how other content is written there.
+
+use crate::base::{Code, Diagnostic, Span};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Slot {
+    /// Whole lines, with their indentation and line ends.
+    pub span: Span,
+    /// What stands before each line, such as a list's indentation or a quotation's `> `.
+    pub indent: String,
+    /// What stands before the first line instead, such as a list's bullet.
+    pub(super) lead: String,
+    pub(super) enclosure: Enclosure,
+}
+
+/// What ends a block, and so what its content may not hold.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) enum Enclosure {
+    /// The end of the file, or of the indentation.
+    Open,
+    /// A blank line.
+    Paragraph,
+    /// This run of backticks or tildes, or a longer one.
+    Fence(String),
+    /// Exactly this line.
+    Delimiter(String),
+    XmlText,
+    Cdata,
+}
+
+impl Slot {
+    pub(super) fn new(span: Span, indent: &str, enclosure: Enclosure) -> Self {
+        Self { span, indent: indent.to_owned(), lead: indent.to_owned(), enclosure }
+    }
+
+    /// The slot with a line end before its content.
+    pub(super) fn on_a_new_line(mut self) -> Self {
+        self.lead.insert(0, '\n');
+        self
+    }
+
+    /// The exact replacement for [`Self::span`] that makes `content` the block's content.
+    pub fn render(&self, content: &str, line_end: &str) -> Result<String, Diagnostic> {
+        let mut rendered = String::new();
+        let lead = self.lead.replace('\n', line_end);
+        for (number, line) in content.lines().enumerate() {
+            if let Some(fault) = self.fault(line) {
+                let message = format!("line {} of this block's new content {fault}", number + 1);
+                let error = Diagnostic::error(Code::Lossy, message).at(self.span, "");
+                return Err(match self.enclosure {
+                    Enclosure::XmlText | Enclosure::Cdata => error,
+                    _ => error.help("put the block between longer fences or delimiters"),
+                });
+            }
+            let margin = if number == 0 { &lead } else { &self.indent };
+            rendered += if line.is_empty() { margin.trim_end_matches([' ', '\t']) } else { margin };
+            rendered += &match self.enclosure {
+                Enclosure::XmlText => {
+                    line.replace('&', "&amp;").replace('<', "&lt;").replace("]]>", "]]&gt;")
+                }
+                Enclosure::Cdata => line.replace("]]>", "]]]]><![CDATA[>"),
+                _ => line.to_owned(),
+            };
+            rendered += line_end;
+        }
+        Ok(rendered)
+    }
+
+    fn fault(&self, line: &str) -> Option<&'static str> {
+        let closes = match &self.enclosure {
+            Enclosure::Open => false,
+            Enclosure::Paragraph => line.trim().is_empty(),
+            Enclosure::Fence(fence) => closes_fence(line, fence),
+            Enclosure::Delimiter(delimiter) => line.trim_end() == delimiter,
+            Enclosure::XmlText | Enclosure::Cdata => {
+                let is_barred = |c| c < ' ' && c != '\t' || matches!(c, '\u{fffe}' | '\u{ffff}');
+                return line.contains(is_barred).then_some("holds a character that XML forbids");
+            }
+        };
+        closes.then_some("would end the block")
+    }
+}
+
+pub(super) fn closes_fence(line: &str, fence: &str) -> bool {
+    line.trim().strip_prefix(fence).is_some_and(|rest| rest.chars().all(|c| fence.contains(c)))
+}
