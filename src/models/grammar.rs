@@ -125,6 +125,38 @@ impl Expr {
         }
     }
 
+    pub fn name(&self) -> Option<&str> {
+        match &self.kind {
+            ExprKind::Name(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// Whether this matches the empty text and is written with no symbol.
+    pub fn is_empty(&self) -> bool {
+        match &self.kind {
+            ExprKind::String { text, .. } => text.is_empty(),
+            ExprKind::Sequence(items) => items.iter().all(Self::is_empty),
+            ExprKind::Choice(items) => !items.is_empty() && items.iter().all(Self::is_empty),
+            ExprKind::Repeat(count, item) => count.max == Some(0) || item.is_empty(),
+            _ => false,
+        }
+    }
+
+    /// The same expression, with every part at `span`.
+    #[must_use]
+    pub fn placed_at(self, span: Span) -> Self {
+        let all = |items: Vec<Self>| items.into_iter().map(|item| item.placed_at(span)).collect();
+        let kind = match self.kind {
+            ExprKind::Sequence(items) => ExprKind::Sequence(all(items)),
+            ExprKind::Choice(items) => ExprKind::Choice(all(items)),
+            ExprKind::Repeat(count, item) => ExprKind::Repeat(count, item.placed_at(span).into()),
+            ExprKind::List(count, item) => ExprKind::List(count, item.placed_at(span).into()),
+            leaf => leaf,
+        };
+        Self::new(kind, span)
+    }
+
     /// Visits each name, string, range and prose value, from left to right.
     pub fn for_each_leaf<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         match &self.kind {

@@ -1,0 +1,293 @@
+//! A drawing with its names settled: titles taken apart, directives applied, two-headed links split.
+
+use rustc_hash::FxHashMap;
+
+use super::rewrite::{Rewriter, no_match};
+use super::{Keys, Symbol};
+use crate::base::{Code, Diagnostic, Span};
+use crate::documents::{Directives, Word};
+use crate::models::drawing::{Heads, Kind, NodeId};
+use crate::models::grammar::Expr;
+use crate::models::{Drawing, Notation, Reading, key, label};
+
+/// An index into [`Figure::labels`].
+pub type LabelId = usize;
+
+#[derive(Debug)]
+pub struct Figure<'a> {
+    pub drawing: &'a Drawing,
+    pub notation: Notation,
+    /// One for each node of the drawing, and then any borrowed markers.
+    pub nodes: Vec<Node>,
+    /// In a sequence diagram, one for each message.
+    pub arrows: Vec<Arrow>,
+    pub labels: Vec<Label>,
+    /// The boxes that a `start` directive names.
+    pub starts: Vec<NodeId>,
+    pub exit_any: bool,
+}
+
+/// A box's name or an arrow's label.
+#[derive(Debug, Clone)]
+pub struct Label {
+    pub text: String,
+    pub key: String,
+    pub meaning: Expr,
+}
+
+#[derive(Debug, Clone)]
+pub struct Node {
+    pub kind: Kind,
+    pub parent: Option<NodeId>,
+    /// Only boxes with text have one, and only those that are not decoration.
+    pub name: Option<LabelId>,
+    pub role: Role,
+    pub initial: bool,
+    pub terminal: bool,
+    /// Whether an arrow touches the node, something in it, or a subgraph around it.
+    pub linked: bool,
+    /// Whether an alias or `hide` names the box, which settles what it goes by.
+    pub rewritten: bool,
+    pub span: Span,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Plain,
+    /// A diamond, or a plain name that ends in `?`.
+    Decision,
+    /// A source named `start` or a sink named `end`.
+    Terminus,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Arrow {
+    pub from: NodeId,
+    pub to: NodeId,
+    pub label: Option<LabelId>,
+    pub span: Span,
+}
+
+impl Label {
+    pub fn new(text: &str, span: Span) -> Self {
+        Self { text: text.to_owned(), key: key(text), meaning: label::meaning(text, span) }
+    }
+
+    pub fn is_hidden(&self) -> bool {
+        self.meaning.is_empty()
+    }
+
+    /// The keys of the symbols that it stands for.
+    pub fn keys(&self) -> Vec<String> {
+        let mut keys = Vec::new();
+        self.meaning.for_each_leaf(&mut |leaf| keys.extend(Symbol::of(leaf).map(|s| s.key)));
+        keys
+    }
+}
+
+impl Node {
+    pub fn marker(kind: Kind, span: Span) -> Self {
+        let (initial, terminal, rewritten) = (false, false, false);
+        Self { kind, parent: None, name: None, role: Role::Plain, initial, terminal, linked: true, rewritten, span }
+    }
+}
+
+impl<'a> Figure<'a> {
+    pub fn new(drawing: &'a Drawing, notation: Notation, directives: &Directives) -> Result<Self, Diagnostic> {
+        let error = |message: &str, span| Diagnostic::error(Code::Directive, message).at(span, "");
+        if let Some(word) = directives.open.first().or(directives.keep.first()) {
+            return Err(error("this directive is for grammars, and the block is a drawing", word.span));
+        }
+        let mut figure = Self {
+            drawing,
+            notation,
+            nodes: Vec::new(),
+            arrows: Vec::new(),
+            labels: Vec::new(),
+            starts: Vec::new(),
+            exit_any: directives.exit_any.is_some(),
+        };
+        let mut rewriter = Rewriter::new(directives)?;
+        let guarded = figure.add_arrows(&mut rewriter, directives.guards_ignore.is_some());
+        figure.add_nodes(&mut rewriter);
+        rewriter.finish(figure.labels.iter().map(|label| label.text.as_str()))?;
+        if let Some(span) = directives.guards_ignore.filter(|_| !guarded) {
+            return Err(error("no label in this block has a guard or an action", span));
+        }
+        let has_composite = || drawing.nodes.iter().any(|node| node.kind == Kind::Composite);
+        if let Some(span) = directives.exit_any.filter(|_| !has_composite()) {
+            return Err(error("this block has no composite state", span));
+        }
+        for word in &directives.start {
+            figure.starts.extend(figure.called(word)?);
+        }
+        for word in &directives.end {
+            figure.called(word)?.into_iter().for_each(|node| figure.nodes[node].terminal = true);
+        }
+        Ok(figure)
+    }
+
+    /// Says whether any label lost a guard or an action.
+    fn add_arrows(&mut self, rewriter: &mut Rewriter, ignore_guards: bool) -> bool {
+        let mut known: FxHashMap<&str, LabelId> = FxHashMap::default();
+        let mut guarded = false;
+        for arrow in &self.drawing.arrows {
+            let whole = arrow.label.trim();
+            let label = (!whole.is_empty()).then(|| {
+                *known.entry(whole).or_insert_with(|| {
+                    let text = if ignore_guards { label::event(whole) } else { whole };
+                    guarded |= text != whole;
+                    self.add_label(text, &[whole], arrow.span, rewriter).0
+                })
+            });
+            let (from, to, span) = (arrow.from, arrow.to, arrow.span);
+            self.arrows.push(Arrow { from, to, label, span });
+            if arrow.heads == Heads::Both && self.drawing.script.is_none() {
+                self.arrows.push(Arrow { from: to, to: from, label, span });
+            }
+        }
+        guarded
+    }
+
+    fn add_nodes(&mut self, rewriter: &mut Rewriter) {
+        let nodes = &self.drawing.nodes;
+        let (mut entered, mut left) = (vec![false; nodes.len()], vec![false; nodes.len()]);
+        for arrow in &self.arrows {
+            (left[arrow.from], entered[arrow.to]) = (true, true);
+        }
+        let mut holds = vec![false; nodes.len()];
+        let mut linked = vec![false; nodes.len()];
+        let around = |node: NodeId| std::iter::successors(Some(node), |&node| nodes[node].parent);
+        for (id, node) in nodes.iter().enumerate() {
+            node.parent.iter().for_each(|&parent| holds[parent] = true);
+            let mut through = around(id).filter(|&outer| outer == id || nodes[outer].kind == Kind::Subgraph);
+            if through.any(|outer| entered[outer] || left[outer]) {
+                around(id).for_each(|outer| linked[outer] = true);
+            }
+        }
+        // With nothing else to go by, a lone box is the drawing, or the inside of its composite.
+        let mut children: FxHashMap<Option<NodeId>, Vec<NodeId>> = FxHashMap::default();
+        let is_box = |id: NodeId| matches!(nodes[id].kind, Kind::Box | Kind::Decision);
+        for id in (0..nodes.len()).filter(|&id| nodes[id].kind != Kind::Subgraph) {
+            let scope = around(id).skip(1).find(|&outer| nodes[outer].kind != Kind::Subgraph);
+            let siblings = children.entry(scope).or_default();
+            siblings.extend((siblings.len() < 2).then_some(id));
+        }
+        for only in children.values().filter(|siblings| siblings.len() == 1) {
+            linked[only[0]] = true;
+        }
+
+        for (id, node) in nodes.iter().enumerate() {
+            let hollow = node.kind == Kind::Subgraph && !holds[id];
+            let kind = if hollow { Kind::Box } else { node.kind };
+            let mut made = Node { parent: node.parent, linked: linked[id], ..Node::marker(kind, node.span) };
+            let title = label::title(&node.label, &node.body);
+            (made.initial, made.terminal) = (title.initial, title.terminal);
+            let named = (is_box(id) || hollow) && linked[id] && self.drawing.script.is_none();
+            if named && !title.name.is_empty() {
+                let own_id = if self.notation == Notation::Mermaid { node.id.as_str() } else { "" };
+                let whole = if rewriter.is_idle() { String::new() } else { format!("{}\n{}", node.label, node.body) };
+                let (name, rewritten) = self.add_label(&title.name, &[whole.trim(), own_id], node.span, rewriter);
+                (made.name, made.rewritten) = (Some(name), rewritten);
+                let label = &self.labels[name];
+                let asks = title.name.ends_with('?') && label.meaning.name().is_some();
+                let terminus = (label.key == "start" && !entered[id]) || (label.key == "end" && !left[id]);
+                if terminus {
+                    made.role = Role::Terminus;
+                } else if asks {
+                    made.role = Role::Decision;
+                }
+            }
+            if matches!(kind, Kind::Decision | Kind::Choice) && made.role == Role::Plain {
+                made.role = Role::Decision;
+            }
+            self.nodes.push(made);
+        }
+    }
+
+    /// Adds a label that directives may also call by `other_names`, and says whether one does.
+    fn add_label(&mut self, text: &str, other_names: &[&str], span: Span, rewriter: &mut Rewriter) -> (LabelId, bool) {
+        let names = || [text].into_iter().chain(other_names.iter().copied()).filter(|name| !name.is_empty());
+        let idle = rewriter.is_idle();
+        let alias = names().filter(|_| !idle).find_map(|name| rewriter.alias(name));
+        let hidden = !idle && names().any(|name| rewriter.hides(name));
+        let mut label = Label::new(alias.unwrap_or(text), span);
+        if hidden {
+            label.meaning = Expr::sequence(Vec::new(), span);
+        }
+        rewriter.leaves(&mut label.meaning, alias.is_none());
+        self.labels.push(label);
+        (self.labels.len() - 1, hidden || alias.is_some())
+    }
+
+    /// The boxes and composite states that a directive means by `word`.
+    fn called(&self, word: &Word) -> Result<Vec<NodeId>, Diagnostic> {
+        let wanted = key(&word.text);
+        let states = || {
+            let is_state = |id: &NodeId| matches!(self.nodes[*id].kind, Kind::Box | Kind::Decision | Kind::Composite);
+            (0..self.drawing.nodes.len()).filter(is_state).filter(|_| self.drawing.script.is_none())
+        };
+        let by_name = |&id: &NodeId| {
+            let node = &self.drawing.nodes[id];
+            self.name(id).is_some_and(|name| name.key == wanted) || key(&label::title(&node.label, &node.body).name) == wanted
+        };
+        let mut found: Vec<_> = states().filter(by_name).collect();
+        if found.is_empty() && self.notation == Notation::Mermaid {
+            found.extend(states().filter(|&id| key(&self.drawing.nodes[id].id) == wanted));
+        }
+        let known = states().map(|id| self.drawing.nodes[id].label.as_str());
+        if found.is_empty() { Err(no_match(word, "box", known)) } else { Ok(found) }
+    }
+
+    pub fn name(&self, node: NodeId) -> Option<&Label> {
+        self.nodes[node].name.map(|name| &self.labels[name])
+    }
+
+    pub fn label(&self, arrow: &Arrow) -> Option<&Label> {
+        arrow.label.map(|label| &self.labels[label])
+    }
+
+    /// The name by which a twin may know a box. Hidden boxes, `start` and `end` have none.
+    pub fn twin_name(&self, node: NodeId) -> Option<&Label> {
+        self.name(node).filter(|name| !name.is_hidden() && self.nodes[node].role != Role::Terminus)
+    }
+
+    /// Each arrow label that is not hidden, once, with the first arrow that has it.
+    pub fn arrow_labels(&self) -> impl Iterator<Item = (&Label, &Arrow)> {
+        let mut seen = vec![false; self.labels.len()];
+        let first = move |arrow: &&Arrow| arrow.label.is_some_and(|label| !std::mem::replace(&mut seen[label], true));
+        let labelled = self.arrows.iter().filter(first).filter_map(|arrow| Some((self.label(arrow)?, arrow)));
+        labelled.filter(|(label, _)| !label.is_hidden())
+    }
+
+    /// Whether an arrow is a `yes` or a `no` that leaves a decision.
+    pub fn is_answer(&self, arrow: &Arrow) -> bool {
+        let answers = |label: &Label| ["yes", "no", "y", "n", "true", "false"].contains(&&*label.key);
+        self.nodes[arrow.from].role == Role::Decision && self.label(arrow).is_some_and(answers)
+    }
+
+    /// The key of every name and label, and of every symbol in an annotation.
+    pub fn keys(&self) -> Keys {
+        let names = (0..self.nodes.len()).filter_map(|node| self.twin_name(node));
+        names.chain(self.arrow_labels().map(|(label, _)| label)).flat_map(Label::keys).collect()
+    }
+
+    /// The reading that applies when nothing else decides.
+    pub fn own_reading(&self) -> Reading {
+        let is_box = |node: NodeId| {
+            let node = &self.nodes[node];
+            node.kind == Kind::Subgraph || (node.name.is_some() && node.role != Role::Terminus)
+        };
+        let bare = |arrow: &Arrow| arrow.label.is_none() && is_box(arrow.from) && is_box(arrow.to);
+        let decides = |node: &Node| node.role == Role::Decision && node.name.is_some();
+        if self.drawing.script.is_some() {
+            Reading::Arrows
+        } else if self.arrows.iter().all(|arrow| arrow.label.is_none()) {
+            Reading::Boxes
+        } else if self.arrows.iter().any(bare) || self.nodes.iter().any(decides) {
+            Reading::Both
+        } else {
+            Reading::Arrows
+        }
+    }
+}

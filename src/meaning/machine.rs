@@ -1,0 +1,211 @@
+//! An encoding as an automaton, with the way back from each edge to its place in the source.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::expand::Expander;
+use super::{Figure, Flow, Form, Keying, Keys, Level, RuleId, Rules, Show, Symbol, View, script};
+use crate::automata::{Closure, Edge, Exhausted, Graph, Marking, Nfa, SILENT, State, interleave};
+use crate::base::{Diagnostic, Limit, Limits, Span};
+
+#[derive(Debug)]
+pub struct Machine {
+    pub nfa: Nfa,
+    /// Rules that stayed symbols, in order, and whether that was because they nest.
+    pub kept: Vec<(RuleId, bool)>,
+    /// The entry of each opened state rule.
+    pub entries: Vec<(RuleId, State)>,
+    /// Arrows that no run reaches.
+    pub unreached: Vec<usize>,
+    /// For a grammar, the state rule that each state lies in.
+    pub zones: Vec<u32>,
+    /// If several states can be active at once, those that each state of `nfa` stands for.
+    markings: Option<Vec<Marking>>,
+    symbols: Vec<Symbol>,
+    /// Whether some run has each symbol.
+    used: Vec<bool>,
+    origins: Vec<Span>,
+    /// The last graph that was made, and the keys that it was made with.
+    graph: RefCell<Option<(Vec<String>, Rc<Graph>)>>,
+    span: Span,
+}
+
+/// Where a run has come to.
+#[derive(Debug, Default)]
+pub struct Standing<'a> {
+    /// An edge by which each symbol of the run was taken, as its symbol and its place.
+    pub taken: Vec<(&'a Symbol, Span)>,
+    /// What may come next.
+    pub next: Vec<(&'a Symbol, Span)>,
+    pub may_end: bool,
+    /// An arrow to an end, if the run may end by one.
+    pub end: Option<Span>,
+}
+
+impl Machine {
+    /// `span` is where a refusal points.
+    pub fn of_rules(rules: &Rules, level: &Level, limits: &Limits, span: Span) -> Result<Self, Diagnostic> {
+        let mut expander = Expander::new(Some((rules, level)), limits.get(Limit::States));
+        let start = expander.start(rules);
+        start.and_then(|start| Self::new(expander, vec![start], &[], span)).map_err(|_| refusal(limits, span))
+    }
+
+    pub fn of_figure(
+        figure: &Figure,
+        view: &View,
+        grammar: Option<(&Rules, &Level)>,
+        limits: &Limits,
+        span: Span,
+    ) -> Result<Self, Diagnostic> {
+        let mut expander = Expander::new(grammar, limits.get(Limit::States));
+        let expanded = match &figure.drawing.script {
+            Some(steps) => script::expand(&mut expander, figure, view, steps).map(|start| (vec![start], Vec::new())),
+            None => expand_flow(&mut expander, figure, view, Flow::new(figure, view.merge)?),
+        };
+        let machine = expanded.and_then(|(starts, sources)| Self::new(expander, starts, &sources, span));
+        machine.map_err(|Exhausted| refusal(limits, span))
+    }
+
+    /// `sources` has the state that each arrow leaves.
+    fn new(expander: Expander, starts: Vec<State>, sources: &[State], span: Span) -> Result<Self, Exhausted> {
+        let Expander { builder, entries, kept, .. } = expander;
+        let mut nfa = Nfa::new(starts, builder.ends, &builder.edges);
+        drop(builder.edges);
+        let mut markings = None;
+        let mut active = vec![false; nfa.states()];
+        if !builder.syncs.is_empty() {
+            let (flat, all) = interleave(&nfa, &builder.syncs, &builder.zones, builder.budget)?;
+            all.iter().flat_map(|marking| marking.iter()).for_each(|&state| active[state as usize] = true);
+            (nfa, markings) = (flat, Some(all));
+        }
+        let reached = nfa.reachable();
+        let mut used = vec![false; builder.symbols.len()];
+        for state in (0..nfa.states() as State).filter(|&state| reached[state as usize]) {
+            let steps = nfa.edges(state).iter().filter(|edge| edge.symbol != SILENT);
+            steps.for_each(|edge| used[edge.symbol as usize] = true);
+        }
+        let active = if markings.is_some() { active } else { reached };
+        let (mut kept, mut entries) = (Vec::from_iter(kept), Vec::from_iter(entries));
+        kept.sort_unstable();
+        entries.sort_unstable();
+        Ok(Self {
+            nfa,
+            kept,
+            entries,
+            unreached: (0..sources.len()).filter(|&arrow| !active[sources[arrow] as usize]).collect(),
+            zones: builder.zones,
+            markings,
+            symbols: builder.symbols,
+            used,
+            origins: builder.origins,
+            graph: RefCell::default(),
+            span,
+        })
+    }
+
+    /// The symbols that some run has.
+    pub fn symbols(&self) -> impl Iterator<Item = &Symbol> {
+        self.symbols.iter().zip(&self.used).filter(|(_, used)| **used).map(|(symbol, _)| symbol)
+    }
+
+    /// Their keys, before any are told apart.
+    pub fn keys(&self) -> Keys {
+        self.symbols().map(|symbol| symbol.key.clone()).collect()
+    }
+
+    /// The key of each symbol number.
+    pub fn alphabet(&self, keying: &Keying) -> Vec<String> {
+        self.symbols.iter().map(|symbol| keying.key(symbol)).collect()
+    }
+
+    /// The symbol of an edge and its place, unless it is silent.
+    pub fn step(&self, edge: &Edge) -> Option<(&Symbol, Span)> {
+        Some((self.symbols.get(edge.symbol as usize)?, *self.origins.get(edge.origin as usize)?))
+    }
+
+    /// The nodes of the figure in which `state` stands, among numbers that are no node.
+    pub fn nodes<'a>(&'a self, state: &'a State) -> &'a [State] {
+        self.markings.as_ref().map_or(std::slice::from_ref(state), |all| &all[*state as usize])
+    }
+
+    pub fn graph(&self, keying: &Keying, limits: &Limits) -> Result<Rc<Graph>, Diagnostic> {
+        let keys = self.alphabet(keying);
+        let mut last = self.graph.borrow_mut();
+        if let Some((_, graph)) = last.as_ref().filter(|(made_with, _)| *made_with == keys) {
+            return Ok(graph.clone());
+        }
+        let graph = Graph::new(&self.nfa, &keys, limits.get(Limit::States));
+        let graph = Rc::new(graph.map_err(|Exhausted| refusal(limits, self.span))?);
+        *last = Some((keys, graph.clone()));
+        Ok(graph)
+    }
+
+    /// Follows a run of keys for as long as it is allowed.
+    pub fn follow(&self, run: &[String], keying: &Keying) -> Standing<'_> {
+        let keys = self.alphabet(keying);
+        let mut closure = Closure::new(&self.nfa);
+        let mut states = closure.of(self.nfa.starts.iter().copied()).to_vec();
+        let mut standing = Standing::default();
+        let edges = |states: &[State]| Vec::from_iter(states.iter().flat_map(|&state| self.nfa.edges(state)));
+        for key in run {
+            let mut taken = edges(&states);
+            taken.retain(|edge| keys.get(edge.symbol as usize) == Some(key));
+            let Some(step) = taken.first().and_then(|edge| self.step(edge)) else { break };
+            standing.taken.push(step);
+            states = closure.of(taken.iter().map(|edge| edge.to)).to_vec();
+        }
+        let edges = edges(&states);
+        standing.next = edges.iter().filter_map(|edge| self.step(edge)).collect();
+        standing.next.sort_by_key(|&(_, span)| span);
+        standing.may_end = states.iter().any(|&state| self.nfa.ends[state as usize]);
+        let ending = edges.iter().filter(|edge| edge.symbol == SILENT && self.nfa.ends[edge.to as usize]);
+        standing.end = ending.filter_map(|edge| self.origins.get(edge.origin as usize)).copied().next();
+        standing
+    }
+}
+
+fn refusal(limits: &Limits, span: Span) -> Diagnostic {
+    limits.refusal(Limit::States).at(span, "")
+}
+
+/// State `n` is where a run stands once it is in place `n`. Gives the starts, and the state that
+/// each arrow leaves.
+fn expand_flow<'a>(
+    expander: &mut Expander<'a>,
+    figure: &'a Figure,
+    view: &View,
+    flow: Flow,
+) -> Result<(Vec<State>, Vec<State>), Exhausted> {
+    let mut entries = Vec::with_capacity(flow.zones.len());
+    for &zone in &flow.zones {
+        entries.push(expander.builder.state(zone)?);
+    }
+    expander.builder.ends.copy_from_slice(&flow.ends);
+    for (node, &show) in view.boxes.iter().enumerate() {
+        let Some(name) = figure.name(node).filter(|_| show != Show::Silent) else { continue };
+        let (entry, span) = (expander.builder.state(flow.zones[node])?, figure.nodes[node].span);
+        entries[node] = entry;
+        if show == Show::Symbol {
+            expander.label(&name.meaning, entry, node as State, span)?;
+        } else {
+            let symbol = expander.builder.symbol(Symbol::new(&name.text, Form::State, span));
+            expander.builder.edge(entry, node as State, symbol, span);
+        }
+    }
+    let mut sources = vec![0; figure.arrows.len()];
+    for link in &flow.links {
+        let (from, to) = (link.from, entries[link.to as usize]);
+        let Some(index) = link.arrow else {
+            expander.builder.silent(from, to);
+            continue;
+        };
+        sources[index as usize] = from;
+        let arrow = &figure.arrows[index as usize];
+        match view.label(figure, arrow) {
+            Some(label) => expander.label(&label.meaning, from, to, arrow.span)?,
+            None => expander.builder.edge(from, to, SILENT, arrow.span),
+        }
+    }
+    expander.builder.syncs = flow.syncs;
+    Ok((flow.starts.iter().map(|&start| entries[start as usize]).collect(), sources))
+}

@@ -1,0 +1,241 @@
+//! A grammar's rules, complete: its own, those it uses from its document, and the core rules.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+use super::recursion::{self, Recursion};
+use super::rewrite::{Rewriter, no_match};
+use super::{Form, Keys, Symbol};
+use crate::base::{Code, Diagnostic, Excerpt, Limit, Limits, Span};
+use crate::documents::{Directives, Word};
+use crate::models::grammar::{Count, Definition, Expr, ExprKind, Grammar};
+use crate::models::key;
+use crate::notations::abnf;
+
+pub type RuleId = usize;
+
+static CORE: LazyLock<Grammar> = LazyLock::new(|| {
+    let text = Excerpt::detached(include_str!("../../grammars/core.abnf"));
+    abnf::read(&text, &Limits::default(), &mut Vec::new()).unwrap_or_default()
+});
+
+#[derive(Debug)]
+pub struct Rule {
+    pub name: String,
+    pub span: Span,
+    /// All alternatives, with directives applied and lists written out.
+    pub body: Expr,
+    /// A core rule has no place in any source, so its spans mean nothing.
+    pub core: bool,
+}
+
+#[derive(Debug)]
+pub struct Rules {
+    /// The block's own rules come first.
+    pub rules: Vec<Rule>,
+    pub start: RuleId,
+    pub recursion: Recursion,
+    /// Rules that `open` or `keep` names, and whether each is opened.
+    pub fixed: Vec<(RuleId, bool)>,
+    /// The other grammars, by index, from which a rule was taken.
+    pub borrowed_from: Vec<usize>,
+    /// Rules that nothing uses and that the start rule does not reach.
+    pub other_starts: Vec<RuleId>,
+    by_name: FxHashMap<String, RuleId>,
+    /// The lower-case spellings of each key, among the names that the start rule reaches.
+    spellings: FxHashMap<String, Vec<String>>,
+    /// The keys of the strings that it reaches.
+    strings: Keys,
+}
+
+/// The definitions of each lower-case name in one grammar.
+pub type Index<'a> = FxHashMap<String, Vec<&'a Definition>>;
+
+impl Rules {
+    pub fn index(grammar: &Grammar) -> Index<'_> {
+        let mut index = Index::default();
+        for definition in &grammar.definitions {
+            index.entry(definition.name.to_lowercase()).or_default().push(definition);
+        }
+        index
+    }
+
+    /// `others` are the document's other grammars, nearest first.
+    pub fn new(
+        grammar: &Grammar,
+        others: &[&Index],
+        directives: &Directives,
+        limits: &Limits,
+    ) -> Result<Self, Diagnostic> {
+        refuse_drawing_directives(directives)?;
+        let mut rewriter = Rewriter::new(directives)?;
+        let (own, core) = (Self::index(grammar), Self::index(&CORE));
+        let mut names: Vec<_> = grammar.rules().iter().map(|rule| rule.name.clone()).collect();
+        let own_rules = names.len();
+        names.extend(directives.start.iter().map(|word| word.text.clone()));
+        let mut names = std::collections::VecDeque::from(names);
+        let (mut rules, mut by_name) = (Vec::new(), FxHashMap::default());
+        let mut borrowed_from = Vec::new();
+        while let Some(name) = names.pop_front().map(|name| name.to_lowercase()) {
+            if by_name.contains_key(&name) {
+                continue;
+            }
+            let mut definitions = definitions(&name, &own, others, &mut borrowed_from);
+            let from_core = core.get(&name).filter(|_| definitions.iter().all(|d| d.incremental));
+            let Some(&first) = definitions.first().or(from_core.map(|core| &core[0])) else { continue };
+            let is_core = definitions.is_empty();
+            let mut bodies: Vec<_> = definitions.drain(..).map(|d| d.body.clone()).collect();
+            bodies.iter_mut().for_each(|body| rewriter.leaves(body, true));
+            let base = from_core.map(|core| core[0].body.clone().placed_at(first.name_span));
+            let mut body = Expr::choice(base.into_iter().chain(bodies).collect(), first.body.span);
+            write_out_lists(&mut body, limits)?;
+            body.for_each_leaf(&mut |leaf| names.extend(leaf.name().map(str::to_owned)));
+            by_name.insert(name, rules.len());
+            rules.push(Rule { name: first.name.clone(), span: first.name_span, body, core: is_core });
+        }
+        let known = || rules.iter().map(|rule: &Rule| rule.name.as_str());
+        rewriter.finish(known())?;
+        let find = |word: &Word| {
+            let rule = by_name.get(&word.text.to_lowercase()).copied();
+            let keyed = || rules.iter().position(|rule| key(&rule.name) == key(&word.text));
+            rule.or_else(keyed).ok_or_else(|| no_match(word, "rule", known()))
+        };
+        let opened = directives.open.iter().map(|word| Ok((find(word)?, true)));
+        let kept = directives.keep.iter().map(|word| Ok((find(word)?, false)));
+        let fixed = opened.chain(kept).collect::<Result<_, Diagnostic>>()?;
+        let ends: Vec<_> = directives.end.iter().map(find).collect::<Result<_, _>>()?;
+        let named_start = directives.start.first().map(find).transpose()?;
+        for end in ends {
+            let Rule { body, span, .. } = &mut rules[end];
+            *body = Expr::choice(vec![body.clone(), Expr::sequence(Vec::new(), *span)], body.span);
+        }
+
+        let uses = recursion::uses(&rules, &by_name);
+        let (start, other_starts) = match named_start {
+            Some(start) => (start, Vec::new()),
+            None => recursion::start_rule(&uses, own_rules),
+        };
+        let recursion = Recursion::new(&rules, uses, start);
+        let (spellings, strings) = reached_words(&rules, start, &recursion.reached);
+        borrowed_from.sort_unstable();
+        borrowed_from.dedup();
+        Ok(Self { rules, start, recursion, fixed, borrowed_from, other_starts, by_name, spellings, strings })
+    }
+
+    pub fn find(&self, name: &str) -> Option<RuleId> {
+        self.by_name.get(&name.to_lowercase()).copied()
+    }
+
+    /// The rule that an unquoted label stands for.
+    pub fn named_by(&self, label: &str) -> Option<RuleId> {
+        let key = key(label);
+        let rule = match &self.spellings.get(&key)?[..] {
+            [only] => self.find(only),
+            _ => self.find(label.trim()),
+        }?;
+        let is_state = self.recursion.state[rule] || rule == self.start;
+        (!(is_state && self.strings.contains(&key))).then_some(rule)
+    }
+
+    /// The form of a name with this key.
+    pub fn form_of_name(&self, key: &str) -> Form {
+        match self.spellings.get(key) {
+            Some(spellings) if spellings.len() > 1 => Form::Namesake,
+            _ => Form::Name,
+        }
+    }
+
+    /// The key of every name and string, in any rule but the core ones.
+    pub fn keys(&self) -> Keys {
+        let mut keys = Keys::default();
+        for rule in self.rules.iter().filter(|rule| !rule.core) {
+            keys.insert(key(&rule.name));
+            rule.body.for_each_leaf(&mut |leaf| keys.extend(Symbol::of(leaf).map(|s| s.key)));
+        }
+        keys
+    }
+}
+
+/// The definitions that make up one rule: the block's own or else the nearest, and what other
+/// blocks add to them with `=/`.
+fn definitions<'a>(
+    name: &str,
+    own: &Index<'a>,
+    others: &[&Index<'a>],
+    borrowed_from: &mut Vec<usize>,
+) -> Vec<&'a Definition> {
+    let defines = |definitions: &[&Definition]| definitions.iter().any(|d| !d.incremental);
+    let mut found = own.get(name).cloned().unwrap_or_default();
+    for (at, other) in others.iter().enumerate() {
+        // A block with a base of its own restates the rule, and adds nothing to ours.
+        if let Some(more) = other.get(name).filter(|more| !(defines(more) && defines(&found))) {
+            found.extend(more);
+            borrowed_from.push(at);
+        }
+    }
+    found.sort_by_key(|definition| definition.incremental);
+    found
+}
+
+fn reached_words(
+    rules: &[Rule],
+    start: RuleId,
+    reached: &[bool],
+) -> (FxHashMap<String, Vec<String>>, Keys) {
+    let name = &rules[start].name;
+    let mut spellings = FxHashMap::from_iter([(key(name), vec![name.to_lowercase()])]);
+    let mut strings = Keys::default();
+    for (rule, _) in rules.iter().zip(reached).filter(|(_, reached)| **reached) {
+        rule.body.for_each_leaf(&mut |leaf| match &leaf.kind {
+            ExprKind::String { text, .. } => _ = strings.insert(key(text)),
+            ExprKind::Name(name) => {
+                let (known, name) = (spellings.entry(key(name)).or_default(), name.to_lowercase());
+                if !known.contains(&name) {
+                    known.push(name);
+                }
+            }
+            _ => {}
+        });
+    }
+    (spellings, strings)
+}
+
+/// Replaces each `#` list as RFC 9110 tells a sender to, and gives the number of leaves. An item is
+/// written twice, so lists within lists grow fast.
+fn write_out_lists(expr: &mut Expr, limits: &Limits) -> Result<usize, Diagnostic> {
+    let span = expr.span;
+    let size = match &mut expr.kind {
+        ExprKind::Sequence(items) | ExprKind::Choice(items) => items.iter_mut().try_fold(0, |sum, item| {
+            let sum = sum + write_out_lists(item, limits)?;
+            limits.check(Limit::States, sum, span).map(|()| sum)
+        })?,
+        ExprKind::Repeat(_, item) => write_out_lists(item, limits)?,
+        ExprKind::List(count, item) => {
+            let size = 2 * write_out_lists(item, limits)? + 5;
+            limits.check(Limit::States, size, span)?;
+            let blank = ["SP", "HTAB"].map(|name| Expr::new(ExprKind::Name(name.into()), span));
+            let blanks = Expr::repeat(Count::ANY, Expr::choice(blank.into(), span), span);
+            let comma = Expr::code_points(&[','.into()], span);
+            let next = Expr::sequence(vec![blanks.clone(), comma, blanks, (**item).clone()], span);
+            let less = |bound: u32| bound.saturating_sub(1);
+            let rest = Expr::repeat(Count { min: less(count.min), max: count.max.map(less) }, next, span);
+            let list = Expr::sequence(vec![(**item).clone(), rest], span);
+            let once = Count { min: count.min.min(1), max: Some(count.max.unwrap_or(1).min(1)) };
+            *expr = Expr::repeat(once, list, span);
+            size
+        }
+        _ => 1,
+    };
+    Ok(size)
+}
+
+fn refuse_drawing_directives(directives: &Directives) -> Result<(), Diagnostic> {
+    let error = |message: &str, span| Err(Diagnostic::error(Code::Directive, message).at(span, ""));
+    let columns = directives.columns.as_ref().map(|[from, ..]| from.span);
+    let read = directives.read.map(|(_, span)| span);
+    if let Some(span) = read.or(directives.guards_ignore).or(directives.exit_any).or(columns) {
+        return error("this directive is for drawings, and the block is a grammar", span);
+    }
+    directives.start.get(1).map_or(Ok(()), |second| error("a grammar has one start rule", second.span))
+}

@@ -1,0 +1,116 @@
+//! Symbols, and the keys that keep two different ones apart.
+
+use rustc_hash::FxHashMap;
+
+use super::{Keys, Machine};
+use crate::base::Span;
+use crate::models::grammar::{Expr, ExprKind, quote, range};
+use crate::models::key;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Symbol {
+    pub key: String,
+    /// As its author wrote it, without quotes.
+    pub spelling: String,
+    pub form: Form,
+    /// Where it first stands.
+    pub span: Span,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Form {
+    /// A rule name or a label.
+    Name,
+    /// A name whose key the grammar gives to several rules.
+    Namesake,
+    Prose,
+    String { exact_case: bool },
+    Range(u32, u32),
+    /// The name of a state, counted only in the check on names.
+    State,
+}
+
+impl Symbol {
+    pub fn new(spelling: &str, form: Form, span: Span) -> Self {
+        let key = match form {
+            Form::Range(..) => spelling.to_owned(),
+            // No label's key has both text and a blank, so none is taken for a state's name.
+            Form::State => key(spelling) + " ",
+            _ => key(spelling),
+        };
+        Self { key, spelling: spelling.to_owned(), form, span }
+    }
+
+    /// The symbol that a name, string, range or prose value is. The empty string is none.
+    pub fn of(leaf: &Expr) -> Option<Self> {
+        let new = |spelling: &str, form| Some(Self::new(spelling, form, leaf.span));
+        match leaf.kind {
+            ExprKind::Name(ref name) => new(name, Form::Name),
+            ExprKind::Prose(ref text) => new(if text.is_empty() { "<>" } else { text }, Form::Prose),
+            ExprKind::String { ref text, exact_case } if !text.is_empty() => {
+                new(text, Form::String { exact_case })
+            }
+            ExprKind::Range(first, last) => new(&range(first, last), Form::Range(first, last)),
+            _ => None,
+        }
+    }
+
+    /// What tells a string from others with its key.
+    fn string_form(&self) -> Option<String> {
+        match self.form {
+            Form::String { exact_case: true } => Some(quote(&self.spelling, true)),
+            Form::String { .. } => Some(quote(&self.spelling.to_ascii_lowercase(), false)),
+            _ => None,
+        }
+    }
+
+    /// How a message shows the symbol.
+    pub fn shown(&self) -> String {
+        match self.form {
+            Form::String { exact_case } => quote(&self.spelling, exact_case),
+            Form::State => format!("[{}]", self.spelling.replace('\n', " ")),
+            _ => self.spelling.replace('\n', " "),
+        }
+    }
+}
+
+/// The keys that are not enough, among the machines being compared, to say which symbol is meant.
+#[derive(Debug, Default)]
+pub struct Keying {
+    strings: Keys,
+    names: Keys,
+}
+
+impl Keying {
+    pub fn of<'a>(machines: impl IntoIterator<Item = &'a Machine>) -> Self {
+        let mut keying = Self::default();
+        let mut namesakes = FxHashMap::default();
+        for machine in machines {
+            let mut forms = FxHashMap::default();
+            for symbol in machine.symbols() {
+                let form = symbol.string_form();
+                if *forms.entry(&symbol.key).or_insert_with(|| form.clone()) != form {
+                    keying.strings.insert(symbol.key.clone());
+                }
+                if symbol.form == Form::Namesake {
+                    let spelling = symbol.spelling.to_lowercase();
+                    if *namesakes.entry(&symbol.key).or_insert_with(|| spelling.clone()) != spelling {
+                        keying.names.insert(symbol.key.clone());
+                    }
+                }
+            }
+        }
+        keying
+    }
+
+    pub fn key(&self, symbol: &Symbol) -> String {
+        match symbol.form {
+            Form::String { .. } if self.strings.contains(&symbol.key) => symbol.string_form(),
+            Form::Namesake if self.names.contains(&symbol.key) => {
+                Some(symbol.spelling.to_lowercase())
+            }
+            _ => None,
+        }
+        .unwrap_or_else(|| symbol.key.clone())
+    }
+}

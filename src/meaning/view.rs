@@ -1,0 +1,100 @@
+//! Which texts of a figure count as symbols.
+
+use rustc_hash::FxHashMap;
+
+use super::figure::Arrow;
+use super::{Figure, Keys, Label, Role};
+use crate::models::grammar::Expr;
+use crate::models::{Notation, Reading};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct View {
+    /// How each node shows.
+    pub boxes: Vec<Show>,
+    pub labels: Labels,
+    /// Whether boxes of one name are one state.
+    pub merge: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Show {
+    Silent,
+    Symbol,
+    /// As the name of a state, for the check on names.
+    State,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Labels {
+    None,
+    ButAnswers,
+    All,
+    /// All, and in a sequence diagram each with its sender and receiver.
+    Addressed,
+}
+
+impl View {
+    /// Every text that the reading counts, scaffolding and all.
+    pub fn whole(figure: &Figure, reading: Reading) -> Self {
+        let counts = |node| reading != Reading::Arrows && figure.name(node).is_some();
+        let show = |node| if counts(node) { Show::Symbol } else { Show::Silent };
+        Self {
+            boxes: (0..figure.nodes.len()).map(show).collect(),
+            labels: if reading == Reading::Boxes { Labels::None } else { Labels::All },
+            merge: reading == Reading::Arrows && figure.notation == Notation::Ascii,
+        }
+    }
+
+    /// As if the drawing stood alone: all but its `start` and `end` boxes.
+    pub fn alone(figure: &Figure, reading: Reading) -> Self {
+        let mut view = Self::whole(figure, reading);
+        for (show, node) in view.boxes.iter_mut().zip(&figure.nodes) {
+            if node.role == Role::Terminus {
+                *show = Show::Silent;
+            }
+        }
+        view
+    }
+
+    /// Without the scaffolding that the authority, which has the symbols `known`, does not name.
+    pub fn without_scaffolding(figure: &Figure, reading: Reading, known: &Keys) -> Self {
+        let mut view = Self::whole(figure, reading);
+        let mut uses: FxHashMap<&str, usize> = FxHashMap::default();
+        let names = (0..figure.nodes.len()).filter_map(|node| figure.name(node));
+        for label in names.chain(figure.arrow_labels().map(|(label, _)| label)) {
+            if known.contains(&label.key) {
+                *uses.entry(&label.key).or_default() += 1;
+            }
+        }
+        for (id, node) in figure.nodes.iter().enumerate() {
+            let named = figure.name(id).is_some_and(|name| uses.get(&*name.key) == Some(&1));
+            if node.role != Role::Plain && !named {
+                view.boxes[id] = Show::Silent;
+            }
+        }
+        let answers = figure.arrows.iter().filter(|arrow| figure.is_answer(arrow));
+        let mut answers = answers.filter_map(|arrow| figure.label(arrow)).peekable();
+        let any = answers.peek().is_some();
+        if view.labels == Labels::All && any && !answers.any(|answer| known.contains(&answer.key)) {
+            view.labels = Labels::ButAnswers;
+        }
+        view
+    }
+
+    /// An arrow's label, if it counts.
+    pub fn label<'a>(&self, figure: &'a Figure, arrow: &Arrow) -> Option<&'a Label> {
+        match self.labels {
+            Labels::None => None,
+            Labels::ButAnswers if figure.is_answer(arrow) => None,
+            _ => figure.label(arrow),
+        }
+    }
+
+    /// What the names and labels that count stand for.
+    pub fn meanings<'a>(&self, figure: &'a Figure) -> Vec<&'a Expr> {
+        let boxes = (0..figure.nodes.len()).filter(|&node| self.boxes[node] == Show::Symbol);
+        let labels = figure.arrow_labels().filter(|_| self.labels != Labels::None);
+        let all = boxes.filter_map(|node| figure.name(node)).chain(labels.map(|(label, _)| label));
+        all.map(|label| &label.meaning).collect()
+    }
+}
