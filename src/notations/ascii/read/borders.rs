@@ -5,6 +5,7 @@
 //! the size of the sheet bounds the search.
 
 use super::boxes::Outline;
+use super::genre;
 use super::glyph::{Glyph, is_box_drawing, is_horizontal, is_vertical, reaches};
 use super::grid::{Dir, Grid, Owner, Pos, Strip};
 use crate::base::{Code, Diagnostic};
@@ -25,7 +26,7 @@ enum Style {
 /// The outlines in reading order. Each border is claimed as a frame, until it proves to be a box.
 pub fn search(grid: &mut Grid) -> Result<Vec<Outline>, Diagnostic> {
     let mut outlines = Vec::new();
-    let mut budget = STEPS_PER_CELL * grid.size() + 10_000;
+    let mut budget = STEPS_PER_CELL * grid.size() + 100_000;
     let starts: Vec<Pos> = grid.inked().filter(|&at| may_begin_box(grid, at)).collect();
     for style in [Style::Exact, Style::Ragged, Style::Cornerless] {
         for &start in &starts {
@@ -33,11 +34,7 @@ pub fn search(grid: &mut Grid) -> Result<Vec<Outline>, Diagnostic> {
             let found = search.outline(start);
             budget = search.budget;
             if budget == 0 {
-                return Err(Diagnostic::error(
-                    Code::Untraceable,
-                    "these strokes are too dense to be boxes and arrows",
-                )
-                .at(grid.span(start), ""));
+                return Err(genre::too_dense(grid, start));
             }
             let Some(outline) = found else { continue };
             if outline.border().all(|at| grid.owner(at) != Owner::Frame) {
@@ -59,8 +56,26 @@ pub fn search(grid: &mut Grid) -> Result<Vec<Outline>, Diagnostic> {
 
 fn may_begin_box(grid: &Grid, at: Pos) -> bool {
     let (ch, next) = (grid.char(at), grid.char(at.step(Dir::Right)));
-    (is_corner(ch, Dir::Right, Dir::Down) && is_edge(next, Dir::Down))
+    (is_corner(ch, Dir::Right, Dir::Down)
+        && is_edge(next, Dir::Down)
+        && !is_crossing(grid, at, Dir::Left))
         || (is_bare_edge(ch) && is_bare_edge(next) && grid.is_blank(at.step(Dir::Left)))
+}
+
+/// Whether a line leaves the corner at `at` towards `dir`.
+fn goes_on(grid: &Grid, at: Pos, dir: Dir) -> bool {
+    let next = at.step(dir);
+    let ch = grid.char(next);
+    let in_word = || Dir::HORIZONTAL.iter().any(|&side| grid.is_letter(next.step(side)));
+    reaches(grid.char(at), dir)
+        && reaches(ch, dir.back())
+        && ch != '+'
+        && !(ch.is_alphabetic() && in_word())
+}
+
+/// Whether lines go on from a top corner both upwards and towards `side`.
+fn is_crossing(grid: &Grid, at: Pos, side: Dir) -> bool {
+    goes_on(grid, at, Dir::Up) && goes_on(grid, at, side)
 }
 
 /// Whether `ch` can be the corner from which borders run in these two directions.
@@ -132,7 +147,10 @@ impl Search<'_> {
         let mut col = left + 1;
         loop {
             let ch = self.char(row, col);
-            if dashed && is_corner(ch, Dir::Left, Dir::Down) {
+            if dashed
+                && is_corner(ch, Dir::Left, Dir::Down)
+                && !is_crossing(self.grid, Pos::new(row, col), Dir::Right)
+            {
                 let top = Strip::new(row, left, col);
                 if self.style == Style::Ragged {
                     tops.push((top, title));
@@ -316,22 +334,14 @@ impl Search<'_> {
 
     /// Whether the rectangle is only the space between lines that cross or branch at its corners.
     fn is_made_of_lines(&self, outline: &Outline) -> bool {
-        let goes_on = |at: Pos, dir: Dir| {
-            let next = at.step(dir);
-            let ch = self.grid.char(next);
-            let in_word = Dir::HORIZONTAL.iter().any(|&side| self.grid.is_letter(next.step(side)));
-            reaches(self.grid.char(at), dir)
-                && reaches(ch, dir.back())
-                && !(ch.is_alphabetic() && in_word)
-                && ch != '+'
-        };
         let corners =
             [(outline.top(), Dir::Up), (outline.bottom(), Dir::Down)].map(|(row, out)| {
-                Dir::HORIZONTAL.map(|side| [side, out].map(|dir| goes_on(row.end(side), dir)))
+                Dir::HORIZONTAL
+                    .map(|side| [side, out].map(|dir| goes_on(self.grid, row.end(side), dir)))
             });
         let corners = corners.as_flattened();
         let branching = corners.iter().filter(|arms| arms.contains(&true)).count();
         corners.contains(&[true, true])
-            || (branching > 0 && outline.inside().all(|row| self.grid.trim(row).is_none()))
+            || (branching > 1 && outline.inside().all(|row| self.grid.trim(row).is_none()))
     }
 }

@@ -1,7 +1,7 @@
 //! Recognises the kinds of text art that are not flow diagrams, and drawings that lost their blanks.
 
 use super::glyph::{Glyph, is_arrow, is_horizontal, is_vertical, reaches};
-use super::grid::{Dir, Grid, Pos};
+use super::grid::{Dir, Grid, Pos, Strip};
 use crate::base::{Code, Diagnostic};
 
 /// The direction of the head at `at`, if a line or a box stands behind it.
@@ -36,6 +36,20 @@ fn not_a_flow(grid: &Grid, at: Pos, what: &str) -> Diagnostic {
     Diagnostic::error(Code::Unsupported, format!("this is {what}, not a flow diagram"))
         .at(grid.span(at), "")
         .help("if the block is not meant to be checked, mark it with `triglot: skip`")
+}
+
+pub fn too_dense(grid: &Grid, at: Pos) -> Diagnostic {
+    Diagnostic::error(Code::Untraceable, "these strokes are too dense to be boxes and arrows")
+        .at(grid.span(at), "")
+}
+
+/// Refuses a sheet that is nearly all crossings, before any time is spent on it.
+pub fn refuse_mesh(grid: &Grid) -> Result<(), Diagnostic> {
+    let crossings = || grid.inked().filter(|&at| matches!(grid.char(at), '+' | '┼'));
+    match crossings().next() {
+        Some(first) if 10 * crossings().count() > 9 * grid.size() => Err(too_dense(grid, first)),
+        _ => Ok(()),
+    }
 }
 
 pub fn refuse_packet(grid: &Grid) -> Result<(), Diagnostic> {
@@ -117,14 +131,20 @@ pub fn collapsed(grid: &Grid) -> Option<Diagnostic> {
     };
     let is_border =
         |ch: char| reaches(ch, Dir::Right) && !matches!(Glyph::of(ch), Some(Glyph::Head(_)));
-    let spot = rows.windows(2).find(|pair| {
+    let changes_width = |pair: &&[Strip]| pair[0].width() != pair[1].width();
+    let spot = rows.windows(2).filter(changes_width).find(|pair| {
         let [above, row] = [pair[0], pair[1]].map(|row| grid.text(row));
         let only_uprights = row.chars().all(|ch| ch == ' ' || is_upright(ch));
-        let under_border = above.chars().skip(1).take(2).filter(|&ch| is_border(ch)).count() == 2;
+        let under_border = above.chars().skip(1).take(2).filter(|&ch| is_border(ch)).count() == 2
+            && above.ends_with(|ch| Glyph::of(ch).is_some() || ch == '◆');
+        let hangs_from_tee = pair[1].width() == 1
+            && pair[1].left > pair[0].left
+            && reaches(grid.char(pair[1].end(Dir::Left).step(Dir::Up)), Dir::Down);
         let is_narrow_side = row.starts_with(is_vertical)
             && row.ends_with(is_vertical)
             && pair[1].width() + 1 < pair[0].width();
-        (under_border && (only_uprights || is_narrow_side)) || (only_uprights && row.contains(' '))
+        (under_border && !hangs_from_tee && (only_uprights || is_narrow_side))
+            || (only_uprights && row.contains(' '))
     })?;
     let error = Diagnostic::error(
         Code::Alignment,

@@ -87,6 +87,7 @@ pub fn is_flow_diagram(excerpt: &Excerpt, limits: &Limits) -> bool {
 
 /// The boxes, unless the drawing turns out to be of some other kind.
 fn find_boxes(grid: &mut Grid, warnings: &mut Vec<Diagnostic>) -> Result<Vec<Outline>, Diagnostic> {
+    genre::refuse_mesh(grid)?;
     genre::refuse_packet(grid)?;
     let boxes = boxes::find(grid, warnings)?;
     genre::refuse_ladder(grid)?;
