@@ -3,13 +3,19 @@
 
 mod automata;
 mod base;
+mod changes;
 mod cli;
+mod comparison;
+mod compiler;
 mod documents;
+mod language;
 mod layout;
+mod lints;
 mod meaning;
 mod models;
 mod notations;
 mod reports;
+mod runs;
 mod specs;
 #[cfg(test)]
 mod testing;

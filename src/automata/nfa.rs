@@ -39,7 +39,8 @@ impl Nfa {
     }
 
     pub fn edges(&self, state: State) -> &[Edge] {
-        &self.edges[self.offsets[state as usize] as usize..self.offsets[state as usize + 1] as usize]
+        &self.edges
+            [self.offsets[state as usize] as usize..self.offsets[state as usize + 1] as usize]
     }
 
     /// Whether some run reaches each state.

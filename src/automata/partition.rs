@@ -82,7 +82,11 @@ impl Partition {
                 for index in smaller.clone() {
                     self.places[self.members[index as usize] as usize].set = self.sets.len() as u32;
                 }
-                self.sets.push(Set { start: smaller.start, unmarked: smaller.start, end: smaller.end });
+                self.sets.push(Set {
+                    start: smaller.start,
+                    unmarked: smaller.start,
+                    end: smaller.end,
+                });
             }
         }
     }

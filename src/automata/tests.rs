@@ -70,7 +70,15 @@ fn naive_witness(left: &Sample, right: &Sample, ends: Ends) -> Option<Vec<String
 }
 
 fn as_sample(graph: &Graph, start: State) -> Sample {
-    let swap = |state| if state == start { 0 } else if state == 0 { start } else { state };
+    let swap = |state| {
+        if state == start {
+            0
+        } else if state == 0 {
+            start
+        } else {
+            state
+        }
+    };
     let states = 0..graph.dfa().states() as State;
     let key = |symbol: Symbol| KEYS.iter().position(|&key| key == graph.keys()[symbol as usize]);
     let edges = states.clone().flat_map(|from| {

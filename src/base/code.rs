@@ -93,6 +93,24 @@ codes! {
     StalePin = "stale-pin",
     /// A pin is a placeholder, is mistyped, or has no spec.
     BadPin = "bad-pin",
+    /// A diagram shows little of its grammar.
+    Shallow = "shallow",
+    /// `sync` would rewrite this block or pin.
+    Stale = "stale",
+    /// `sync` cannot rewrite this block.
+    Unsynced = "unsynced",
+    /// The meaning changed between two versions.
+    Changed = "changed",
+    /// A grammar uses a name that nothing defines.
+    Undefined = "undefined",
+    /// The text cannot be derived from the rule.
+    NoMatch = "no-match",
+    /// The spec does not allow an event of the log.
+    NotAllowed = "not-allowed",
+    /// A run of the log stops short of an end.
+    Unfinished = "unfinished",
+    /// No run of the log takes a transition.
+    Uncovered = "uncovered",
 }
 
 impl Code {
@@ -115,6 +133,7 @@ impl Code {
                 | Self::Usage
                 | Self::Directive
                 | Self::Undecided
+                | Self::Unsynced
         )
     }
 }

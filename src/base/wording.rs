@@ -29,6 +29,19 @@ pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>, joiner: &str) -> 
     if shown.is_empty() { last } else { format!("{} {joiner} {last}", shown.join(", ")) }
 }
 
+/// File names as the arguments of a command that a user may paste into a shell.
+pub fn shell_words<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    let word = |name: &str| {
+        let name = if name.starts_with('-') { format!("./{name}") } else { name.to_owned() };
+        if name.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) {
+            name
+        } else {
+            format!("'{}'", name.replace('\'', r"'\''"))
+        }
+    };
+    names.into_iter().map(word).collect::<Vec<_>>().join(" ")
+}
+
 /// The candidate that `text` is most likely a slip for, if any is near.
 pub fn nearest<'a>(text: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     // Edit distance is quadratic, and nobody mistypes a paragraph.
@@ -48,6 +61,11 @@ mod tests {
         assert_eq!(list(["a"], "or"), "`a`");
         assert_eq!(list(["a", "b\nc", "d"], "or"), "`a`, `b c` or `d`");
         assert!(list(["x"; 20], "and").ends_with("`x` and 12 more"));
+    }
+
+    #[test]
+    fn a_file_name_stays_one_argument() {
+        assert_eq!(shell_words(["a.md", "-x", "it's $(b)"]), r"a.md ./-x 'it'\''s $(b)'");
     }
 
     #[test]

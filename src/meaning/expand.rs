@@ -78,8 +78,15 @@ impl<'a> Expander<'a> {
     }
 
     /// Expands a drawing's label, which stands at `span`, in the zone of `from`.
-    pub fn label(&mut self, label: &'a Expr, from: State, to: State, span: Span) -> Result<(), Exhausted> {
-        let context = Context { within: None, zone: self.builder.zones[from as usize], span: Some(span) };
+    pub fn label(
+        &mut self,
+        label: &'a Expr,
+        from: State,
+        to: State,
+        span: Span,
+    ) -> Result<(), Exhausted> {
+        let context =
+            Context { within: None, zone: self.builder.zones[from as usize], span: Some(span) };
         self.expr(label, from, to, Position::INNER, context)?;
         self.drain()
     }
@@ -95,7 +102,14 @@ impl<'a> Expander<'a> {
     }
 
     /// No edge that this adds enters `from` or leaves `to`, so callers may share both.
-    fn expr(&mut self, expr: &'a Expr, from: State, to: State, at: Position, context: Context) -> Result<(), Exhausted> {
+    fn expr(
+        &mut self,
+        expr: &'a Expr,
+        from: State,
+        to: State,
+        at: Position,
+        context: Context,
+    ) -> Result<(), Exhausted> {
         match &expr.kind {
             ExprKind::Choice(items) => {
                 items.iter().try_for_each(|item| self.expr(item, from, to, at, context))
@@ -128,7 +142,15 @@ impl<'a> Expander<'a> {
         }
     }
 
-    fn repeat(&mut self, count: Count, item: &'a Expr, mut from: State, to: State, at: Position, context: Context) -> Result<(), Exhausted> {
+    fn repeat(
+        &mut self,
+        count: Count,
+        item: &'a Expr,
+        mut from: State,
+        to: State,
+        at: Position,
+        context: Context,
+    ) -> Result<(), Exhausted> {
         if count.max.is_some_and(|max| max < count.min) {
             return Ok(());
         }
@@ -148,7 +170,8 @@ impl<'a> Expander<'a> {
             self.builder.silent(from, to);
         }
         if count.max.is_none() {
-            let (top, bottom) = (self.builder.state(context.zone)?, self.builder.state(context.zone)?);
+            let (top, bottom) =
+                (self.builder.state(context.zone)?, self.builder.state(context.zone)?);
             self.expr(item, top, bottom, at, context)?;
             for (from, to) in [(from, top), (bottom, top), (bottom, to)] {
                 self.builder.silent(from, to);
@@ -163,20 +186,31 @@ impl<'a> Expander<'a> {
         }
         let mut symbol = Symbol::of(expr);
         let mut rule = None;
-        if let (Some((rules, level)), Some(name), Some(found)) = (self.grammar, expr.name(), &mut symbol) {
+        if let (Some((rules, level)), Some(name), Some(found)) =
+            (self.grammar, expr.name(), &mut symbol)
+        {
             rule = if in_label { rules.named_by(name) } else { rules.find(name) };
             found.form = rules.form_of_name(&found.key);
             if !in_label && level.silences(&found.key) {
                 (symbol, rule) = (None, None);
             }
         }
-        let leaf = Leaf { symbol: symbol.map_or(SILENT, |symbol| self.builder.symbol(symbol)), rule };
+        let leaf =
+            Leaf { symbol: symbol.map_or(SILENT, |symbol| self.builder.symbol(symbol)), rule };
         self.leaves.insert(expr, leaf);
         leaf
     }
 
     /// Replaces a use of `rule` by its definition, unless it is to stay a symbol.
-    fn open(&mut self, rule: RuleId, from: State, to: State, at: Position, mut context: Context, span: Span) -> Result<bool, Exhausted> {
+    fn open(
+        &mut self,
+        rule: RuleId,
+        from: State,
+        to: State,
+        at: Position,
+        mut context: Context,
+        span: Span,
+    ) -> Result<bool, Exhausted> {
         let Some((rules, level)) = self.grammar else { return Ok(false) };
         let recursion = &rules.recursion;
         let is_state = recursion.state[rule] || rule == rules.start;
@@ -185,14 +219,21 @@ impl<'a> Expander<'a> {
         }
         let Some((frame, user)) = context.within else {
             let opens = level.opens(rule) && !is_state && !recursion.recursive[rule];
-            return if opens { self.call(rules, rule, from, to, context).map(|()| true) } else { Ok(false) };
+            return if opens {
+                self.call(rules, rule, from, to, context).map(|()| true)
+            } else {
+                Ok(false)
+            };
         };
         let Frame { root, outermost, group, .. } = self.frames[frame];
-        let same_group = recursion.left_group[rule].filter(|&g| Some(g) == recursion.left_group[root]);
+        let same_group =
+            recursion.left_group[rule].filter(|&g| Some(g) == recursion.left_group[root]);
         if !level.opens(rule) {
             self.kept.insert(rule, false);
             return Ok(false);
-        } else if let (true, Some(first), Some(members)) = (at.first && user == root, group, same_group) {
+        } else if let (true, Some(first), Some(members)) =
+            (at.first && user == root, group, same_group)
+        {
             let member = recursion.left_groups[members].partition_point(|&member| member < rule);
             self.builder.silent(self.frames[first + member].exit, to);
         } else if let (true, Some(&entry)) = (at.last, self.frames[frame].entries.get(&rule)) {
@@ -215,7 +256,14 @@ impl<'a> Expander<'a> {
     }
 
     /// Whether `user` uses `rule` within an expansion of `rule` that is still to be finished.
-    fn nests(&mut self, rules: &Rules, rule: RuleId, user: RuleId, frame: usize, at: Position) -> bool {
+    fn nests(
+        &mut self,
+        rules: &Rules,
+        rule: RuleId,
+        user: RuleId,
+        frame: usize,
+        at: Position,
+    ) -> bool {
         let recursion = &rules.recursion;
         let with_rule = |other: RuleId| recursion.component[other] == recursion.component[rule];
         if !with_rule(user) {
@@ -224,8 +272,12 @@ impl<'a> Expander<'a> {
         let mut next = Some(frame);
         while let Some(id) = next {
             let Frame { root, caller, .. } = self.frames[id];
-            let tails = self.tails.entry(root).or_insert_with(|| reach(&recursion.uses, [root], |(_, at)| at.last));
-            let grouped = recursion.left_group[root].is_some_and(|g| Some(g) == recursion.left_group[rule]);
+            let tails = self
+                .tails
+                .entry(root)
+                .or_insert_with(|| reach(&recursion.uses, [root], |(_, at)| at.last));
+            let grouped =
+                recursion.left_group[root].is_some_and(|g| Some(g) == recursion.left_group[rule]);
             if grouped || (tails.contains(&rule) && (id != frame || !at.last)) {
                 return true;
             }
@@ -235,7 +287,14 @@ impl<'a> Expander<'a> {
     }
 
     /// Expands `rule` afresh between two states.
-    fn call(&mut self, rules: &Rules, rule: RuleId, from: State, to: State, context: Context) -> Result<(), Exhausted> {
+    fn call(
+        &mut self,
+        rules: &Rules,
+        rule: RuleId,
+        from: State,
+        to: State,
+        context: Context,
+    ) -> Result<(), Exhausted> {
         let entry = self.builder.state(context.zone)?;
         self.builder.silent(from, entry);
         let Some(group) = rules.recursion.left_group[rule] else {
@@ -268,7 +327,12 @@ impl<'a> Expander<'a> {
     }
 
     /// The one entry of a state rule. Its states, and an end of its own, are in its zone.
-    fn state_rule(&mut self, rules: &Rules, rule: RuleId, span: Option<Span>) -> Result<State, Exhausted> {
+    fn state_rule(
+        &mut self,
+        rules: &Rules,
+        rule: RuleId,
+        span: Option<Span>,
+    ) -> Result<State, Exhausted> {
         if let Some(&entry) = self.entries.get(&rule) {
             return Ok(entry);
         }

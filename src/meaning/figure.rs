@@ -88,15 +88,32 @@ impl Label {
 impl Node {
     pub fn marker(kind: Kind, span: Span) -> Self {
         let (initial, terminal, rewritten) = (false, false, false);
-        Self { kind, parent: None, name: None, role: Role::Plain, initial, terminal, linked: true, rewritten, span }
+        Self {
+            kind,
+            parent: None,
+            name: None,
+            role: Role::Plain,
+            initial,
+            terminal,
+            linked: true,
+            rewritten,
+            span,
+        }
     }
 }
 
 impl<'a> Figure<'a> {
-    pub fn new(drawing: &'a Drawing, notation: Notation, directives: &Directives) -> Result<Self, Diagnostic> {
+    pub fn new(
+        drawing: &'a Drawing,
+        notation: Notation,
+        directives: &Directives,
+    ) -> Result<Self, Diagnostic> {
         let error = |message: &str, span| Diagnostic::error(Code::Directive, message).at(span, "");
         if let Some(word) = directives.open.first().or(directives.keep.first()) {
-            return Err(error("this directive is for grammars, and the block is a drawing", word.span));
+            return Err(error(
+                "this directive is for grammars, and the block is a drawing",
+                word.span,
+            ));
         }
         let mut figure = Self {
             drawing,
@@ -160,7 +177,8 @@ impl<'a> Figure<'a> {
         let around = |node: NodeId| std::iter::successors(Some(node), |&node| nodes[node].parent);
         for (id, node) in nodes.iter().enumerate() {
             node.parent.iter().for_each(|&parent| holds[parent] = true);
-            let mut through = around(id).filter(|&outer| outer == id || nodes[outer].kind == Kind::Subgraph);
+            let mut through =
+                around(id).filter(|&outer| outer == id || nodes[outer].kind == Kind::Subgraph);
             if through.any(|outer| entered[outer] || left[outer]) {
                 around(id).for_each(|outer| linked[outer] = true);
             }
@@ -180,18 +198,25 @@ impl<'a> Figure<'a> {
         for (id, node) in nodes.iter().enumerate() {
             let hollow = node.kind == Kind::Subgraph && !holds[id];
             let kind = if hollow { Kind::Box } else { node.kind };
-            let mut made = Node { parent: node.parent, linked: linked[id], ..Node::marker(kind, node.span) };
+            let mut made =
+                Node { parent: node.parent, linked: linked[id], ..Node::marker(kind, node.span) };
             let title = label::title(&node.label, &node.body);
             (made.initial, made.terminal) = (title.initial, title.terminal);
             let named = (is_box(id) || hollow) && linked[id] && self.drawing.script.is_none();
             if named && !title.name.is_empty() {
                 let own_id = if self.notation == Notation::Mermaid { node.id.as_str() } else { "" };
-                let whole = if rewriter.is_idle() { String::new() } else { format!("{}\n{}", node.label, node.body) };
-                let (name, rewritten) = self.add_label(&title.name, &[whole.trim(), own_id], node.span, rewriter);
+                let whole = if rewriter.is_idle() {
+                    String::new()
+                } else {
+                    format!("{}\n{}", node.label, node.body)
+                };
+                let (name, rewritten) =
+                    self.add_label(&title.name, &[whole.trim(), own_id], node.span, rewriter);
                 (made.name, made.rewritten) = (Some(name), rewritten);
                 let label = &self.labels[name];
                 let asks = title.name.ends_with('?') && label.meaning.name().is_some();
-                let terminus = (label.key == "start" && !entered[id]) || (label.key == "end" && !left[id]);
+                let terminus =
+                    (label.key == "start" && !entered[id]) || (label.key == "end" && !left[id]);
                 if terminus {
                     made.role = Role::Terminus;
                 } else if asks {
@@ -206,8 +231,16 @@ impl<'a> Figure<'a> {
     }
 
     /// Adds a label that directives may also call by `other_names`, and says whether one does.
-    fn add_label(&mut self, text: &str, other_names: &[&str], span: Span, rewriter: &mut Rewriter) -> (LabelId, bool) {
-        let names = || [text].into_iter().chain(other_names.iter().copied()).filter(|name| !name.is_empty());
+    fn add_label(
+        &mut self,
+        text: &str,
+        other_names: &[&str],
+        span: Span,
+        rewriter: &mut Rewriter,
+    ) -> (LabelId, bool) {
+        let names = || {
+            [text].into_iter().chain(other_names.iter().copied()).filter(|name| !name.is_empty())
+        };
         let idle = rewriter.is_idle();
         let alias = names().filter(|_| !idle).find_map(|name| rewriter.alias(name));
         let hidden = !idle && names().any(|name| rewriter.hides(name));
@@ -224,12 +257,15 @@ impl<'a> Figure<'a> {
     fn called(&self, word: &Word) -> Result<Vec<NodeId>, Diagnostic> {
         let wanted = key(&word.text);
         let states = || {
-            let is_state = |id: &NodeId| matches!(self.nodes[*id].kind, Kind::Box | Kind::Decision | Kind::Composite);
+            let is_state = |id: &NodeId| {
+                matches!(self.nodes[*id].kind, Kind::Box | Kind::Decision | Kind::Composite)
+            };
             (0..self.drawing.nodes.len()).filter(is_state).filter(|_| self.drawing.script.is_none())
         };
         let by_name = |&id: &NodeId| {
             let node = &self.drawing.nodes[id];
-            self.name(id).is_some_and(|name| name.key == wanted) || key(&label::title(&node.label, &node.body).name) == wanted
+            self.name(id).is_some_and(|name| name.key == wanted)
+                || key(&label::title(&node.label, &node.body).name) == wanted
         };
         let mut found: Vec<_> = states().filter(by_name).collect();
         if found.is_empty() && self.notation == Notation::Mermaid {
@@ -255,14 +291,18 @@ impl<'a> Figure<'a> {
     /// Each arrow label that is not hidden, once, with the first arrow that has it.
     pub fn arrow_labels(&self) -> impl Iterator<Item = (&Label, &Arrow)> {
         let mut seen = vec![false; self.labels.len()];
-        let first = move |arrow: &&Arrow| arrow.label.is_some_and(|label| !std::mem::replace(&mut seen[label], true));
-        let labelled = self.arrows.iter().filter(first).filter_map(|arrow| Some((self.label(arrow)?, arrow)));
+        let first = move |arrow: &&Arrow| {
+            arrow.label.is_some_and(|label| !std::mem::replace(&mut seen[label], true))
+        };
+        let labelled =
+            self.arrows.iter().filter(first).filter_map(|arrow| Some((self.label(arrow)?, arrow)));
         labelled.filter(|(label, _)| !label.is_hidden())
     }
 
     /// Whether an arrow is a `yes` or a `no` that leaves a decision.
     pub fn is_answer(&self, arrow: &Arrow) -> bool {
-        let answers = |label: &Label| ["yes", "no", "y", "n", "true", "false"].contains(&&*label.key);
+        let answers =
+            |label: &Label| ["yes", "no", "y", "n", "true", "false"].contains(&&*label.key);
         self.nodes[arrow.from].role == Role::Decision && self.label(arrow).is_some_and(answers)
     }
 

@@ -71,7 +71,12 @@ impl<'a> Flattener<'a> {
     fn new(figure: &'a Figure, merge: bool) -> Self {
         let nodes = &figure.nodes;
         let mut firsts = FxHashMap::default();
-        let first = |id| figure.name(id).filter(|_| merge).map_or(id, |name| *firsts.entry(&name.key).or_insert(id));
+        let first = |id| {
+            figure
+                .name(id)
+                .filter(|_| merge)
+                .map_or(id, |name| *firsts.entry(&name.key).or_insert(id))
+        };
         let mut this = Self {
             figure,
             flow: Flow::default(),
@@ -85,7 +90,9 @@ impl<'a> Flattener<'a> {
         };
         for (id, node) in nodes.iter().enumerate() {
             this.place(node.parent);
-            node.parent.iter().for_each(|&parent| this.children.entry(parent).or_default().push(id));
+            node.parent
+                .iter()
+                .for_each(|&parent| this.children.entry(parent).or_default().push(id));
             if matches!(node.kind, Kind::Region | Kind::Fork) {
                 this.around(id).skip(1).for_each(|outer| this.concurrent[outer] = true);
             }
@@ -110,9 +117,12 @@ impl<'a> Flattener<'a> {
                     .at(arrow.span, "what the other regions do then is not drawn")
                     .help("draw it to the state that holds the regions, or give each region's states their own ids"));
             }
-            let way = if figure.exit_any && arrow.label.is_some() { Way::Anywhere } else { Way::Out };
+            let way =
+                if figure.exit_any && arrow.label.is_some() { Way::Anywhere } else { Way::Out };
             let mut source = self.departure(from, way);
-            if let Some(abandoned) = self.within(from, outer_from).filter(|&outer| self.concurrent[outer]).last() {
+            if let Some(abandoned) =
+                self.within(from, outer_from).filter(|&outer| self.concurrent[outer]).last()
+            {
                 // The token steps aside first, so that the other branches stop only if this arrow is taken.
                 let aside = self.place(figure.nodes[from].parent);
                 self.link(source, aside);
@@ -132,13 +142,15 @@ impl<'a> Flattener<'a> {
         }
         let is_state = |kind| matches!(kind, Kind::Composite | Kind::Region);
         let top = |&id: &NodeId| !self.around(id).skip(1).any(|outer| is_state(nodes[outer].kind));
-        let top: Vec<_> = (0..nodes.len()).filter(top).filter(|&id| nodes[id].kind != Kind::Subgraph).collect();
+        let top: Vec<_> =
+            (0..nodes.len()).filter(top).filter(|&id| nodes[id].kind != Kind::Subgraph).collect();
         let mut entered = self.entered.clone();
         for link in &self.flow.links {
             entered.get_mut(link.to as usize).into_iter().for_each(|entered| *entered = true);
         }
         let named = self.figure.starts.iter().map(|&start| self.merged[start]).collect();
-        let starts = if self.figure.starts.is_empty() { self.starts(&top, &entered) } else { named };
+        let starts =
+            if self.figure.starts.is_empty() { self.starts(&top, &entered) } else { named };
         self.flow.starts = starts.into_iter().map(|start| self.way(start, Way::In)).collect();
 
         let mut flow = self.flow;
@@ -155,7 +167,9 @@ impl<'a> Flattener<'a> {
     /// The start markers among `members`, else every box with no way in, else the first box.
     fn starts(&self, members: &[NodeId], entered: &[bool]) -> Vec<NodeId> {
         let nodes = &self.figure.nodes;
-        let drawn = || members.iter().copied().filter(|&id| nodes[id].linked && nodes[id].kind != Kind::End);
+        let drawn = || {
+            members.iter().copied().filter(|&id| nodes[id].linked && nodes[id].kind != Kind::End)
+        };
         let marked = drawn().filter(|&id| nodes[id].kind == Kind::Start || nodes[id].initial);
         let mut starts: Vec<_> = marked.map(|id| self.merged[id]).collect();
         if starts.is_empty() {
@@ -172,7 +186,9 @@ impl<'a> Flattener<'a> {
         match self.figure.nodes[node].kind {
             Kind::Fork => {
                 let branch = self.place(self.figure.nodes[node].parent);
-                self.bar(node, Sync { needs: vec![node as Place], ..Sync::default() }).puts.push(branch);
+                self.bar(node, Sync { needs: vec![node as Place], ..Sync::default() })
+                    .puts
+                    .push(branch);
                 branch
             }
             Kind::Composite => self.way(node, way),
@@ -230,7 +246,8 @@ impl<'a> Flattener<'a> {
 
     fn way_out(&mut self, node: NodeId, children: &[NodeId]) -> Place {
         if self.figure.nodes[node].kind == Kind::Subgraph {
-            let sinks: Vec<_> = children.iter().copied().filter(|&child| !self.left[child]).collect();
+            let sinks: Vec<_> =
+                children.iter().copied().filter(|&child| !self.left[child]).collect();
             return self.gather(node, if sinks.is_empty() { children } else { &sinks }, Way::Out);
         }
         let regions = self.of_kinds(children, &[Kind::Region]);
@@ -248,7 +265,8 @@ impl<'a> Flattener<'a> {
     fn way_from_anywhere(&mut self, node: NodeId, children: &[NodeId]) -> Place {
         let kinds = [Kind::Box, Kind::Composite, Kind::Region, Kind::End];
         let mut states = self.of_kinds(children, &kinds);
-        states.retain(|&state| self.figure.nodes[state].linked || self.children.contains_key(&state));
+        states
+            .retain(|&state| self.figure.nodes[state].linked || self.children.contains_key(&state));
         let anywhere = self.gather(node, &states, Way::Anywhere);
         if states.is_empty() {
             self.link(node as Place, anywhere);
@@ -271,7 +289,8 @@ impl<'a> Flattener<'a> {
         let mut clears = vec![node as u32];
         let mut next = 0;
         while let Some(&zone) = clears.get(next) {
-            let inner = self.children[&(zone as NodeId)].iter().filter(|id| self.children.contains_key(id));
+            let inner =
+                self.children[&(zone as NodeId)].iter().filter(|id| self.children.contains_key(id));
             clears.extend(inner.map(|&id| id as u32));
             next += 1;
         }
@@ -290,7 +309,11 @@ impl<'a> Flattener<'a> {
     }
 
     fn of_kinds(&self, nodes: &[NodeId], kinds: &[Kind]) -> Vec<NodeId> {
-        nodes.iter().copied().filter(|&node| kinds.contains(&self.figure.nodes[node].kind)).collect()
+        nodes
+            .iter()
+            .copied()
+            .filter(|&node| kinds.contains(&self.figure.nodes[node].kind))
+            .collect()
     }
 
     /// `node`, and what holds it, innermost first.

@@ -56,7 +56,12 @@ impl Level {
         Self::fix(rules, opened, &rules.fixed, !has_blanks)
     }
 
-    fn fix(rules: &Rules, mut opened: Vec<bool>, fixed: &[(RuleId, bool)], blanks_silent: bool) -> Self {
+    fn fix(
+        rules: &Rules,
+        mut opened: Vec<bool>,
+        fixed: &[(RuleId, bool)],
+        blanks_silent: bool,
+    ) -> Self {
         // A rule that is asked for is of no use unless the way down to it is open too.
         let asked = fixed.iter().filter(|(_, open)| *open).map(|&(rule, _)| rule);
         let above = reach(&users(&rules.recursion.uses), asked, |_| true);

@@ -44,10 +44,17 @@ pub struct Standing<'a> {
 
 impl Machine {
     /// `span` is where a refusal points.
-    pub fn of_rules(rules: &Rules, level: &Level, limits: &Limits, span: Span) -> Result<Self, Diagnostic> {
+    pub fn of_rules(
+        rules: &Rules,
+        level: &Level,
+        limits: &Limits,
+        span: Span,
+    ) -> Result<Self, Diagnostic> {
         let mut expander = Expander::new(Some((rules, level)), limits.get(Limit::States));
         let start = expander.start(rules);
-        start.and_then(|start| Self::new(expander, vec![start], &[], span)).map_err(|_| refusal(limits, span))
+        start
+            .and_then(|start| Self::new(expander, vec![start], &[], span))
+            .map_err(|_| refusal(limits, span))
     }
 
     pub fn of_figure(
@@ -59,15 +66,22 @@ impl Machine {
     ) -> Result<Self, Diagnostic> {
         let mut expander = Expander::new(grammar, limits.get(Limit::States));
         let expanded = match &figure.drawing.script {
-            Some(steps) => script::expand(&mut expander, figure, view, steps).map(|start| (vec![start], Vec::new())),
+            Some(steps) => script::expand(&mut expander, figure, view, steps)
+                .map(|start| (vec![start], Vec::new())),
             None => expand_flow(&mut expander, figure, view, Flow::new(figure, view.merge)?),
         };
-        let machine = expanded.and_then(|(starts, sources)| Self::new(expander, starts, &sources, span));
+        let machine =
+            expanded.and_then(|(starts, sources)| Self::new(expander, starts, &sources, span));
         machine.map_err(|Exhausted| refusal(limits, span))
     }
 
     /// `sources` has the state that each arrow leaves.
-    fn new(expander: Expander, starts: Vec<State>, sources: &[State], span: Span) -> Result<Self, Exhausted> {
+    fn new(
+        expander: Expander,
+        starts: Vec<State>,
+        sources: &[State],
+        span: Span,
+    ) -> Result<Self, Exhausted> {
         let Expander { builder, entries, kept, .. } = expander;
         let mut nfa = Nfa::new(starts, builder.ends, &builder.edges);
         drop(builder.edges);
@@ -75,7 +89,9 @@ impl Machine {
         let mut active = vec![false; nfa.states()];
         if !builder.syncs.is_empty() {
             let (flat, all) = interleave(&nfa, &builder.syncs, &builder.zones, builder.budget)?;
-            all.iter().flat_map(|marking| marking.iter()).for_each(|&state| active[state as usize] = true);
+            all.iter()
+                .flat_map(|marking| marking.iter())
+                .for_each(|&state| active[state as usize] = true);
             (nfa, markings) = (flat, Some(all));
         }
         let reached = nfa.reachable();
@@ -92,7 +108,9 @@ impl Machine {
             nfa,
             kept,
             entries,
-            unreached: (0..sources.len()).filter(|&arrow| !active[sources[arrow] as usize]).collect(),
+            unreached: (0..sources.len())
+                .filter(|&arrow| !active[sources[arrow] as usize])
+                .collect(),
             zones: builder.zones,
             markings,
             symbols: builder.symbols,
@@ -146,7 +164,9 @@ impl Machine {
         let mut closure = Closure::new(&self.nfa);
         let mut states = closure.of(self.nfa.starts.iter().copied()).to_vec();
         let mut standing = Standing::default();
-        let edges = |states: &[State]| Vec::from_iter(states.iter().flat_map(|&state| self.nfa.edges(state)));
+        let edges = |states: &[State]| {
+            Vec::from_iter(states.iter().flat_map(|&state| self.nfa.edges(state)))
+        };
         for key in run {
             let mut taken = edges(&states);
             taken.retain(|edge| keys.get(edge.symbol as usize) == Some(key));
@@ -158,8 +178,10 @@ impl Machine {
         standing.next = edges.iter().filter_map(|edge| self.step(edge)).collect();
         standing.next.sort_by_key(|&(_, span)| span);
         standing.may_end = states.iter().any(|&state| self.nfa.ends[state as usize]);
-        let ending = edges.iter().filter(|edge| edge.symbol == SILENT && self.nfa.ends[edge.to as usize]);
-        standing.end = ending.filter_map(|edge| self.origins.get(edge.origin as usize)).copied().next();
+        let ending =
+            edges.iter().filter(|edge| edge.symbol == SILENT && self.nfa.ends[edge.to as usize]);
+        standing.end =
+            ending.filter_map(|edge| self.origins.get(edge.origin as usize)).copied().next();
         standing
     }
 }

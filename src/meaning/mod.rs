@@ -17,11 +17,11 @@ mod script;
 mod symbol;
 mod view;
 
-pub use figure::{Figure, Label, Role};
+pub use figure::{Arrow, Figure, Label, Node, Role};
 pub use flow::Flow;
 pub use level::{Detail, Level};
 pub use machine::{Machine, Standing};
-pub use rules::{RuleId, Rules};
+pub use rules::{Index, RuleId, Rules};
 pub use symbol::{Form, Keying, Symbol};
 pub use view::{Labels, Show, View};
 

@@ -60,7 +60,8 @@ impl Recursion {
         let (beginning, _) = cycles(&uses, |_, (_, at)| at.first);
         let mut group_of = FxHashMap::default();
         for (user, used) in uses.iter().enumerate() {
-            if used.iter().any(|&(to, at)| at.first && !at.last && beginning[to] == beginning[user]) {
+            if used.iter().any(|&(to, at)| at.first && !at.last && beginning[to] == beginning[user])
+            {
                 let next = group_of.len();
                 group_of.entry(beginning[user]).or_insert(next);
             }
@@ -137,7 +138,10 @@ pub fn users(uses: &Uses) -> Uses {
 }
 
 /// Each rule's strongly connected component, and whether it is on a cycle, by the uses kept.
-fn cycles(uses: &Uses, keep: impl Fn(RuleId, (RuleId, Position)) -> bool) -> (Vec<usize>, Vec<bool>) {
+fn cycles(
+    uses: &Uses,
+    keep: impl Fn(RuleId, (RuleId, Position)) -> bool,
+) -> (Vec<usize>, Vec<bool>) {
     let mut graph = DiGraph::<(), (), usize>::default();
     uses.iter().for_each(|_| _ = graph.add_node(()));
     let mut cyclic = vec![false; uses.len()];
@@ -167,7 +171,8 @@ fn state_rules(rules: &[Rule], uses: &Uses, reached: &[bool], start: RuleId) -> 
     let only_last = |rule: RuleId| reached[rule] && !spoiled.contains(&rule);
 
     let (_, cyclic) = cycles(uses, |user, (to, at)| at.last && only_last(user) && only_last(to));
-    let goals = in_reach.filter(|&rule| only_last(rule) && (cyclic[rule] || rules[rule].body.is_empty()));
+    let goals =
+        in_reach.filter(|&rule| only_last(rule) && (cyclic[rule] || rules[rule].body.is_empty()));
     let leading = reach(&users(uses), goals, |(user, at)| at.last && only_last(user));
     (0..rules.len()).map(|rule| leading.contains(&rule)).collect()
 }

@@ -17,7 +17,8 @@ impl<'a> Rewriter<'a> {
     pub fn new(directives: &'a Directives) -> Result<Self, Diagnostic> {
         let mut aliases = FxHashMap::default();
         for (word, expr) in &directives.alias {
-            if let Some((first, ..)) = aliases.insert(key(&word.text), (word, expr.as_str(), false)) {
+            if let Some((first, ..)) = aliases.insert(key(&word.text), (word, expr.as_str(), false))
+            {
                 return Err(Diagnostic::error(Code::Directive, "this label has two aliases")
                     .at(word.span, "")
                     .at(first.span, "the other"));
@@ -74,7 +75,11 @@ impl<'a> Rewriter<'a> {
 }
 
 /// The error for a directive whose `word` is no `noun` of its block.
-pub fn no_match<'k>(word: &Word, noun: &str, known: impl IntoIterator<Item = &'k str>) -> Diagnostic {
+pub fn no_match<'k>(
+    word: &Word,
+    noun: &str,
+    known: impl IntoIterator<Item = &'k str>,
+) -> Diagnostic {
     let message = format!("no {noun} in this block matches {}", wording::quoted(&word.text));
     let error = Diagnostic::error(Code::Directive, message).at(word.span, "");
     match wording::nearest(&word.text, known) {

@@ -83,7 +83,9 @@ impl Rules {
             }
             let mut definitions = definitions(&name, &own, others, &mut borrowed_from);
             let from_core = core.get(&name).filter(|_| definitions.iter().all(|d| d.incremental));
-            let Some(&first) = definitions.first().or(from_core.map(|core| &core[0])) else { continue };
+            let Some(&first) = definitions.first().or(from_core.map(|core| &core[0])) else {
+                continue;
+            };
             let is_core = definitions.is_empty();
             let mut bodies: Vec<_> = definitions.drain(..).map(|d| d.body.clone()).collect();
             bodies.iter_mut().for_each(|body| rewriter.leaves(body, true));
@@ -92,7 +94,12 @@ impl Rules {
             write_out_lists(&mut body, limits)?;
             body.for_each_leaf(&mut |leaf| names.extend(leaf.name().map(str::to_owned)));
             by_name.insert(name, rules.len());
-            rules.push(Rule { name: first.name.clone(), span: first.name_span, body, core: is_core });
+            rules.push(Rule {
+                name: first.name.clone(),
+                span: first.name_span,
+                body,
+                core: is_core,
+            });
         }
         let known = || rules.iter().map(|rule: &Rule| rule.name.as_str());
         rewriter.finish(known())?;
@@ -120,22 +127,35 @@ impl Rules {
         let (spellings, strings) = reached_words(&rules, start, &recursion.reached);
         borrowed_from.sort_unstable();
         borrowed_from.dedup();
-        Ok(Self { rules, start, recursion, fixed, borrowed_from, other_starts, by_name, spellings, strings })
+        Ok(Self {
+            rules,
+            start,
+            recursion,
+            fixed,
+            borrowed_from,
+            other_starts,
+            by_name,
+            spellings,
+            strings,
+        })
     }
 
     pub fn find(&self, name: &str) -> Option<RuleId> {
         self.by_name.get(&name.to_lowercase()).copied()
     }
 
-    /// The rule that an unquoted label stands for.
-    pub fn named_by(&self, label: &str) -> Option<RuleId> {
-        let key = key(label);
-        let rule = match &self.spellings.get(&key)?[..] {
+    /// The rule in reach that has the key of `text`. Where several do, `text` must spell it.
+    pub fn spelled(&self, text: &str) -> Option<RuleId> {
+        match &self.spellings.get(&key(text))?[..] {
             [only] => self.find(only),
-            _ => self.find(label.trim()),
-        }?;
-        let is_state = self.recursion.state[rule] || rule == self.start;
-        (!(is_state && self.strings.contains(&key))).then_some(rule)
+            _ => self.find(text.trim()),
+        }
+    }
+
+    /// The rule that an unquoted label stands for. A string wins only over a state rule.
+    pub fn named_by(&self, label: &str) -> Option<RuleId> {
+        let is_state = |rule| self.recursion.state[rule] || rule == self.start;
+        self.spelled(label).filter(|&rule| !(is_state(rule) && self.strings.contains(&key(label))))
     }
 
     /// The form of a name with this key.
@@ -206,10 +226,12 @@ fn reached_words(
 fn write_out_lists(expr: &mut Expr, limits: &Limits) -> Result<usize, Diagnostic> {
     let span = expr.span;
     let size = match &mut expr.kind {
-        ExprKind::Sequence(items) | ExprKind::Choice(items) => items.iter_mut().try_fold(0, |sum, item| {
-            let sum = sum + write_out_lists(item, limits)?;
-            limits.check(Limit::States, sum, span).map(|()| sum)
-        })?,
+        ExprKind::Sequence(items) | ExprKind::Choice(items) => {
+            items.iter_mut().try_fold(0, |sum, item| {
+                let sum = sum + write_out_lists(item, limits)?;
+                limits.check(Limit::States, sum, span).map(|()| sum)
+            })?
+        }
         ExprKind::Repeat(_, item) => write_out_lists(item, limits)?,
         ExprKind::List(count, item) => {
             let size = 2 * write_out_lists(item, limits)? + 5;
@@ -219,7 +241,8 @@ fn write_out_lists(expr: &mut Expr, limits: &Limits) -> Result<usize, Diagnostic
             let comma = Expr::code_points(&[','.into()], span);
             let next = Expr::sequence(vec![blanks.clone(), comma, blanks, (**item).clone()], span);
             let less = |bound: u32| bound.saturating_sub(1);
-            let rest = Expr::repeat(Count { min: less(count.min), max: count.max.map(less) }, next, span);
+            let rest =
+                Expr::repeat(Count { min: less(count.min), max: count.max.map(less) }, next, span);
             let list = Expr::sequence(vec![(**item).clone(), rest], span);
             let once = Count { min: count.min.min(1), max: Some(count.max.unwrap_or(1).min(1)) };
             *expr = Expr::repeat(once, list, span);
@@ -237,5 +260,8 @@ fn refuse_drawing_directives(directives: &Directives) -> Result<(), Diagnostic> 
     if let Some(span) = read.or(directives.guards_ignore).or(directives.exit_any).or(columns) {
         return error("this directive is for drawings, and the block is a grammar", span);
     }
-    directives.start.get(1).map_or(Ok(()), |second| error("a grammar has one start rule", second.span))
+    directives
+        .start
+        .get(1)
+        .map_or(Ok(()), |second| error("a grammar has one start rule", second.span))
 }

@@ -39,13 +39,25 @@ impl Script<'_, '_> {
         })
     }
 
-    fn between(&mut self, steps: &[Step], from: State, to: State, parallel: bool) -> Result<(), Exhausted> {
+    fn between(
+        &mut self,
+        steps: &[Step],
+        from: State,
+        to: State,
+        parallel: bool,
+    ) -> Result<(), Exhausted> {
         let last = self.steps(steps, from, parallel)?;
         self.expander.builder.silent(last, to);
         Ok(())
     }
 
-    fn step(&mut self, step: &Step, from: State, to: State, parallel: bool) -> Result<(), Exhausted> {
+    fn step(
+        &mut self,
+        step: &Step,
+        from: State,
+        to: State,
+        parallel: bool,
+    ) -> Result<(), Exhausted> {
         if matches!(step, Step::Opt(_) | Step::Break(_)) {
             self.expander.builder.silent(from, to);
         }

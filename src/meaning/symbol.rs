@@ -24,7 +24,9 @@ pub enum Form {
     /// A name whose key the grammar gives to several rules.
     Namesake,
     Prose,
-    String { exact_case: bool },
+    String {
+        exact_case: bool,
+    },
     Range(u32, u32),
     /// The name of a state, counted only in the check on names.
     State,
@@ -46,7 +48,9 @@ impl Symbol {
         let new = |spelling: &str, form| Some(Self::new(spelling, form, leaf.span));
         match leaf.kind {
             ExprKind::Name(ref name) => new(name, Form::Name),
-            ExprKind::Prose(ref text) => new(if text.is_empty() { "<>" } else { text }, Form::Prose),
+            ExprKind::Prose(ref text) => {
+                new(if text.is_empty() { "<>" } else { text }, Form::Prose)
+            }
             ExprKind::String { ref text, exact_case } if !text.is_empty() => {
                 new(text, Form::String { exact_case })
             }
@@ -94,7 +98,8 @@ impl Keying {
                 }
                 if symbol.form == Form::Namesake {
                     let spelling = symbol.spelling.to_lowercase();
-                    if *namesakes.entry(&symbol.key).or_insert_with(|| spelling.clone()) != spelling {
+                    if *namesakes.entry(&symbol.key).or_insert_with(|| spelling.clone()) != spelling
+                    {
                         keying.names.insert(symbol.key.clone());
                     }
                 }

@@ -65,8 +65,7 @@ pub fn json(project: &Project, id: EncodingId, model: &Model) -> String {
     let encoding = &project.encodings[id];
     let file = project.name(encoding.span());
     let line = project.sources.position(encoding.span()).line;
-    serde_json::json!(Parsed { file, line, notation: encoding.notation.name(), model }).to_string()
-        + "\n"
+    super::json::line(&Parsed { file, line, notation: encoding.notation.name(), model })
 }
 
 pub fn human(project: &Project, id: EncodingId, model: &Model) -> String {

@@ -1,7 +1,13 @@
 //! Turns sources into encodings, and groups the encodings that should agree.
 
+mod affinity;
 mod encoding;
+mod grouping;
 mod load;
+mod subject;
 
+pub use affinity::are_twins;
 pub use encoding::{Content, Encoding, EncodingId};
-pub use load::{File, Include, Input, Project};
+pub use grouping::{Groups, Spec};
+pub use load::{Include, Input, Project};
+pub use subject::{Subject, Subjects};

@@ -1,0 +1,172 @@
+//! Checks a whole project: its specs, and what is left outside them.
+
+use rustc_hash::FxHashSet;
+
+use super::twins::box_names;
+use super::unmatched::routes;
+use super::verify::is_allowed;
+use super::{Outcome, cautions, verify};
+use crate::base::wording::{list, quoted};
+use crate::base::{Code, Diagnostic, Severity, Status};
+use crate::meaning::{Detail, Machine, View};
+use crate::models::Notation;
+use crate::specs::{EncodingId, Groups, Project, Spec, Subject, Subjects, are_twins};
+
+#[derive(Debug, Default)]
+pub struct Options {
+    /// Warnings fail the check.
+    pub strict: bool,
+    /// Notations that every spec must have.
+    pub require: Vec<Notation>,
+}
+
+#[derive(Debug)]
+pub struct Check {
+    pub specs: Vec<Outcome>,
+    /// Blocks that are in no spec.
+    pub lone: usize,
+    pub skipped: usize,
+    /// Those that belong to no spec.
+    pub loose: Vec<Diagnostic>,
+    strict: bool,
+}
+
+impl Check {
+    pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.loose.iter().chain(self.specs.iter().flat_map(|spec| &spec.diagnostics))
+    }
+
+    pub fn status(&self) -> Status {
+        let warned =
+            self.strict && self.diagnostics().any(|found| found.severity == Severity::Warning);
+        Status::of(self.diagnostics()).max(if warned { Status::Fails } else { Status::Holds })
+    }
+}
+
+pub fn check(project: &Project, options: &Options) -> Check {
+    let subjects = Subjects::new(project);
+    let groups = Groups::new(&subjects);
+    let mut loose = [&project.diagnostics[..], &groups.diagnostics].concat();
+    loose.retain(|found| !is_allowed_in_lone(project, &groups, found));
+    loose.extend(groups.lone.iter().flat_map(|&id| lone(&subjects, id)));
+    loose.extend(groups.forbidden.iter().flat_map(|&id| forbidden(&subjects, id, &groups)));
+    let mut specs = Vec::new();
+    for spec in &groups.specs {
+        let mut outcome = verify(&subjects, spec, &Detail::default());
+        outcome.diagnostics.extend(incomplete(project, &outcome.name, &spec.members, options));
+        specs.push(outcome);
+    }
+    for &id in &groups.lone {
+        let name = project.encodings[id].directives().spec.as_ref();
+        loose.extend(name.and_then(|name| incomplete(project, &name.text, &[id], options)));
+    }
+    if specs.is_empty() && !options.require.is_empty() {
+        loose.push(Diagnostic::error(
+            Code::Incomplete,
+            "notations are required, but no spec was found",
+        ));
+    }
+    let skipped = project.skipped + groups.forbidden.len();
+    Check { specs, lone: groups.lone.len(), skipped, loose, strict: options.strict }
+}
+
+/// Each encoding with its checksum, grouped as [`check`] groups them, and what belongs to none.
+pub fn sum(project: &Project, detail: &Detail) -> (Vec<Outcome>, Vec<Diagnostic>) {
+    let subjects = Subjects::new(project);
+    let mut groups = Groups::new(&subjects);
+    groups.specs.extend(groups.lone.iter().map(|&id| Spec::of(id)));
+    groups.specs.sort_by_key(|spec| spec.members[0]);
+    let outcomes = groups.specs.iter().map(|spec| verify(&subjects, spec, detail));
+    (outcomes.collect(), project.diagnostics.clone())
+}
+
+fn is_allowed_in_lone(project: &Project, groups: &Groups, found: &Diagnostic) -> bool {
+    let allowing =
+        groups.lone.iter().filter(|&&id| !project.encodings[id].directives().allow.is_empty());
+    allowing.into_iter().any(|&id| is_allowed(project, &Spec::of(id), found))
+}
+
+/// What there is to say of a block in no spec. Documents are full of unrelated art, so one that
+/// cannot be read is only noted, unless the user named it or gave it a directive.
+fn lone(subjects: &Subjects, id: EncodingId) -> Vec<Diagnostic> {
+    let project = subjects.project;
+    let encoding = &project.encodings[id];
+    let mut found = encoding.directives().errors.clone();
+    let unreachable = subjects.get(id).and_then(|subject| {
+        let Subject::Drawing(figure) = subject else { return Ok(None) };
+        let view = View::alone(&figure, figure.own_reading());
+        let machine = Machine::of_figure(&figure, &view, None, &project.limits, encoding.span())?;
+        Ok(cautions::unreachable(&figure, &machine, Severity::Warning))
+    });
+    let meant = (encoding.block.is_file && project.files[encoding.file].named)
+        || encoding.directives().first.is_some();
+    match unreachable {
+        Ok(warning) => found.extend(warning),
+        Err(error) if meant => found.push(error),
+        Err(error) => {
+            let note = Diagnostic { severity: Severity::Note, help: Vec::new(), ..error };
+            found.push(note.note("this block is in no spec, so it fails nothing"));
+        }
+    }
+    found.retain(|found| !is_allowed(project, &Spec::of(id), found));
+    found
+}
+
+/// Warns of each arrow that a table forbids and one of its twins draws.
+fn forbidden(subjects: &Subjects, id: EncodingId, groups: &Groups) -> Vec<Diagnostic> {
+    let project = subjects.project;
+    let mut found = project.encodings[id].directives().errors.clone();
+    let Ok(Subject::Drawing(table)) = subjects.get(id) else { return found };
+    let (names, banned) = (box_names(&table), routes(&table, true).unwrap_or_default());
+    let neighbours = project.files[project.encodings[id].file].encodings.clone();
+    for other in neighbours.filter(|other| !groups.forbidden.contains(other)) {
+        let Ok(Subject::Drawing(figure)) = subjects.get(other) else { continue };
+        let other_names = box_names(&figure);
+        if !are_twins(names.intersection(&other_names).count(), [names.len(), other_names.len()]) {
+            continue;
+        }
+        let mut seen = FxHashSet::default();
+        for drawn in routes(&figure, true)
+            .unwrap_or_default()
+            .iter()
+            .filter(|route| seen.insert(route.ends()))
+        {
+            found.extend(banned.iter().find(|route| route.ends() == drawn.ends()).map(|route| {
+                let noun = figure.notation.noun();
+                Diagnostic::warning(
+                    Code::Forbidden,
+                    format!("the {noun} has {}, which a table forbids", drawn.shown()),
+                )
+                .at(drawn.span, "")
+                .at(route.span, "forbidden here")
+            }));
+        }
+    }
+    found.retain(|found| !is_allowed(project, &Spec::of(id), found));
+    found
+}
+
+fn incomplete(
+    project: &Project,
+    name: &str,
+    members: &[EncodingId],
+    options: &Options,
+) -> Option<Diagnostic> {
+    let has = |notation: &&Notation| {
+        members.iter().any(|&id| project.encodings[id].notation == **notation)
+    };
+    let missing: Vec<_> = options
+        .require
+        .iter()
+        .filter(|notation| !has(notation))
+        .map(|notation| notation.name())
+        .collect();
+    (!missing.is_empty()).then(|| {
+        Diagnostic::error(
+            Code::Incomplete,
+            format!("spec {} has no encoding in {}", quoted(name), list(missing, "or")),
+        )
+        .at(project.encodings[members[0]].span(), "")
+        .help("add an empty block with that tag, and `triglot sync` fills it in")
+    })
+}

@@ -1,0 +1,72 @@
+//! One encoding of a spec, and the machines that have been made from it.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use crate::base::{Diagnostic, Limits};
+use crate::meaning::{Figure, Level, Machine, Rules, View};
+use crate::specs::{Encoding, EncodingId, Subject};
+
+pub struct Member<'a> {
+    pub id: EncodingId,
+    pub encoding: &'a Encoding,
+    pub subject: Subject<'a>,
+    /// What messages call it: "the grammar", or "the grammar in a.abnf" if there are two.
+    pub title: String,
+    /// Trying readings asks for the same machine more than once.
+    made: RefCell<Vec<Made>>,
+}
+
+struct Made {
+    view: Option<View>,
+    level: Level,
+    machine: Rc<Machine>,
+}
+
+impl<'a> Member<'a> {
+    pub fn new(
+        id: EncodingId,
+        encoding: &'a Encoding,
+        subject: Subject<'a>,
+        title: String,
+    ) -> Self {
+        Self { id, encoding, subject, title, made: RefCell::default() }
+    }
+
+    pub fn figure(&self) -> Option<&Figure<'a>> {
+        self.subject.figure()
+    }
+
+    /// A drawing needs a `view`. `grammar` is the spec's, whose rules its labels may name.
+    pub fn machine(
+        &self,
+        view: Option<&View>,
+        grammar: Option<&Rules>,
+        level: &Level,
+        limits: &Limits,
+    ) -> Result<Rc<Machine>, Diagnostic> {
+        let mut made = self.made.borrow_mut();
+        if let Some(made) =
+            made.iter().find(|made| made.view.as_ref() == view && made.level == *level)
+        {
+            return Ok(made.machine.clone());
+        }
+        let span = self.encoding.span();
+        let machine = Rc::new(match &self.subject {
+            Subject::Grammar(rules) => Machine::of_rules(rules, level, limits, span)?,
+            Subject::Drawing(figure) => {
+                let own = || View::alone(figure, figure.own_reading());
+                let view = view.cloned().unwrap_or_else(own);
+                Machine::of_figure(
+                    figure,
+                    &view,
+                    grammar.map(|rules| (rules, level)),
+                    limits,
+                    span,
+                )?
+            }
+        });
+        made.push(Made { view: view.cloned(), level: level.clone(), machine: machine.clone() });
+        Ok(machine)
+    }
+}

@@ -1,0 +1,24 @@
+//! Compares the encodings of each spec, and says where they differ.
+//!
+//! The steps run in this order: names ([`naming`]), twins ([`twins`]), readings and the level of
+//! detail ([`settle`]), behaviour ([`behaviour`]), and names again ([`names`], [`state_rules`]).
+//! A spec is equivalent only if every step ran to its end and found nothing.
+
+mod behaviour;
+mod cautions;
+mod check;
+mod member;
+mod mismatch;
+mod names;
+mod naming;
+mod outcome;
+mod pins;
+mod settle;
+mod state_rules;
+mod twins;
+mod unmatched;
+mod verify;
+
+pub use check::{Check, Options, check, sum};
+pub use outcome::{Checked, Outcome, Verdict};
+pub use verify::verify;

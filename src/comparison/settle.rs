@@ -1,0 +1,218 @@
+//! Chooses each drawing's reading and the grammar's level of detail, and makes the machines.
+
+use std::rc::Rc;
+
+use super::member::Member;
+use super::twins::Twins;
+use crate::automata::{Difference, Ends, Graph, witness};
+use crate::base::{Diagnostic, Limits};
+use crate::meaning::{Detail, Figure, Keying, Keys, Level, Machine, Rules, View};
+use crate::models::Reading;
+
+/// The members of a spec, and their parts in it.
+pub struct Cast<'a> {
+    pub members: &'a [Member<'a>],
+    pub authority: usize,
+    pub twins: &'a [Twins],
+    pub limits: &'a Limits,
+}
+
+/// One member as it is compared.
+pub struct Settled {
+    pub reading: Option<Reading>,
+    pub view: Option<View>,
+    pub machine: Rc<Machine>,
+    pub graph: Rc<Graph>,
+}
+
+/// A spec that is ready to be compared.
+pub struct Settlement {
+    pub members: Vec<Settled>,
+    pub level: Level,
+    pub keying: Keying,
+}
+
+/// A member that cannot be compared, and why.
+pub struct Failure(pub usize, pub Diagnostic);
+
+#[derive(Clone, Copy)]
+struct Choice {
+    reading: Reading,
+    /// Whether scaffolding is silent, rather than the drawing read as if alone.
+    bare: bool,
+}
+
+/// An encoding with no end is compared on its runs only.
+pub fn difference(left: &Graph, right: &Graph) -> Option<Difference> {
+    witness(
+        left,
+        right,
+        if left.has_end() && right.has_end() { Ends::Compared } else { Ends::Ignored },
+    )
+}
+
+impl<'a> Cast<'a> {
+    pub fn grammar(&self) -> Option<(usize, &'a Rules)> {
+        self.members.iter().enumerate().find_map(|(at, member)| Some((at, member.subject.rules()?)))
+    }
+
+    /// `detail` applies if there is no drawing to set the level.
+    pub fn settle(&self, detail: &Detail) -> Result<Settlement, Failure> {
+        let shared = self.shared_readings();
+        let led = shared[self.authority].map(|reading| Choice { reading, bare: false });
+        let mut choices = Vec::new();
+        for (at, member) in self.members.iter().enumerate() {
+            choices.push(match (member.figure(), shared[at]) {
+                (None, _) => None,
+                (Some(_), Some(reading)) => Some(Choice { reading, bare: false }),
+                (Some(figure), None) => Some(self.choose(at, figure, led)?),
+            });
+        }
+        let level = match self.grammar() {
+            Some((_, rules)) if self.members.len() == 1 => Level::alone(rules, detail),
+            _ => self.level(choices.iter().copied().enumerate()),
+        };
+        let (_, leader) = self.machine(self.authority, led, &level, &Keys::default())?;
+        let known = leader.keys();
+        let made = choices
+            .iter()
+            .enumerate()
+            .map(|(at, &choice)| self.machine(at, choice, &level, &known));
+        let made = made.collect::<Result<Vec<_>, _>>()?;
+        let keying = Keying::of(made.iter().map(|(_, machine)| &**machine));
+        let members = made.into_iter().enumerate().map(|(at, (view, machine))| {
+            let graph = self.graph(at, &machine, &keying)?;
+            Ok(Settled { reading: choices[at].map(|choice| choice.reading), view, machine, graph })
+        });
+        Ok(Settlement { members: members.collect::<Result<_, _>>()?, level, keying })
+    }
+
+    /// The reading of a drawn authority and, if there is no grammar, of its twins.
+    fn shared_readings(&self) -> Vec<Option<Reading>> {
+        let mut readings = vec![None; self.members.len()];
+        let twins = self.twins.iter().filter(|_| self.grammar().is_none());
+        let mut circle: Vec<_> = twins.filter_map(|twins| twins.other(self.authority)).collect();
+        circle.push(self.authority);
+        let own: Vec<_> = circle
+            .iter()
+            .filter_map(|&at| Some(self.members[at].figure()?.own_reading()))
+            .collect();
+        let within = |twins: &&Twins| twins.pair.iter().all(|at| circle.contains(at));
+        let reworded = self.twins.iter().filter(within).any(|twins| twins.reworded);
+        let shared = self.fixed(self.authority).unwrap_or(match () {
+            () if reworded || own.iter().all(|&own| own == Reading::Boxes) => Reading::Boxes,
+            () if own.contains(&Reading::Both) => Reading::Both,
+            () => Reading::Arrows,
+        });
+        for at in circle.into_iter().filter(|_| !own.is_empty()) {
+            readings[at] = Some(self.fixed(at).unwrap_or(shared));
+        }
+        readings
+    }
+
+    fn fixed(&self, at: usize) -> Option<Reading> {
+        let member = &self.members[at];
+        let scripted = member.figure().is_some_and(|figure| figure.drawing.script.is_some());
+        let read = member.encoding.directives().read.map(|(reading, _)| reading);
+        read.or(scripted.then_some(Reading::Arrows))
+    }
+
+    /// The first choice that agrees with the authority, else the one whose symbols overlap most.
+    fn choose(&self, at: usize, figure: &Figure, led: Option<Choice>) -> Result<Choice, Failure> {
+        let alone =
+            Choice { reading: self.fixed(at).unwrap_or_else(|| figure.own_reading()), bare: false };
+        if self.attempt(at, alone, led)?.is_none() {
+            return Ok(alone);
+        }
+        let allowed = |&reading: &Reading| match self.fixed(at) {
+            Some(fixed) => reading == fixed,
+            None => reading != Reading::Boxes || !self.labels_matter(figure),
+        };
+        let mut best = (alone, -1.0);
+        for reading in Reading::ALL.into_iter().filter(allowed) {
+            let choice = Choice { reading, bare: true };
+            match self.attempt(at, choice, led)? {
+                None => return Ok(choice),
+                Some(overlap) if overlap > best.1 => best = (choice, overlap),
+                Some(_) => {}
+            }
+        }
+        Ok(best.0)
+    }
+
+    /// Whether the authority has one of the figure's arrow labels, which `boxes` would drop.
+    fn labels_matter(&self, figure: &Figure) -> bool {
+        let known = self.members[self.authority].subject.keys();
+        let mut labels: Keys = figure.arrow_labels().flat_map(|(label, _)| label.keys()).collect();
+        labels.retain(|key| known.contains(key));
+        for name in (0..figure.nodes.len()).filter_map(|node| figure.name(node)) {
+            labels.remove(&name.key);
+        }
+        !labels.is_empty()
+    }
+
+    /// `None` if the member agrees with the authority, else the share of symbols that both have.
+    fn attempt(
+        &self,
+        at: usize,
+        choice: Choice,
+        led: Option<Choice>,
+    ) -> Result<Option<f64>, Failure> {
+        let level = self.level([(self.authority, led), (at, Some(choice))]);
+        let (_, leader) = self.machine(self.authority, led, &level, &Keys::default())?;
+        let known = leader.keys();
+        let (_, machine) = self.machine(at, Some(choice), &level, &known)?;
+        let keys = machine.keys();
+        if keys == known {
+            let keying = Keying::of([&*leader, &*machine]);
+            let (left, right) =
+                (self.graph(self.authority, &leader, &keying)?, self.graph(at, &machine, &keying)?);
+            if difference(&left, &right).is_none() {
+                return Ok(None);
+            }
+        }
+        let shared = keys.intersection(&known).count();
+        Ok(Some(shared as f64 / (keys.len() + known.len() - shared).max(1) as f64))
+    }
+
+    fn level(&self, choices: impl IntoIterator<Item = (usize, Option<Choice>)>) -> Level {
+        let Some((_, rules)) = self.grammar() else { return Level::default() };
+        let shown = |(at, choice): (usize, Option<Choice>)| {
+            let (figure, Choice { reading, bare }) = (self.members[at].figure()?, choice?);
+            Some(
+                if bare { View::whole(figure, reading) } else { View::alone(figure, reading) }
+                    .meanings(figure),
+            )
+        };
+        Level::shown(rules, &choices.into_iter().filter_map(shown).collect::<Vec<_>>())
+    }
+
+    /// `known` has the authority's symbols.
+    fn machine(
+        &self,
+        at: usize,
+        choice: Option<Choice>,
+        level: &Level,
+        known: &Keys,
+    ) -> Result<(Option<View>, Rc<Machine>), Failure> {
+        let member = &self.members[at];
+        let view = member.figure().zip(choice).map(|(figure, Choice { reading, bare })| {
+            if bare {
+                View::without_scaffolding(figure, reading, known)
+            } else {
+                View::alone(figure, reading)
+            }
+        });
+        let machine = member.machine(
+            view.as_ref(),
+            self.grammar().map(|(_, rules)| rules),
+            level,
+            self.limits,
+        );
+        Ok((view, machine.map_err(|error| Failure(at, error))?))
+    }
+
+    fn graph(&self, at: usize, machine: &Machine, keying: &Keying) -> Result<Rc<Graph>, Failure> {
+        machine.graph(keying, self.limits).map_err(|error| Failure(at, error))
+    }
+}

@@ -1,0 +1,180 @@
+//! The second check, between a grammar and a drawing: is a state where its rule is?
+//!
+//! Where a state shares its name with a state rule, a run that enters the rule must be able to
+//! stand in the state, and may stand there only while that is the last state rule it entered. Both
+//! machines are followed together, breadth-first, through every pair of state sets that a run
+//! reaches.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::mismatch;
+use super::outcome::Findings;
+use super::settle::{Cast, Settlement, difference};
+use crate::automata::{Closure, SILENT, State};
+use crate::base::wording::{list, quoted};
+use crate::base::{Code, Diagnostic, Limit};
+use crate::meaning::{Figure, Machine, RuleId, Rules, Show};
+use crate::models::drawing::NodeId;
+
+/// Pairs of sets are larger than states, so fewer of them fit in the limit.
+const STATES_PER_PAIR: usize = 2;
+
+pub fn compare(
+    spec: &str,
+    cast: &Cast,
+    settlement: &Settlement,
+    findings: &mut Findings,
+) -> Result<(), Diagnostic> {
+    let Some((grammar, rules)) =
+        cast.grammar().filter(|(_, rules)| rules.recursion.state.contains(&true))
+    else {
+        return Ok(());
+    };
+    let written = &settlement.members[grammar];
+    for (at, drawn) in settlement.members.iter().enumerate() {
+        let (Some(figure), Some(view)) = (cast.members[at].figure(), &drawn.view) else { continue };
+        let states = (0..figure.nodes.len()).filter(|&node| view.boxes[node] == Show::Silent);
+        let opened = |rule: &RuleId| {
+            written.machine.entries.binary_search_by_key(rule, |&(rule, _)| rule).is_ok()
+        };
+        let rule_of = |node| Some((node, rules.spelled(&figure.name(node)?.text).filter(opened)?));
+        let rule_of: FxHashMap<_, _> = states.filter_map(rule_of).collect();
+        if rule_of.is_empty() || difference(&written.graph, &drawn.graph).is_some() {
+            continue;
+        }
+        let walk = Walk::new([&written.machine, &drawn.machine], rule_of);
+        let keys = walk.machines.map(|machine| machine.alphabet(&settlement.keying));
+        let budget = cast.limits.get(Limit::States);
+        let refusal =
+            || cast.limits.refusal(Limit::States).at(cast.members[at].encoding.span(), "");
+        if let Some((run, fault)) = walk.search(&keys, budget).ok_or_else(refusal)? {
+            let standing = drawn.machine.follow(&run, &settlement.keying);
+            let (what, rule) = (fault.words(rules, figure), fault.rule);
+            let shown = mismatch::run(standing.taken.iter().map(|&(symbol, _)| symbol));
+            let (title, whole) = (&cast.members[at].title, cast.members[at].encoding.span());
+            let message = format!(
+                "spec {}: a run leads to different states in {title} and the grammar\nrun: {shown}",
+                quoted(spec)
+            );
+            findings.diagnostics.push(
+                Diagnostic::error(Code::Names, message)
+                    .at(standing.taken.last().map_or(whole, |&(_, span)| span), what)
+                    .at(
+                        rules.rules[rule].span,
+                        format!("the grammar is in {}", quoted(&rules.rules[rule].name)),
+                    ),
+            );
+            findings.differences.push(run);
+            findings.differing.push([grammar, at]);
+        }
+    }
+    Ok(())
+}
+
+/// The boxes that the drawing is in, where it should not be, and the rule that the grammar is in.
+struct Fault {
+    boxes: Vec<NodeId>,
+    rule: RuleId,
+}
+
+impl Fault {
+    fn words(&self, rules: &Rules, figure: &Figure) -> String {
+        let boxes = self.boxes.iter().filter(|&&node| node < figure.nodes.len());
+        let names: Vec<_> = boxes.filter_map(|&node| Some(&figure.name(node)?.text)).collect();
+        if names.is_empty() {
+            format!("this does not lead to {}", quoted(&rules.rules[self.rule].name))
+        } else {
+            format!("this leads to {}", list(names, "or"))
+        }
+    }
+}
+
+struct Walk<'a> {
+    /// The grammar's and the drawing's.
+    machines: [&'a Machine; 2],
+    rule_of: FxHashMap<NodeId, RuleId>,
+    /// The rule that each entry state enters, and whether a box has its name.
+    entered: FxHashMap<State, (RuleId, bool)>,
+}
+
+impl<'a> Walk<'a> {
+    fn new(machines: [&'a Machine; 2], rule_of: FxHashMap<NodeId, RuleId>) -> Self {
+        let drawn: FxHashSet<_> = rule_of.values().collect();
+        let entries = machines[0].entries.iter();
+        let entered =
+            entries.map(|&(rule, entry)| (entry, (rule, drawn.contains(&rule)))).collect();
+        Self { machines, rule_of, entered }
+    }
+
+    /// The least run with a fault, if any. `None` if the budget runs out first.
+    fn search(
+        &self,
+        keys: &[Vec<String>; 2],
+        budget: usize,
+    ) -> Option<Option<(Vec<String>, Fault)>> {
+        let mut closures = self.machines.map(|machine| Closure::new(&machine.nfa));
+        let first = self.machines.map(|machine| machine.nfa.starts.clone());
+        let mut seen = FxHashSet::from_iter([first.clone()]);
+        let mut pairs: Vec<(_, Option<(usize, &String)>)> = vec![(first, None)];
+        let (mut at, mut work) = (0, 0);
+        while let Some((seeds, _)) = pairs.get_mut(at) {
+            let seeds = std::mem::take(seeds);
+            let sets = [0, 1].map(|side| closures[side].of(seeds[side].iter().copied()).to_vec());
+            if let Some(fault) = self.fault(&sets) {
+                let steps = std::iter::successors(pairs[at].1, |&(from, _)| pairs[from].1);
+                let mut run: Vec<_> = steps.map(|(_, key)| key.clone()).collect();
+                run.reverse();
+                return Some(Some((run, fault)));
+            }
+            let mut moves: BTreeMap<&String, [Vec<State>; 2]> = BTreeMap::new();
+            for side in [0, 1] {
+                let edges =
+                    sets[side].iter().flat_map(|&state| self.machines[side].nfa.edges(state));
+                for edge in edges.filter(|edge| edge.symbol != SILENT) {
+                    moves.entry(&keys[side][edge.symbol as usize]).or_default()[side].push(edge.to);
+                }
+            }
+            for (key, mut next) in moves {
+                next.iter_mut().for_each(|states| {
+                    states.sort_unstable();
+                    states.dedup();
+                });
+                if seen.insert(next.clone()) {
+                    work += STATES_PER_PAIR + (next[0].len() + next[1].len()) / 8;
+                    pairs.push((next, Some((at, key))));
+                }
+            }
+            if work > budget {
+                return None;
+            }
+            at += 1;
+        }
+        Some(None)
+    }
+
+    fn fault(&self, [written, drawn]: &[Vec<State>; 2]) -> Option<Fault> {
+        let [grammar, drawing] = self.machines;
+        let boxes =
+            || drawn.iter().flat_map(|state| drawing.nodes(state)).map(|&node| node as NodeId);
+        let stood: FxHashSet<_> = boxes().filter_map(|node| self.rule_of.get(&node)).collect();
+        let mut entered = written.iter().filter_map(|state| self.entered.get(state));
+        if let Some(&(rule, _)) = entered.find(|(rule, drawn)| *drawn && !stood.contains(rule)) {
+            return Some(Fault { boxes: boxes().collect(), rule });
+        }
+        // A state that only hands over to the next rule is not one that a run stays in.
+        let stays = |state: &&State| {
+            let steps = || grammar.nfa.edges(**state).iter().any(|edge| edge.symbol != SILENT);
+            self.entered.contains_key(state) || grammar.nfa.ends[**state as usize] || steps()
+        };
+        let within: Vec<_> = written
+            .iter()
+            .filter(stays)
+            .map(|&state| grammar.zones[state as usize] as RuleId)
+            .collect();
+        let stray = boxes()
+            .find(|node| self.rule_of.get(node).is_some_and(|rule| !within.contains(rule)))?;
+        Some(Fault { boxes: vec![stray], rule: *within.first()? })
+    }
+}

@@ -1,0 +1,140 @@
+//! Twins: drawings that show the same boxes.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::member::Member;
+use crate::base::wording::quoted;
+use crate::base::{Code, Diagnostic};
+use crate::meaning::{Arrow, Figure, Label, Node};
+use crate::models::Notation;
+use crate::models::drawing::{Kind, NodeId};
+use crate::specs::{Subject, are_twins};
+
+#[derive(Debug, Clone, Copy)]
+pub struct Twins {
+    /// Indexes of members, the lower first.
+    pub pair: [usize; 2],
+    /// They share fewer than half of the arrow labels of the one with more.
+    pub reworded: bool,
+}
+
+impl Twins {
+    pub fn other(&self, member: usize) -> Option<usize> {
+        let [a, b] = self.pair;
+        (a == member).then_some(b).or((b == member).then_some(a))
+    }
+}
+
+pub fn box_names<'f>(figure: &'f Figure) -> FxHashSet<&'f str> {
+    (0..figure.nodes.len()).filter_map(|node| Some(&*figure.twin_name(node)?.key)).collect()
+}
+
+pub fn find(members: &[Member]) -> Vec<Twins> {
+    let drawings =
+        members.iter().enumerate().filter_map(|(at, member)| Some((at, member.figure()?)));
+    if drawings.clone().count() < 2 {
+        return Vec::new();
+    }
+    let words = |(at, figure)| {
+        let labels: FxHashSet<_> =
+            Figure::arrow_labels(figure).map(|(label, _)| &label.key).collect();
+        (at, box_names(figure), labels)
+    };
+    let drawings: Vec<_> = drawings.map(words).collect();
+    let mut twins = Vec::new();
+    for (index, (a, names, labels)) in drawings.iter().enumerate() {
+        for (b, other_names, other_labels) in &drawings[index + 1..] {
+            if are_twins(names.intersection(other_names).count(), [names.len(), other_names.len()])
+            {
+                let shared = labels.intersection(other_labels).count();
+                let reworded = 2 * shared < labels.len().max(other_labels.len());
+                twins.push(Twins { pair: [*a, *b], reworded });
+            }
+        }
+    }
+    twins
+}
+
+/// Gives each table or text diagram that marks no start, or no end, the markers of a twin.
+pub fn borrow_markers(members: &mut [Member], twins: &[Twins], diagnostics: &mut Vec<Diagnostic>) {
+    for kind in [Kind::Start, Kind::End] {
+        let marks: Vec<_> =
+            members.iter().map(|m| m.figure().map(|figure| marks(figure, kind))).collect();
+        for (at, member) in members.iter_mut().enumerate() {
+            let Subject::Drawing(figure) = &mut member.subject else { continue };
+            let may_borrow = matches!(figure.notation, Notation::Ascii | Notation::Table);
+            let mut lenders = twins.iter().filter_map(|twins| marks[twins.other(at)?].as_ref());
+            let lent = lenders.find(|marks| !marks.is_empty());
+            if let Some(lent) =
+                lent.filter(|_| may_borrow && marks[at].as_ref().is_some_and(Vec::is_empty))
+            {
+                adopt(figure, kind, lent, diagnostics);
+            }
+        }
+    }
+}
+
+/// A box that a drawing marks as a start or an end.
+struct Mark {
+    name: Option<String>,
+    label: Option<(Label, crate::base::Span)>,
+}
+
+fn marks(figure: &Figure, kind: Kind) -> Vec<Mark> {
+    let mark = |node: NodeId, label| Mark {
+        name: figure.twin_name(node).map(|name| name.key.clone()),
+        label,
+    };
+    let starting = kind == Kind::Start;
+    let is_marker = |node: NodeId| {
+        let node = &figure.nodes[node];
+        node.kind == kind
+            && node.parent.is_none_or(|outer| figure.nodes[outer].kind == Kind::Subgraph)
+    };
+    let drawn = figure.arrows.iter().filter_map(|arrow| {
+        let (marker, node) = if starting { (arrow.from, arrow.to) } else { (arrow.to, arrow.from) };
+        is_marker(marker)
+            .then(|| mark(node, figure.label(arrow).map(|label| (label.clone(), arrow.span))))
+    });
+    let said = |&node: &NodeId| {
+        if starting {
+            figure.nodes[node].initial || figure.starts.contains(&node)
+        } else {
+            figure.nodes[node].terminal
+        }
+    };
+    drawn.chain((0..figure.nodes.len()).filter(said).map(|node| mark(node, None))).collect()
+}
+
+fn adopt(figure: &mut Figure, kind: Kind, marks: &[Mark], diagnostics: &mut Vec<Diagnostic>) {
+    // Where a name is drawn twice, a run starts at the first and ends at the last.
+    let mut boxes = FxHashMap::default();
+    for node in 0..figure.nodes.len() {
+        if let Some(name) = figure.twin_name(node) {
+            let known = boxes.entry(name.key.clone()).or_insert(node);
+            *known = if kind == Kind::End { node } else { *known };
+        }
+    }
+    let marker = figure.nodes.len();
+    for Mark { name, label } in marks {
+        let Some(&node) = name.as_ref().and_then(|name| boxes.get(name)) else { continue };
+        let span = figure.nodes[node].span;
+        if figure.nodes.len() == marker {
+            figure.nodes.push(Node::marker(kind, span));
+        }
+        let label = label.as_ref().map(|(label, lent_at)| {
+            let (noun, text) = (figure.notation.noun(), quoted(&label.text));
+            let end = if kind == Kind::Start { "start" } else { "end" };
+            let message = format!("this {noun} marks no {end}, so it borrows {text} from its twin");
+            diagnostics.push(
+                Diagnostic::warning(Code::Borrowed, message)
+                    .at(span, "")
+                    .at(*lent_at, "only this drawing has the label, so nothing verifies it"),
+            );
+            figure.labels.push(label.clone());
+            figure.labels.len() - 1
+        });
+        let (from, to) = if kind == Kind::Start { (marker, node) } else { (node, marker) };
+        figure.arrows.push(Arrow { from, to, label, span });
+    }
+}

@@ -1,0 +1,217 @@
+//! Runs the steps of the comparison on one spec.
+
+use std::path::Path;
+
+use super::member::Member;
+use super::outcome::{Checked, Findings, Outcome, Verdict};
+use super::settle::{Cast, Failure};
+use super::{behaviour, cautions, names, naming, pins, state_rules, twins};
+use crate::base::{Code, Diagnostic, Severity, wording};
+use crate::meaning::{Detail, Level};
+use crate::specs::{Project, Spec, Subjects};
+
+/// `detail` applies to a grammar that is the only member.
+pub fn verify(subjects: &Subjects, spec: &Spec, detail: &Detail) -> Outcome {
+    let project = subjects.project;
+    let mut findings = Findings::default();
+    let mut members = gather(subjects, spec, &mut findings.diagnostics);
+    let unsettled = |&id| Checked { id, reading: None, canonical: None, stale: false };
+    let mut outcome = Outcome {
+        name: name(project, spec, &members),
+        verdict: Verdict::Undecided,
+        encodings: spec.members.iter().map(unsettled).collect(),
+        authority: None,
+        level: Level::default(),
+        kept: Vec::new(),
+        differences: Vec::new(),
+        unmatched: Vec::new(),
+        pins: spec.pins.clone(),
+        diagnostics: Vec::new(),
+    };
+    naming::use_ids(&mut members, &mut findings.diagnostics);
+    let mut pairs = twins::find(&members);
+    twins::borrow_markers(&mut members, &pairs, &mut findings.diagnostics);
+    // A member that cannot be compared drops out, and the rest still are.
+    while !members.is_empty() {
+        let cast = Cast {
+            members: &members,
+            authority: authority(&members),
+            twins: &pairs,
+            limits: &project.limits,
+        };
+        let Err(Failure(at, error)) = compare(project, &cast, detail, &mut outcome, &mut findings)
+        else {
+            break;
+        };
+        findings.diagnostics.push(error);
+        members.remove(at);
+        pairs = twins::find(&members);
+    }
+
+    let mut diagnostics = findings.diagnostics;
+    diagnostics.retain(|found| !is_allowed(project, spec, found));
+    if !findings.differing.is_empty() {
+        outcome.verdict = Verdict::Different;
+    } else if diagnostics.iter().all(|found| found.severity != Severity::Error) {
+        outcome.verdict = Verdict::Equivalent;
+    }
+    (outcome.differences, outcome.unmatched) = (findings.differences, findings.unmatched);
+    outcome.differences.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+    outcome.unmatched.sort();
+    outcome.unmatched.dedup();
+    diagnostics.extend(pins::check(&outcome));
+    diagnostics.sort_by_key(|found| std::cmp::Reverse(found.severity));
+    outcome.diagnostics = diagnostics;
+    outcome
+}
+
+fn compare(
+    project: &Project,
+    cast: &Cast,
+    detail: &Detail,
+    outcome: &mut Outcome,
+    findings: &mut Findings,
+) -> Result<(), Failure> {
+    let settlement = cast.settle(detail)?;
+    let graphs = behaviour::compare(&outcome.name, cast, &settlement, findings);
+    for check in [names::compare, state_rules::compare] {
+        if let Err(refusal) = check(&outcome.name, cast, &settlement, findings) {
+            findings.diagnostics.push(refusal);
+        }
+    }
+    offer_sync(project, cast, &mut findings.diagnostics);
+    findings.diagnostics.extend(cautions::of_spec(cast, &settlement));
+
+    let first = graphs[0].checksum();
+    for (at, graph) in graphs.iter().enumerate() {
+        let checksum = if *graph == graphs[0] { first.clone() } else { graph.checksum() };
+        let stale = at != cast.authority
+            && findings
+                .differing
+                .iter()
+                .any(|pair| pair.contains(&at) && pair.contains(&cast.authority));
+        let (id, reading) = (cast.members[at].id, settlement.members[at].reading);
+        if let Some(checked) = outcome.encodings.iter_mut().find(|checked| checked.id == id) {
+            *checked = Checked { id, reading, canonical: Some((graph.clone(), checksum)), stale };
+        }
+    }
+    if let Some((at, rules)) = cast.grammar() {
+        let kept = settlement.members[at].machine.kept.iter().map(|&(rule, _)| &rules.rules[rule]);
+        outcome.kept = kept.filter(|rule| !rule.core).map(|rule| rule.name.clone()).collect();
+    }
+    outcome.authority = Some(cast.members[cast.authority].id);
+    outcome.level = settlement.level;
+    Ok(())
+}
+
+/// The members that can be compared. Each of the others leaves an error.
+fn gather<'a>(
+    subjects: &Subjects<'a>,
+    spec: &Spec,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<Member<'a>> {
+    let project = subjects.project;
+    let mut members = Vec::new();
+    for &id in &spec.members {
+        let encoding = &project.encodings[id];
+        diagnostics.extend(encoding.directives().errors.iter().chain(&encoding.warnings).cloned());
+        let mut title = format!("the {}", encoding.notation.noun());
+        if spec
+            .members
+            .iter()
+            .any(|&other| other != id && project.encodings[other].notation == encoding.notation)
+        {
+            title += &format!(" at {}", project.place(id));
+        }
+        match subjects.get(id) {
+            Ok(subject) => members.push(Member::new(id, encoding, subject, title)),
+            Err(error) => diagnostics.push(error),
+        }
+    }
+    let mut marks =
+        spec.members.iter().filter_map(|&id| project.encodings[id].directives().authority);
+    if let (Some(first), Some(second)) = (marks.next(), marks.next()) {
+        let error = Diagnostic::error(Code::Directive, "this spec has two authorities");
+        diagnostics.push(error.at(second, "").at(first, "the other"));
+    }
+    let grammars = members.iter().filter(|member| member.subject.rules().is_some());
+    let leading = grammars
+        .min_by_key(|member| member.encoding.directives().authority.is_none())
+        .map(|member| member.id);
+    for other in members
+        .extract_if(.., |member| member.subject.rules().is_some() && Some(member.id) != leading)
+    {
+        diagnostics.push(
+            Diagnostic::error(
+                Code::Undecided,
+                "this spec has a second grammar, and triglot does not compare two grammars",
+            )
+            .at(other.encoding.span(), "")
+            .help("mark one `triglot: skip`"),
+        );
+    }
+    members
+}
+
+/// The member marked `authority`, else the grammar, else the first.
+fn authority(members: &[Member]) -> usize {
+    let marked = members.iter().position(|member| member.encoding.directives().authority.is_some());
+    marked.or(members.iter().position(|member| member.subject.rules().is_some())).unwrap_or(0)
+}
+
+/// The name in a `spec` directive, else the start rule, else the heading, else the file's stem.
+fn name(project: &Project, spec: &Spec, members: &[Member]) -> String {
+    let encodings = || spec.members.iter().map(|&id| &project.encodings[id]);
+    let given = encodings().find_map(|encoding| Some(&*encoding.directives().spec.as_ref()?.text));
+    let start = || {
+        members
+            .iter()
+            .find_map(|member| member.subject.rules())
+            .map(|rules| &*rules.rules[rules.start].name)
+    };
+    let first = &project.encodings[spec.members[0]];
+    let outline = &project.files[first.file].outline;
+    let sections =
+        encodings().filter(|other| other.file == first.file).map(|other| other.block.section);
+    let heading =
+        sections.reduce(|a, b| outline.common(a, b)).map(|section| outline.title(section));
+    let stem = || Path::new(project.name(first.span())).file_stem()?.to_str();
+    given
+        .or_else(start)
+        .or(heading.filter(|title| !title.is_empty()))
+        .or_else(stem)
+        .unwrap_or("spec")
+        .to_owned()
+}
+
+fn offer_sync(project: &Project, cast: &Cast, diagnostics: &mut [Diagnostic]) {
+    let authority = &cast.members[cast.authority];
+    let Some(error) = diagnostics.iter_mut().find(|found| found.code == Code::Mismatch) else {
+        return;
+    };
+    if authority.subject.rules().is_some() || authority.encoding.directives().authority.is_some() {
+        let mut files: Vec<_> =
+            cast.members.iter().map(|member| project.name(member.encoding.span())).collect();
+        files.dedup();
+        error.help.push(format!(
+            "if {} is right, `triglot sync {}` rewrites the rest from it",
+            authority.title,
+            wording::shell_words(files)
+        ));
+    }
+}
+
+/// Whether an `allow` in the block that a lint points at silences it. No difference can be allowed.
+pub fn is_allowed(project: &Project, spec: &Spec, found: &Diagnostic) -> bool {
+    let is_lint = found.severity != Severity::Error || found.code == Code::Unreachable;
+    let allowing = spec.members.iter().map(|&id| &project.encodings[id].block);
+    let allowing = allowing.filter(|block| is_lint && block.directives.allow.contains(&found.code));
+    let mut extents =
+        allowing.map(|block| block.opening.to(block.text.span(0..block.text.text().len())));
+    extents.any(|extent| {
+        found
+            .marks
+            .iter()
+            .any(|mark| extent.source == mark.span.source && extent.to(mark.span) == extent)
+    })
+}

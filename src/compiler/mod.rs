@@ -1,0 +1,1 @@
+//! Regenerates one encoding from another.

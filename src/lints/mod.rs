@@ -1,0 +1,1 @@
+//! Faults that one encoding has on its own.

@@ -1,0 +1,99 @@
+//! The report of `check` for a person: the diagnostics, each spec's verdict, and the totals.
+
+use std::fmt::Write;
+
+use clap::builder::styling::{AnsiColor, Style};
+
+use super::human::{self, inert};
+use crate::base::wording::{count, list};
+use crate::base::{Severity, Status};
+use crate::comparison::{Check, Outcome, Verdict};
+use crate::specs::Project;
+
+pub fn check(project: &Project, check: &Check) -> String {
+    let mut out: String =
+        check.diagnostics().map(|found| human::diagnostic(found, &project.sources)).collect();
+    for outcome in &check.specs {
+        out += &spec(project, outcome);
+        out.push('\n');
+    }
+    out + &totals(check)
+}
+
+fn spec(project: &Project, outcome: &Outcome) -> String {
+    let holds = Status::of(&outcome.diagnostics) == Status::Holds;
+    let colour = match outcome.verdict {
+        Verdict::Equivalent if holds => AnsiColor::Green,
+        Verdict::Different => AnsiColor::Red,
+        _ => AnsiColor::Yellow,
+    };
+    let (style, bold) = (colour.on_default().bold(), Style::new().bold());
+    let mut out = format!(
+        "{bold}{}{bold:#}: {style}{}{style:#}",
+        inert(&outcome.name),
+        outcome.verdict.name()
+    );
+    if let Some(checksum) = outcome.checksum() {
+        _ = write!(out, ", checksum {checksum}");
+        out += match (holds, outcome.pins.is_empty()) {
+            (false, _) => ", but see the errors above",
+            (true, false) => ", as pinned",
+            (true, true) => "",
+        };
+    }
+    out.push('\n');
+    let places: Vec<_> =
+        outcome.encodings.iter().map(|checked| inert(&project.place(checked.id))).collect();
+    let width = places.iter().map(|place| place.chars().count()).max().unwrap_or(0);
+    for (checked, place) in outcome.encodings.iter().zip(places) {
+        let encoding = &project.encodings[checked.id];
+        let mut facts = Vec::new();
+        match checked.checksum() {
+            None => facts.push("not compared".to_owned()),
+            Some(checksum) if outcome.checksum().is_none() => facts.push(checksum.to_string()),
+            Some(_) => {}
+        }
+        facts.extend(checked.reading.map(|reading| format!("read as {}", reading.name())));
+        if outcome.authority == Some(checked.id) {
+            facts.push("authority".to_owned());
+        }
+        let hidden = &encoding.directives().hide;
+        if !hidden.is_empty() {
+            facts.push(format!("hiding {}", list(hidden.iter().map(|word| &word.text), "and")));
+        }
+        let line = format!(
+            "  {:7}  {place:width$}  {}",
+            encoding.notation.name(),
+            inert(&facts.join(", "))
+        );
+        _ = writeln!(out, "{}", line.trim_end());
+    }
+    out
+}
+
+fn totals(check: &Check) -> String {
+    let verdicts = [Verdict::Equivalent, Verdict::Different, Verdict::Undecided]
+        .into_iter()
+        .filter_map(|verdict| {
+            let number = check.specs.iter().filter(|spec| spec.verdict == verdict).count();
+            (number > 0).then(|| format!("{number} {}", verdict.name()))
+        });
+    let specs = match check.specs.len() {
+        0 => "Nothing was compared: no spec".to_owned(),
+        specs => format!("{} ({})", count(specs, "spec"), verdicts.collect::<Vec<_>>().join(", ")),
+    };
+    let mut out = format!(
+        "{specs}, {}, {}",
+        count(check.lone, "lone block"),
+        count(check.skipped, "skipped block")
+    );
+    let found = [Severity::Error, Severity::Warning].into_iter().filter_map(|severity| {
+        let number = check.diagnostics().filter(|found| found.severity == severity).count();
+        (number > 0).then(|| count(number, severity.name()))
+    });
+    let found = found.collect::<Vec<_>>().join(", ");
+    if !found.is_empty() {
+        _ = write!(out, "; {found}");
+    }
+    out + "\n"
+}

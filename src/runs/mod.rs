@@ -1,0 +1,1 @@
+//! Holds logs to a spec, and makes runs that cover it.

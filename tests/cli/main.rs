@@ -1,0 +1,13 @@
+//! End-to-end tests: each runs the `triglot` binary as a user would.
+
+mod adoption;
+mod check;
+mod convert;
+mod diff;
+mod examples;
+mod formats;
+mod lint;
+mod matches;
+mod support;
+mod sync;
+mod trace;
