@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::arguments::{Output, Reading};
-use super::{files, terminal};
+use super::arguments::Reading;
+use super::files;
+use super::output::Printing;
 use crate::base::Status;
 use crate::comparison::{Options, check};
 use crate::models::Notation;
-use crate::reports::{json, summary};
+use crate::reports::Results;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -24,9 +25,8 @@ pub struct Arguments {
     /// Fail on a spec that lacks any of these notations
     #[arg(long, value_name = "NOTATION", value_delimiter = ',', value_parser = notation)]
     require: Vec<Notation>,
-    /// How to print the report
-    #[arg(long, value_enum, default_value = "human")]
-    format: Output,
+    #[command(flatten)]
+    printing: Printing,
     #[command(flatten)]
     reading: Reading,
 }
@@ -35,10 +35,7 @@ pub fn run(arguments: &Arguments) -> Status {
     let project = files::load(&arguments.paths, &arguments.reading);
     let check =
         check(&project, &Options { strict: arguments.strict, require: arguments.require.clone() });
-    match arguments.format {
-        Output::Human => terminal::show(&summary::check(&project, &check)),
-        Output::Json => terminal::emit(&json::check(&project, &check)),
-    }
+    arguments.printing.print(&project, Results::Check(&check));
     check.status()
 }
 

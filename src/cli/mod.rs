@@ -8,6 +8,7 @@ mod examples;
 mod files;
 mod matches;
 mod new;
+mod output;
 mod parse;
 mod sum;
 mod sync;

@@ -2,15 +2,23 @@
 
 use serde::Serialize;
 
+use super::{Report, Results};
 use crate::base::{Diagnostic, Span};
-use crate::comparison::{Check, Checked, Outcome};
+use crate::comparison::{Checked, Outcome};
 use crate::specs::Project;
 
 #[derive(Serialize)]
-struct Report<'a> {
-    specs: Vec<Spec<'a>>,
+struct Document<'a> {
+    #[serde(flatten)]
+    body: Body<'a>,
     diagnostics: Vec<Finding<'a>>,
-    summary: Summary,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Body<'a> {
+    Check { specs: Vec<Spec<'a>>, summary: Summary },
+    Lint {},
 }
 
 #[derive(Serialize)]
@@ -79,12 +87,17 @@ struct Summary {
     skipped: usize,
 }
 
-pub fn check(project: &Project, check: &Check) -> String {
-    line(&Report {
-        specs: check.specs.iter().map(|outcome| spec(project, outcome)).collect(),
-        diagnostics: check.diagnostics().map(|found| finding(project, found)).collect(),
-        summary: Summary { specs: check.specs.len(), lone: check.lone, skipped: check.skipped },
-    })
+pub fn report(report: &Report) -> String {
+    let project = report.project;
+    let body = match report.results {
+        Results::Check(check) => Body::Check {
+            specs: check.specs.iter().map(|outcome| spec(project, outcome)).collect(),
+            summary: Summary { specs: check.specs.len(), lone: check.lone, skipped: check.skipped },
+        },
+        Results::Lint(_) => Body::Lint {},
+    };
+    let diagnostics = report.diagnostics().into_iter().map(|found| finding(project, found));
+    line(&Document { body, diagnostics: diagnostics.collect() })
 }
 
 pub fn sum(project: &Project, outcome: &Outcome, checked: &Checked) -> String {

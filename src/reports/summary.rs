@@ -1,23 +1,25 @@
-//! The report of `check` for a person: the diagnostics, each spec's verdict, and the totals.
+//! The report for a person: the diagnostics, each spec's verdict, and the totals.
 
 use std::fmt::Write;
 
 use clap::builder::styling::{AnsiColor, Style};
 
 use super::human::{self, inert};
+use super::{Report, Results};
 use crate::base::wording::{count, list};
 use crate::base::{Severity, Status};
 use crate::comparison::{Check, Outcome, Verdict};
 use crate::specs::Project;
 
-pub fn check(project: &Project, check: &Check) -> String {
+pub fn report(report: &Report) -> String {
+    let project = report.project;
+    let diagnostics = report.diagnostics().into_iter();
     let mut out: String =
-        check.diagnostics().map(|found| human::diagnostic(found, &project.sources)).collect();
-    for outcome in &check.specs {
-        out += &spec(project, outcome);
-        out.push('\n');
+        diagnostics.map(|found| human::diagnostic(found, &project.sources)).collect();
+    if let Results::Check(check) = report.results {
+        out.extend(check.specs.iter().map(|outcome| spec(project, outcome) + "\n"));
     }
-    out + &totals(check)
+    out + &totals(report) + "\n"
 }
 
 fn spec(project: &Project, outcome: &Outcome) -> String {
@@ -71,7 +73,22 @@ fn spec(project: &Project, outcome: &Outcome) -> String {
     out
 }
 
-fn totals(check: &Check) -> String {
+/// The one line that sums a report up.
+pub fn totals(report: &Report) -> String {
+    let diagnostics = report.diagnostics();
+    let found = [Severity::Error, Severity::Warning].into_iter().filter_map(|severity| {
+        let number = diagnostics.iter().filter(|found| found.severity == severity).count();
+        (number > 0).then(|| count(number, severity.name()))
+    });
+    let found = found.collect::<Vec<_>>().join(", ");
+    let done = match report.results {
+        Results::Check(check) => compared(check),
+        Results::Lint(_) => format!("{} linted", count(report.project.encodings.len(), "encoding")),
+    };
+    if found.is_empty() { done } else { format!("{done}; {found}") }
+}
+
+fn compared(check: &Check) -> String {
     let verdicts = [Verdict::Equivalent, Verdict::Different, Verdict::Undecided]
         .into_iter()
         .filter_map(|verdict| {
@@ -82,18 +99,9 @@ fn totals(check: &Check) -> String {
         0 => "Nothing was compared: no spec".to_owned(),
         specs => format!("{} ({})", count(specs, "spec"), verdicts.collect::<Vec<_>>().join(", ")),
     };
-    let mut out = format!(
+    format!(
         "{specs}, {}, {}",
         count(check.lone, "lone block"),
         count(check.skipped, "skipped block")
-    );
-    let found = [Severity::Error, Severity::Warning].into_iter().filter_map(|severity| {
-        let number = check.diagnostics().filter(|found| found.severity == severity).count();
-        (number > 0).then(|| count(number, severity.name()))
-    });
-    let found = found.collect::<Vec<_>>().join(", ");
-    if !found.is_empty() {
-        _ = write!(out, "; {found}");
-    }
-    out + "\n"
+    )
 }

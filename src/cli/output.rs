@@ -1,0 +1,22 @@
+//! How `check`, `lint` and `diff` print their reports.
+
+use super::terminal;
+use crate::reports::{Format, Report, Results};
+use crate::specs::Project;
+
+#[derive(clap::Args)]
+pub struct Printing {
+    /// How to print the report
+    #[arg(long, value_enum, default_value = "human")]
+    format: Format,
+}
+
+impl Printing {
+    pub fn print(&self, project: &Project, results: Results) {
+        let text = Report { project, results }.write(self.format);
+        match self.format {
+            Format::Human => terminal::show(&text),
+            _ => terminal::emit(&text),
+        }
+    }
+}
