@@ -103,7 +103,7 @@ fn second_start(rules: &Rules) -> Option<Diagnostic> {
     let start = &rules.rules[rules.start];
     Some(
         Diagnostic::warning(
-            Code::SecondStart,
+            Code::Unused,
             format!("the start rule does not reach {others}, so nothing verifies that"),
         )
         .at(first.span, "no other rule uses this")
