@@ -62,6 +62,11 @@ impl<'a> Body<'a> {
         self.excerpt.span(range.start..range.start + line.trim_end().len())
     }
 
+    /// As [`Self::span`], for a range within one line that has no blank at its end.
+    pub fn exact_span(&self, range: Range<usize>) -> Span {
+        self.excerpt.span(range)
+    }
+
     /// The text that Mermaid shows for a label.
     pub fn shown(&self, written: &str, markdown: bool) -> String {
         label::shown(written, markdown || self.all_markdown)
@@ -124,9 +129,10 @@ fn front_matter_end(excerpt: &Excerpt, at: usize) -> Result<Option<usize>, Diagn
 fn comments(text: &str, start: usize) -> Vec<Range<usize>> {
     let mut holes = Vec::new();
     let mut at = start;
-    while let Some(found) = text[at..].find("%%").map(|length| at + length) {
+    while let Some(found) = text[at..].find('%').map(|length| at + length) {
         let before = text[..found].trim_end_matches([' ', '\t']);
-        let has_text = !matches!(text.as_bytes().get(found + 2), None | Some(b'\n' | b'{'));
+        let has_text = text[found..].starts_with("%%")
+            && !matches!(text.as_bytes().get(found + 2), None | Some(b'\n' | b'{'));
         let hole = match directive_end(text, found) {
             Some(end) => found..end,
             None if has_text && before.ends_with('\n') => {

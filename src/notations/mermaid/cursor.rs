@@ -236,10 +236,15 @@ impl Directions {
         const WORD: &[u8] = b"direction";
         let mut places = Vec::new();
         let (mut line, mut end) = (0, 0);
-        for (at, window) in text.as_bytes().windows(WORD.len()).enumerate() {
-            if window[3] | 0x20 != b'e' || window[4] | 0x20 != b'c' || !same(window, WORD) {
-                continue;
-            }
+        // A search for one character is the fastest that there is.
+        let letters = text.match_indices('c').chain(text.match_indices('C'));
+        let mut words: Vec<_> = (letters.filter_map(|(at, _)| at.checked_sub("dire".len())))
+            .filter(|&at| {
+                text.as_bytes().get(at..at + WORD.len()).is_some_and(|word| same(word, WORD))
+            })
+            .collect();
+        words.sort_unstable();
+        for at in words {
             let after = &text[at + WORD.len()..];
             let code = after.trim_start();
             let is_code =

@@ -3,10 +3,9 @@
 //! An id names one state in the whole diagram. The state lies in the last composite that mentions
 //! it, and its first mention fixes whether it is a choice, fork or join.
 
-use std::borrow::Cow;
-
 use rustc_hash::FxHashMap;
 
+use super::ids::Ids;
 use super::misreads::odd_id;
 use crate::base::{Code, Diagnostic, Limit, Limits, Span};
 use crate::models::Drawing;
@@ -54,7 +53,7 @@ pub struct Machine<'a> {
     body: &'a Body<'a>,
     limits: &'a Limits,
     drawing: Drawing,
-    ids: FxHashMap<Cow<'a, str>, NodeId>,
+    ids: Ids,
     /// For each node, how many descriptions it has had.
     descriptions: Vec<u32>,
     regions: FxHashMap<NodeId, usize>,
@@ -69,7 +68,7 @@ impl<'a> Machine<'a> {
             body,
             limits,
             drawing: Drawing::default(),
-            ids: FxHashMap::default(),
+            ids: Ids::default(),
             descriptions: Vec::new(),
             regions: FxHashMap::default(),
             scope: Scope::default(),
@@ -123,7 +122,7 @@ impl<'a> Machine<'a> {
     }
 
     pub fn has(&self, id: &str) -> bool {
-        self.ids.contains_key(id)
+        self.ids.get(id).is_some()
     }
 
     pub fn finish(mut self, warnings: &mut Vec<Diagnostic>) -> Result<Drawing, Diagnostic> {
@@ -158,14 +157,14 @@ impl<'a> Machine<'a> {
         if state.id == "[*]" {
             return Ok(self.marker(marker, state.span));
         }
-        let Some(&node) = self.ids.get(state.id) else {
+        let Some(node) = self.ids.get(state.id) else {
             self.warnings.extend(odd_id(state));
-            return Ok(self.add(Cow::Borrowed(state.id), kind, state.span));
+            return Ok(self.add(state.id, kind, state.span));
         };
-        let Node { parent, kind, span, .. } = self.drawing.nodes[node];
-        if self.scope.node.is_none() || parent == self.scope.node {
+        if self.scope.node.is_none() || self.drawing.nodes[node].parent == self.scope.node {
             return Ok(node);
         }
+        let Node { parent, kind, span, .. } = self.drawing.nodes[node];
         if kind != Kind::Composite || !self.lies_in(self.scope.node, node, state.span)? {
             self.drawing.nodes[node].parent = self.scope.node;
             if parent.is_some() {
@@ -207,8 +206,7 @@ impl<'a> Machine<'a> {
         // Mermaid's own id for a marker, which an author's id can collide with.
         let scope = self.scope.node.map_or("root", |node| &self.drawing.nodes[node].id);
         let id = format!("{scope}_{}", ["start", "end"][which]);
-        let node =
-            self.ids.get(id.as_str()).copied().unwrap_or_else(|| self.add(id.into(), kind, span));
+        let node = self.ids.get(&id).unwrap_or_else(|| self.add(&id, kind, span));
         if self.drawing.nodes[node].kind != kind {
             let state = &self.drawing.nodes[node];
             self.warnings.push(
@@ -224,14 +222,14 @@ impl<'a> Machine<'a> {
         *count += 1;
         let id = format!("{}:region{count}", self.drawing.nodes[composite].id);
         self.scope.node = Some(composite);
-        let node = Some(self.add(id.into(), Kind::Region, span));
+        let node = Some(self.add(&id, Kind::Region, span));
         self.scope = Scope { node, markers: [None; 2], region_of: Some(composite) };
     }
 
-    fn add(&mut self, id: Cow<'a, str>, kind: Kind, span: Span) -> NodeId {
-        let label = if kind == Kind::Box { self.body.shown(&id, false) } else { String::new() };
+    fn add(&mut self, id: &str, kind: Kind, span: Span) -> NodeId {
+        let label = if kind == Kind::Box { self.body.shown(id, false) } else { String::new() };
         let node =
-            Node { parent: self.scope.node, ..Node::new(with_references(&id), kind, label, span) };
+            Node { parent: self.scope.node, ..Node::new(with_references(id), kind, label, span) };
         let node = self.drawing.add(node);
         self.descriptions.push(0);
         self.ids.insert(id, node);

@@ -2,8 +2,10 @@
 
 mod declaration;
 mod decoration;
+mod ids;
 mod machine;
 mod misreads;
+mod plain;
 mod read;
 #[cfg(test)]
 mod tests;

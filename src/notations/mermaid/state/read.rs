@@ -5,6 +5,7 @@
 
 use super::machine::{Machine, Mention, Statement};
 use super::misreads::{NAME_IT, crowded, odd_label};
+use super::plain::plain_arrow;
 use crate::base::{Code, Diagnostic, Limits, Span};
 use crate::models::Drawing;
 use crate::models::drawing::Kind;
@@ -95,6 +96,9 @@ impl<'a> Reader<'a, '_> {
         // Where the last statement began and ended, and whether its line has had a warning.
         let (mut last, mut warned) = (self.cursor.body.start..self.cursor.at, false);
         loop {
+            if self.plain_arrows()? {
+                last = self.cursor.at..self.cursor.at;
+            }
             self.skip(true);
             let start = self.cursor.at;
             if self.cursor.peek().is_none() {
@@ -115,6 +119,26 @@ impl<'a> Reader<'a, '_> {
             self.statement()?;
             last = start..start + self.cursor.text_since(start).trim_end().len();
         }
+    }
+
+    /// Takes the plain arrows on the lines that follow, and says if there were any.
+    fn plain_arrows(&mut self) -> Result<bool, Diagnostic> {
+        let start = self.cursor.at;
+        while self.cursor.sees("\n") {
+            let indent =
+                self.cursor.rest().bytes().skip(1).take_while(|&byte| byte == b' ').count();
+            let mut ahead = Cursor { at: self.cursor.at + 1 + indent, ..self.cursor };
+            if self.directions.statement_at(ahead.at).is_some() {
+                break;
+            }
+            let Some(arrow) = plain_arrow(&mut ahead) else { break };
+            self.cursor = ahead;
+            if let Some(open) = self.open.last_mut() {
+                open.empty = false;
+            }
+            self.emit(arrow)?;
+        }
+        Ok(self.cursor.at > start)
     }
 
     /// Passes blanks and comments. At top level a line end stops it, unless `lines` is set or, as

@@ -1,6 +1,8 @@
-use crate::base::Code;
+use proptest::prelude::*;
+
+use crate::base::{Code, Excerpt, Limits};
 use crate::models::drawing::Kind;
-use crate::notations::mermaid::tests::{arrows, drawing, error, misread, nodes, place};
+use crate::notations::mermaid::tests::{arrows, drawing, error, misread, nodes, place, seeded};
 
 #[test]
 fn states_and_arrows_keep_their_order_and_places() {
@@ -113,5 +115,30 @@ fn what_mermaid_rejects_is_an_error() {
         ("--", 2, "-"),
     ] {
         assert_eq!(error(&format!("stateDiagram-v2\n{lines}\n")), (Code::Syntax, line, found));
+    }
+}
+
+fn lines() -> impl Strategy<Value = String> {
+    let id = "(a|b|a_long_identifier|State|note|Class|default|hide|scale|mermaid|accTitle|p_end)";
+    let arrow = format!("{id} --> {id} ?: (go|a_|_| |1|direction|LR|;){{1,3}}");
+    prop_oneof![4 => prop::string::string_regex(&arrow).unwrap(), 1 => "state p \\{|\\}|--"]
+}
+
+proptest! {
+    #![proptest_config(seeded(1000))]
+
+    /// A tab before the arrow keeps a line from the short cut, and changes nothing else.
+    #[test]
+    fn the_short_cut_reads_what_the_full_reader_does(
+        lines in prop::collection::vec(lines(), 1..4),
+    ) {
+        let read = |text: &str| {
+            let mut warnings = Vec::new();
+            let model = crate::notations::mermaid::read(&Excerpt::detached(text), &Limits::default(), &mut warnings);
+            let places: Vec<_> = warnings.iter().map(|warning| warning.span()).collect();
+            format!("{:?} {places:?}", model.map_err(|error| error.span()))
+        };
+        let text = format!("stateDiagram\n{}\n", lines.join("\n"));
+        prop_assert_eq!(read(&text), read(&text.replace(" -->", "\t-->")));
     }
 }

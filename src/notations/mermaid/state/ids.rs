@@ -1,0 +1,41 @@
+//! The node for each id of a state diagram.
+//!
+//! In a large diagram most of a look-up is waiting for memory. A short id is therefore kept inside
+//! the table, which saves following a pointer to its text.
+
+use rustc_hash::FxHashMap;
+
+use crate::models::drawing::NodeId;
+
+/// The bytes of a short id, with its length in the last.
+type Short = [u32; 3];
+
+#[derive(Default)]
+pub struct Ids {
+    short: FxHashMap<Short, u32>,
+    long: FxHashMap<Box<str>, NodeId>,
+}
+
+impl Ids {
+    pub fn get(&self, id: &str) -> Option<NodeId> {
+        match short(id) {
+            Some(key) => self.short.get(&key).map(|&node| node as NodeId),
+            None => self.long.get(id).copied(),
+        }
+    }
+
+    /// The limit on file size keeps `node` within 32 bits.
+    pub fn insert(&mut self, id: &str, node: NodeId) {
+        match short(id) {
+            Some(key) => _ = self.short.insert(key, node as u32),
+            None => _ = self.long.insert(id.into(), node),
+        }
+    }
+}
+
+fn short(id: &str) -> Option<Short> {
+    (id.len() < size_of::<Short>()).then(|| {
+        let bytes = id.bytes().fold(0, |bytes, byte| bytes << 8 | u128::from(byte));
+        [bytes as u32, (bytes >> 32) as u32, (bytes >> 64) as u32 | (id.len() as u32) << 24]
+    })
+}
