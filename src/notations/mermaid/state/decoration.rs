@@ -104,6 +104,12 @@ impl Reader<'_, '_> {
         }
         if matches!(keyword, Keyword::ClassDef | Keyword::Class | Keyword::Style) {
             cursor.take_line();
+        } else if keyword == Keyword::Click {
+            let mut ahead = *cursor;
+            ahead.blanks();
+            if !ahead.at_line_end() && !ahead.sees("%%") && !ahead.sees_hash_comment() {
+                return Err(cursor.expected("the end of the line"));
+            }
         }
         let extra = match ids {
             "" => Extra::Setting(cursor.text_since(start)),

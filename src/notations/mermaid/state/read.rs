@@ -40,6 +40,11 @@ pub fn read<'a>(
         declared: Vec::new(),
         searched: 0,
     };
+    if reader.directions.statement_at(body.start).is_some() {
+        return Err(cursor
+            .expected("the end of the line")
+            .help("put `direction` on the next line"));
+    }
     reader.statements()?;
     let Reader { machine, extras, declared, .. } = reader;
     for state in declared.iter().filter(|state| !machine.has(state.id)) {

@@ -113,9 +113,11 @@ fn what_mermaid_rejects_is_an_error() {
         ("p: one\np: two\nstate p { a }", 2, "p: one"),
         ("note left of a\ntext", 2, "note left of a"),
         ("--", 2, "-"),
+        ("click a href \"u\" _blank", 2, "_blank"),
     ] {
         assert_eq!(error(&format!("stateDiagram-v2\n{lines}\n")), (Code::Syntax, line, found));
     }
+    assert_eq!(error("stateDiagram direction LR"), (Code::Syntax, 1, "direction"));
 }
 
 fn lines() -> impl Strategy<Value = String> {
