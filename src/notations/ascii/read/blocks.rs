@@ -169,10 +169,15 @@ impl<'a> Survey<'a> {
             })
             .collect();
         seen.sort_unstable();
+        // Text across a junction is as near to the line on one side as on the other.
+        let straddles =
+            seen.iter().filter(|&&(_, is_next)| is_next).count() as i32 + 1 >= line.width();
         let measure = |cells: &[(StretchId, bool)]| {
             let ((stretch, is_next), covered) = (cells[0], cells.len() as i32);
             match is_next {
-                true if 2 * covered >= line.width() => Some((ALONG, stretch)),
+                true if 2 * covered >= line.width() || straddles && 4 * covered >= line.width() => {
+                    Some((ALONG, stretch))
+                }
                 true => Some((ALONG + 2, stretch)),
                 false => (3 * covered >= line.width()).then_some((ALOOF, stretch)),
             }

@@ -54,8 +54,23 @@ pub fn search(grid: &mut Grid) -> Result<Vec<Outline>, Diagnostic> {
     Ok(outlines)
 }
 
+/// The character at `at`, with the gaps of a dashed border, `+ - - +`, filled in.
+fn border_char(grid: &Grid, at: Pos) -> char {
+    let meets = |dir: Dir| reaches(grid.char(at.step(dir)), dir.back());
+    let is_lone_dash =
+        |dir: Dir| is_horizontal(grid.char(at.step(dir))) && grid.char(at.go(dir, 2)) == ' ';
+    match grid.char(at) {
+        ' ' if Dir::HORIZONTAL.into_iter().all(meets)
+            && Dir::HORIZONTAL.into_iter().any(is_lone_dash) =>
+        {
+            '-'
+        }
+        ch => ch,
+    }
+}
+
 fn may_begin_box(grid: &Grid, at: Pos) -> bool {
-    let (ch, next) = (grid.char(at), grid.char(at.step(Dir::Right)));
+    let (ch, next) = (grid.char(at), border_char(grid, at.step(Dir::Right)));
     (is_corner(ch, Dir::Right, Dir::Down)
         && is_edge(next, Dir::Down)
         && !is_crossing(grid, at, Dir::Left))
@@ -119,8 +134,9 @@ impl Search<'_> {
     fn char(&mut self, row: i32, col: i32) -> char {
         self.budget = self.budget.saturating_sub(1);
         let at = Pos::new(row, col);
-        let visible = self.budget > 0 && (self.style == Style::Exact || self.grid.is_free(at));
-        if visible { self.grid.char(at) } else { ' ' }
+        let visible =
+            self.budget > 0 && (self.style == Style::Exact || self.grid.owner(at) != Owner::Frame);
+        if visible { border_char(self.grid, at) } else { ' ' }
     }
 
     /// The box whose top border begins at `start`.

@@ -122,7 +122,18 @@ fn loose_arms(grid: &Grid, wires: &Wires, id: StrokeId) -> Vec<Dir> {
         }
         // A `+` in a straight line is there for a reason.
         [one, two] if one == two.back() => one.across().into_iter().filter(touches_box).collect(),
-        _ => Vec::new(),
+        _ => {
+            // A branch may leave in the very first row after the `+` of a border.
+            let is_tee = |dir: &Dir| {
+                let tee = stroke.at.step(*dir);
+                let in_border = dir.across().iter().all(|&side| grid.is_box(tee.step(side)));
+                touches_box(dir)
+                    && stroke.is_linked(dir.back())
+                    && grid.char(tee) == '+'
+                    && in_border
+            };
+            Dir::ALL.into_iter().filter(is_tee).collect()
+        }
     }
 }
 

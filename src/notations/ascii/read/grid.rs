@@ -151,7 +151,7 @@ impl<'a> Grid<'a> {
         let mut grid = Self { excerpt, rows: Vec::new(), size: 0 };
         for (start, line) in excerpt.lines() {
             let line = line.trim_end();
-            let indent = line.len() - line.trim_start().len();
+            let indent = line.len() - unopened(line).len();
             let drawn_from = if is_bracket(line) { line.len() } else { indent + prefix.len() };
             let mut cells = Vec::new();
             for (at, cluster) in clusters(line) {
@@ -285,6 +285,12 @@ impl<'a> Grid<'a> {
     }
 }
 
+/// A line without its indentation, and with `/*` cut down to the `*` of the lines below it.
+fn unopened(line: &str) -> &str {
+    let line = line.trim_start();
+    line.strip_prefix('/').filter(|rest| rest.starts_with("* ")).unwrap_or(line)
+}
+
 /// Whether a line only opens or closes a block comment.
 fn is_bracket(line: &str) -> bool {
     matches!(line.trim(), "/*" | "/**" | "/*!" | "*/")
@@ -295,8 +301,9 @@ fn comment_prefix(excerpt: &Excerpt) -> &'static str {
     let lines = || {
         excerpt
             .lines()
-            .map(|(_, line)| line.trim())
-            .filter(|line| !line.is_empty() && !is_bracket(line))
+            .filter(|(_, line)| !is_bracket(line))
+            .map(|(_, line)| unopened(line))
+            .filter(|line| !line.is_empty())
     };
     let several = lines().nth(1).is_some();
     let begins_all = |prefix: &&str| {

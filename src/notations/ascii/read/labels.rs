@@ -9,7 +9,7 @@ use super::blocks::{ALONG, ALOOF, BESIDE, Block, Bounds, Distance, Survey};
 use super::ends::Inset;
 use super::grid::{Dir, Grid, Owner, Pos, Strip};
 use super::routes::Route;
-use super::stretches::StretchId;
+use super::stretches::{StretchId, Tip};
 use super::text::{self, Phrase};
 use crate::base::{Code, Diagnostic};
 
@@ -142,7 +142,25 @@ impl Assignment<'_> {
     /// The nearest stretch, and those that are about as near.
     fn choices(&self, block: usize) -> Vec<(Distance, StretchId)> {
         let near = &self.blocks[block].near;
-        near.iter().copied().take_while(|&(far, _)| !is_clearly_nearer(near[0].0, far)).collect()
+        let is_choice = |&(far, stretch): &(Distance, StretchId)| {
+            let (least, nearest) = near[0];
+            !is_clearly_nearer(least, far) || (far < ALOOF && self.forks_into(stretch, nearest))
+        };
+        near.iter().copied().filter(is_choice).collect()
+    }
+
+    /// Whether `trunk` comes down to a bar, one half of which is `branch`.
+    fn forks_into(&self, trunk: StretchId, branch: StretchId) -> bool {
+        let Survey { wires, stretches, .. } = self.survey;
+        self.routes_on[trunk].len() > self.routes_on[branch].len()
+            && stretches.all[trunk].tips.iter().any(|tip| {
+                tip.is_junction
+                    && tip.arm == Dir::Up
+                    && !wires[tip.stroke].is_linked(Dir::Down)
+                    && Dir::HORIZONTAL
+                        .iter()
+                        .any(|&d| stretches.leaving(tip.stroke, d) == Some(branch))
+            })
     }
 
     fn place(&mut self, block: usize, stretch: StretchId) {
@@ -172,7 +190,10 @@ impl Assignment<'_> {
         self.eliminate((0..self.blocks.len()).rev().collect());
         for block in 0..self.blocks.len() {
             if !self.placed[block]
-                && let Some(stretch) = self.least_labelled(block).or_else(|| self.at_fork(block))
+                && let Some(stretch) = self
+                    .least_labelled(block)
+                    .or_else(|| self.at_fork(block))
+                    .or_else(|| self.at_merge(block))
             {
                 self.place(block, stretch);
                 self.eliminate(self.wanted_by[stretch].clone());
@@ -207,19 +228,40 @@ impl Assignment<'_> {
         }
     }
 
-    /// Text in the corner between a trunk and the bar at which it forks belongs to the trunk,
-    /// unless the other corner has text too.
+    /// Text in both corners of a fork belongs to the branches. Text in one corner belongs to the
+    /// trunk if it keeps close to it.
     fn at_fork(&self, block: usize) -> Option<StretchId> {
-        let [(BESIDE, trunk), (_, branch)] = self.choices(block)[..] else { return None };
-        let Survey { wires, stretches, .. } = self.survey;
-        let forks = stretches.all[trunk].tips.iter().any(|tip| {
+        let [one, two] = self.choices(block)[..] else { return None };
+        let mut pairs = [(one, two), (two, one)].into_iter();
+        let ((far, trunk), (_, branch)) = pairs.find(|(a, b)| self.forks_into(a.1, b.1))?;
+        if self.wanted_by[trunk].len() > 1 {
+            Some(branch)
+        } else {
+            (far == BESIDE).then_some(trunk)
+        }
+    }
+
+    /// Where a branch meets a shared line, text beside the branch is its own, and text that lies
+    /// across the junction is shared.
+    fn at_merge(&self, block: usize) -> Option<StretchId> {
+        let [(near, one), (ALONG, two)] = self.choices(block)[..] else { return None };
+        let stretches = self.survey.stretches;
+        let is_level = |tip: &Tip| {
             tip.is_junction
-                && tip.arm == Dir::Up
-                && !wires[tip.stroke].is_linked(Dir::Down)
-                && Dir::HORIZONTAL.iter().any(|&d| stretches.leaving(tip.stroke, d) == Some(branch))
-        });
-        let is_trunk = self.routes_on[trunk].len() > self.routes_on[branch].len();
-        (forks && is_trunk).then_some(if self.wanted_by[trunk].len() > 1 { branch } else { trunk })
+                && Dir::HORIZONTAL.iter().any(|&d| stretches.leaving(tip.stroke, d) == Some(two))
+        };
+        let tip = stretches.all[one].tips.into_iter().find(is_level)?;
+        let is_within = |part: StretchId, whole: StretchId| {
+            self.routes_on[part]
+                .iter()
+                .all(|route| self.routes_on[whole].binary_search(route).is_ok())
+        };
+        match (near, tip.arm.is_vertical()) {
+            (BESIDE, true) => is_within(one, two).then_some(one),
+            (ALONG, false) if is_within(one, two) => Some(two),
+            (ALONG, false) => is_within(two, one).then_some(one),
+            _ => None,
+        }
     }
 
     /// A stretch has one label. If it has been given blocks that do not read as one, then one of

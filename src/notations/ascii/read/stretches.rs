@@ -113,6 +113,7 @@ pub fn cut(grid: &Grid, wires: &mut Wires) -> Result<Stretches, Diagnostic> {
     if changed {
         stretches = Stretches::new(wires, &junctions);
     }
+    refuse_hidden_fork(grid, wires, &stretches)?;
     let is_traced = |id: &StrokeId| {
         stretches.at_junction.contains_key(id)
             || wires[*id].arms().all(|arm| stretches.through(*id, arm).is_some())
@@ -122,6 +123,29 @@ pub fn cut(grid: &Grid, wires: &mut Wires) -> Result<Stretches, Diagnostic> {
         Some(id) => Err(Diagnostic::error(Code::Untraceable, "this line runs in a ring")
             .at(grid.span(wires[id].at), "")
             .help("draw a box as a rectangle with no arrowhead on its border")),
+    }
+}
+
+/// A line with two heads that bends right against a node may as well be a fork from that node.
+fn refuse_hidden_fork(grid: &Grid, wires: &Wires, stretches: &Stretches) -> Result<(), Diagnostic> {
+    let is_fork = |&id: &StrokeId| {
+        let stroke = &wires[id];
+        let abuts = |arm: Dir| {
+            let behind = stroke.at.step(arm.back());
+            !stroke.is_linked(arm.back())
+                && (grid.is_box(behind) || arm == Dir::Down && grid.is_text(behind))
+        };
+        let has_two_heads =
+            |s: StretchId| stretches.all[s].tips.iter().all(|tip| tip.is_pointed_at);
+        stroke.glyph == Glyph::Joint
+            && stroke.arms().any(abuts)
+            && stretches.through(id, Dir::Up).is_some_and(has_two_heads)
+    };
+    match wires.ids().into_iter().find(is_fork) {
+        None => Ok(()),
+        Some(id) => Err(Diagnostic::error(Code::Ambiguous, "this `+` may be a bend or a fork")
+            .at(grid.span(wires[id].at), "")
+            .help("leave a blank between a bend and a node, or a piece of line before a fork")),
     }
 }
 

@@ -98,6 +98,7 @@ fn contents(drawing: &Drawing) -> Vec<String> {
 fn a_block_comment_is_unwrapped() {
     let text = "/*\n * +---+     +---+\n * | a | --> | b |\n * +---+     +---+\n */\n";
     assert_eq!(reading(text), "[a] -> [b]");
+    assert_eq!(reading(&text.replacen("\n *", "", 1)), "[a] -> [b]");
 }
 
 #[test]
