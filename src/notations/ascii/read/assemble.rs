@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::blocks::Survey;
 use super::boxes::Outline;
 use super::ends::BareNode;
-use super::glyph::is_arrow;
+use super::glyph::{Glyph, is_arrow};
 use super::grid::{Dir, Strip};
 use super::routes::Route;
 use super::text;
@@ -102,7 +102,10 @@ impl Nodes {
                 let is_merged = is_repeated && grid.text(line).contains(' ');
                 let lies_along_line = !self.boxes.is_empty()
                     && node.lines.iter().any(|&line| survey.lies_along_line(line));
-                let doubts = [is_adrift, holds_arrow, is_split, is_merged, lies_along_line];
+                let is_wordless = !line.cells().any(|at| grid.is_letter(at))
+                    && line.cells().any(|at| Glyph::of(grid.char(at)).is_some());
+                let doubts =
+                    [is_wordless, is_adrift, holds_arrow, is_split, is_merged, lies_along_line];
                 if route.heads == Heads::None || doubts.contains(&true) {
                     let help = "draw a box round each node, and end each line with an arrowhead";
                     return unclear(line, "it is not clear that this text is one node", help);

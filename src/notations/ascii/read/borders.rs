@@ -357,7 +357,17 @@ impl Search<'_> {
             });
         let corners = corners.as_flattened();
         let branching = corners.iter().filter(|arms| arms.contains(&true)).count();
-        corners.contains(&[true, true])
+        // A line that turns away at a corner is no ragged border, however near another line runs.
+        let (rows, last) = (&outline.rows, outline.rows.len() - 1);
+        let turns_away =
+            [(0, 1, Dir::Up), (last, last - 1, Dir::Down)].iter().any(|&(edge, next, out)| {
+                Dir::HORIZONTAL.iter().any(|&side| {
+                    goes_on(self.grid, rows[edge].end(side), out)
+                        && rows[edge].end(side).col != rows[next].end(side).col
+                })
+            });
+        turns_away
+            || corners.contains(&[true, true])
             || (branching > 1 && outline.inside().all(|row| self.grid.trim(row).is_none()))
     }
 }

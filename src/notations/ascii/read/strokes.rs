@@ -130,8 +130,11 @@ fn add_wide_heads(grid: &mut Grid, wires: &mut Wires) {
         let behind = strip.step(dir.back());
         let shaft = behind.cells().find(|&at| is_vertical(grid.char(at)))?;
         let goes_on = |&side: &Dir| matches!(grid.char(behind.end(side).step(side)), '/' | '\\');
-        let is_head =
-            strip.cells().all(|at| grid.is_free(at)) && !Dir::HORIZONTAL.iter().any(goes_on);
+        let is_doubled =
+            Dir::HORIZONTAL.iter().any(|&side| is_vertical(grid.char(shaft.step(side))));
+        let is_head = strip.cells().all(|at| grid.is_free(at))
+            && !is_doubled
+            && !Dir::HORIZONTAL.iter().any(goes_on);
         is_head.then_some((shaft.step(dir), strip, dir))
     });
     for (at, strip, dir) in heads.collect::<Vec<_>>() {
