@@ -2,5 +2,6 @@
 
 pub mod abnf;
 pub mod ascii;
+pub mod ebnf;
 pub mod mermaid;
 pub mod table;

@@ -3,7 +3,7 @@
 use crate::base::{Code, Diagnostic, Limits, Span};
 use crate::documents::{Block, Directives, Outline};
 use crate::models::{Drawing, Grammar, Model, Notation, key, label};
-use crate::notations::{abnf, ascii, mermaid, table};
+use crate::notations::{abnf, ascii, ebnf, mermaid, table};
 
 /// An index into [`super::Project::encodings`].
 pub type EncodingId = usize;
@@ -86,10 +86,7 @@ impl Encoding {
                 let columns = block.directives.columns.as_ref();
                 table::read(text, columns, limits, &mut warnings).map(Model::Drawing).map(Some)
             }
-            Notation::Ebnf => {
-                let message = format!("triglot cannot read this {}", notation.noun());
-                Err(Diagnostic::error(Code::Unsupported, message).at(block.opening, ""))
-            }
+            Notation::Ebnf => ebnf::read(text, limits, &mut warnings).map(Model::Grammar).map(Some),
         };
         let content = match read {
             Ok(Some(model)) => Content::Read(model),
@@ -160,6 +157,11 @@ fn notation(block: &Block, limits: &Limits) -> Option<Notation> {
         Some(Notation::Mermaid)
     } else if block.is_file && abnf::read(text, limits, &mut Vec::new()).is_ok() {
         Some(Notation::Abnf)
+    } else if block.is_file
+        && has_ebnf_signs(text.text())
+        && ebnf::read(text, limits, &mut Vec::new()).is_ok()
+    {
+        Some(Notation::Ebnf)
     } else {
         ascii::is_flow_diagram(text, limits).then_some(Notation::Ascii)
     }
@@ -168,4 +170,9 @@ fn notation(block: &Block, limits: &Limits) -> Option<Notation> {
 /// A grid is drawn in text, so it may well be tagged as a text diagram.
 fn may_be_table(block: &Block) -> bool {
     block.notation.is_none_or(|notation| notation == Notation::Ascii)
+}
+
+/// The EBNF reader would take `key: value` and much else for a rule.
+fn has_ebnf_signs(text: &str) -> bool {
+    text.contains("::=") || text.contains('=') && text.trim_end().ends_with([';', ')'])
 }

@@ -1,0 +1,146 @@
+//! Turns parsed rules into a grammar, working out exceptions where that can be done exactly.
+
+use rustc_hash::FxHashMap;
+
+use super::characters::Characters;
+use super::parse::{self, Rule, Shape, Term};
+use super::tokens;
+use crate::base::{Code, Diagnostic, Excerpt, Limit, Limits, Span, wording};
+use crate::models::grammar::{Definition, Expr, ExprKind, Grammar};
+
+pub fn read(
+    excerpt: &Excerpt,
+    limits: &Limits,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Grammar, Diagnostic> {
+    let tokens = tokens::cut(excerpt)?;
+    lower(&parse::rules(excerpt, &tokens.tokens, limits, warnings)?, limits)
+}
+
+/// One definition for each rule, in order.
+pub fn lower(rules: &[Rule], limits: &Limits) -> Result<Grammar, Diagnostic> {
+    let mut bodies = FxHashMap::default();
+    for rule in rules {
+        // A name that is defined twice is no one set of characters.
+        bodies.entry(&*rule.name).and_modify(|body| *body = None).or_insert(Some(&rule.body));
+    }
+    let mut lowering = Lowering {
+        limits,
+        bodies,
+        sets: FxHashMap::default(),
+        spellings: FxHashMap::default(),
+        ranges: 0,
+    };
+    let definition = |rule| {
+        let &Rule { ref name, name_span, ref body, .. } = rule;
+        lowering.spell(name, name_span)?;
+        Ok(Definition {
+            name: name.clone(),
+            name_span,
+            incremental: false,
+            body: lowering.expr(body)?,
+        })
+    };
+    Ok(Grammar { definitions: rules.iter().map(definition).collect::<Result<_, _>>()? })
+}
+
+struct Lowering<'a> {
+    limits: &'a Limits,
+    bodies: FxHashMap<&'a str, Option<&'a Term>>,
+    /// The characters that each name stands for, if it is one character of a set.
+    sets: FxHashMap<&'a str, Option<Characters>>,
+    /// The first spelling of each name, by its lower case.
+    spellings: FxHashMap<String, (&'a str, Span)>,
+    /// How many ranges have been handled, which can grow faster than the text.
+    ranges: usize,
+}
+
+impl<'a> Lowering<'a> {
+    fn expr(&mut self, term: &'a Term) -> Result<Expr, Diagnostic> {
+        let mut each = |items: &'a [Term]| {
+            items.iter().map(|item| self.expr(item)).collect::<Result<Vec<_>, _>>()
+        };
+        let kind = match &term.shape {
+            Shape::Literal(kind) => kind.clone(),
+            Shape::Sequence(items) => ExprKind::Sequence(each(items)?),
+            Shape::Choice(items) => ExprKind::Choice(each(items)?),
+            Shape::Repeat(count, item) => ExprKind::Repeat(*count, Box::new(self.expr(item)?)),
+            Shape::Name(name) => {
+                self.spell(name, term.span)?;
+                ExprKind::Name(name.clone())
+            }
+            Shape::Except(..) => return self.exception(term),
+        };
+        Ok(Expr::new(kind, term.span))
+    }
+
+    fn exception(&mut self, term: &'a Term) -> Result<Expr, Diagnostic> {
+        let refusal = |message| Diagnostic::error(Code::Unsupported, message).at(term.span, "");
+        let set = self.set(term, 0)?.ok_or_else(|| {
+            refusal("ABNF cannot express this exception")
+                .note("an exception is read only where both sides are sets of single characters")
+                .help("list what is left, or make it a special sequence: `? … ?`")
+        })?;
+        let range = |&(first, last): &(u32, u32)| match first == last {
+            true => Expr::code_points(&[first], term.span),
+            false => Expr::new(ExprKind::Range(first, last), term.span),
+        };
+        match set.ranges() {
+            [] => Err(refusal("this exception leaves nothing to match")),
+            ranges => Ok(Expr::choice(ranges.iter().map(range).collect(), term.span)),
+        }
+    }
+
+    fn set(&mut self, term: &'a Term, depth: usize) -> Result<Option<Characters>, Diagnostic> {
+        self.limits.check(Limit::Nesting, depth, term.span)?;
+        let set = match &term.shape {
+            Shape::Literal(ExprKind::Range(first, last)) => {
+                Some(Characters::new(vec![(*first, *last)]))
+            }
+            Shape::Choice(items) => self.union(items, depth)?,
+            Shape::Except(whole, parts) => {
+                let both = self.set(whole, depth + 1)?.zip(self.union(parts, depth)?);
+                both.map(|(whole, parts)| whole.without(&parts))
+            }
+            Shape::Name(name) => {
+                if !self.sets.contains_key(&**name) {
+                    // A rule that leads back to itself finds this, and is no set.
+                    self.sets.insert(name, None);
+                    if let Some(body) = self.bodies.get(&**name).copied().flatten() {
+                        let set = self.set(body, depth + 1)?;
+                        self.sets.insert(name, set);
+                    }
+                }
+                self.sets.get(&**name).cloned().flatten()
+            }
+            _ => term.character().map(|code| Characters::new(vec![(code, code)])),
+        };
+        self.ranges += set.as_ref().map_or(0, |set| set.ranges().len());
+        self.limits.check(Limit::States, self.ranges, term.span)?;
+        Ok(set)
+    }
+
+    fn union(&mut self, items: &'a [Term], depth: usize) -> Result<Option<Characters>, Diagnostic> {
+        let mut ranges = Vec::new();
+        for item in items {
+            let Some(set) = self.set(item, depth + 1)? else { return Ok(None) };
+            ranges.extend(set.ranges());
+        }
+        Ok(Some(Characters::new(ranges)))
+    }
+
+    /// Refuses a second name that the model, like ABNF, would take for an earlier one.
+    fn spell(&mut self, name: &'a str, span: Span) -> Result<(), Diagnostic> {
+        let &mut (first, first_span) =
+            self.spellings.entry(name.to_lowercase()).or_insert((name, span));
+        if first == name {
+            return Ok(());
+        }
+        let message = format!("{} differ only in case", wording::list([name, first], "and"));
+        Err(Diagnostic::error(Code::Unsupported, message)
+            .at(span, "")
+            .at(first_span, "the other name")
+            .note("EBNF tells such names apart, but ABNF and triglot do not")
+            .help("spell them alike if they are one rule, and rename one if they are two"))
+    }
+}

@@ -1,0 +1,362 @@
+//! Cuts EBNF into tokens, and settles what each sign means in the dialect at hand.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
+
+use super::literals;
+use crate::base::{Code, Diagnostic, Excerpt};
+use crate::models::grammar::Count;
+
+/// Longest first.
+const DEFINING_SIGNS: [&str; 6] = ["::=", ":=", "->", "→", "=", ":"];
+/// How far a look ahead for the end of a class, a name or a count goes.
+const LOOK_AHEAD: usize = 1000;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Kind {
+    Word,
+    /// `<a name>`.
+    Angled(String),
+    String(String),
+    CodePoint(u32),
+    Class(Vec<(u32, u32)>),
+    /// `? words for a person ?`.
+    Special(String),
+    Number,
+    Defines,
+    /// `?`, `*`, `+` or `{2,5}` after an element.
+    Postfix(Count),
+    /// `..`, `...` or `…`.
+    Ellipsis,
+    /// A bracket, or one of `,`, `|`, `-`, `;` and `.`.
+    Sign(char),
+}
+
+#[derive(Debug, Clone)]
+pub struct Token {
+    pub kind: Kind,
+    pub range: Range<usize>,
+    pub starts_line: bool,
+}
+
+#[derive(Default)]
+pub struct Tokens {
+    pub tokens: Vec<Token>,
+    pub comments: Vec<Range<usize>>,
+}
+
+impl Kind {
+    fn ends_element(&self) -> bool {
+        !matches!(
+            self,
+            Self::Defines
+                | Self::Ellipsis
+                | Self::Sign('(' | '[' | '{' | ',' | '|' | '-' | ';' | '.')
+        )
+    }
+}
+
+pub fn cut(excerpt: &Excerpt) -> Result<Tokens, Diagnostic> {
+    let text = excerpt.text();
+    let mut cutter = Cutter {
+        excerpt,
+        defined: text.lines().filter_map(defined_name).collect(),
+        is_iso: !text.contains("::="),
+        doubtful: Vec::new(),
+        found: Tokens::default(),
+    };
+    let (mut at, mut starts_line) = (0, true);
+    loop {
+        let rest = text[at..].trim_start();
+        let start = text.len() - rest.len();
+        starts_line |= text[at..start].contains('\n');
+        if rest.is_empty() {
+            return cutter.settle_brackets();
+        }
+        if let Some(length) = cutter.comment(start, starts_line)? {
+            at = start + length;
+            cutter.found.comments.push(start..at);
+            continue;
+        }
+        let (kind, length) = cutter.token(start)?;
+        at = start + length;
+        cutter.found.tokens.push(Token { kind, range: start..at, starts_line });
+        starts_line = false;
+    }
+}
+
+/// The length of the name that `text` begins with.
+pub fn word_length(text: &str) -> usize {
+    let is_letter = |c: char| c.is_alphanumeric() || c == '_';
+    let ends = |&(at, c): &(usize, char)| {
+        !(is_letter(c) || c == '-' && text[at + 1..].starts_with(is_letter))
+    };
+    let is_word = text.starts_with(|c: char| c.is_alphabetic() || c == '_');
+    if is_word { text.char_indices().find(ends).map_or(text.len(), |(at, _)| at) } else { 0 }
+}
+
+fn defined_name(line: &str) -> Option<&str> {
+    let line = line.trim_start();
+    let line = line[production_number(line).unwrap_or(0)..].trim_start();
+    let (name, rest) = line.split_at(word_length(line));
+    let is_rule = rest.trim().is_empty()
+        || DEFINING_SIGNS.iter().any(|sign| rest.trim_start().starts_with(sign));
+    (is_rule && !name.is_empty()).then_some(name)
+}
+
+/// The length of the `[4a]` with which the W3C numbers a rule.
+fn production_number(text: &str) -> Option<usize> {
+    let inside =
+        text.strip_prefix('[').filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))?;
+    let rest = inside.trim_start_matches(|c: char| c.is_ascii_alphanumeric()).strip_prefix(']')?;
+    let name = rest.trim_start();
+    name[word_length(name)..].trim_start().starts_with("::=").then_some(text.len() - rest.len())
+}
+
+struct Cutter<'a> {
+    excerpt: &'a Excerpt,
+    /// The one-word names that lines begin to define.
+    defined: FxHashSet<&'a str>,
+    is_iso: bool,
+    /// The tokens that open a `[word]`, which is a class or an option according to the rest.
+    doubtful: Vec<usize>,
+    found: Tokens,
+}
+
+impl Cutter<'_> {
+    fn comment(&self, start: usize, starts_line: bool) -> Result<Option<usize>, Diagnostic> {
+        let rest = &self.excerpt.text()[start..];
+        let unclosed = || self.error(start..start + 2, "this comment is never closed");
+        let is_constraint = ["wfc:", "vc:"].iter().any(|kind| {
+            let inside = rest.strip_prefix('[').map(str::trim_start);
+            inside
+                .and_then(|inside| inside.get(..kind.len()))
+                .is_some_and(|word| word.eq_ignore_ascii_case(kind))
+        });
+        Ok(if rest.starts_with("(*") {
+            // ISO's comments nest.
+            let (mut depth, mut at) = (1, 2);
+            while depth > 0 {
+                let step = rest.as_bytes().get(at..at + 2).ok_or_else(unclosed)?;
+                depth += i32::from(step == b"(*") - i32::from(step == b"*)");
+                at += if step == b"(*" || step == b"*)" { 2 } else { 1 };
+            }
+            Some(at)
+        } else if let Some(inside) = rest.strip_prefix("/*") {
+            Some(inside.find("*/").ok_or_else(unclosed)? + 4)
+        } else if is_constraint {
+            Some(rest.find(']').ok_or_else(unclosed)? + 1)
+        } else if rest.starts_with("//")
+            || rest.starts_with("# ")
+            || rest.starts_with("#\n")
+            || rest.starts_with("-- ")
+        {
+            Some(rest.find('\n').unwrap_or(rest.len()))
+        } else {
+            production_number(rest).filter(|_| starts_line)
+        })
+    }
+
+    fn token(&mut self, start: usize) -> Result<(Kind, usize), Diagnostic> {
+        let rest = &self.excerpt.text()[start..];
+        let line = ahead(rest);
+        let first = rest.chars().next().unwrap_or_default();
+        let here = start..start + first.len_utf8();
+        let last = self.found.tokens.last().filter(|last| last.kind.ends_element());
+        let (follows, touches) = (last.is_some(), last.is_some_and(|last| last.range.end == start));
+        if let Some(sign) = DEFINING_SIGNS.iter().find(|sign| rest.starts_with(*sign)) {
+            return Ok((Kind::Defines, sign.len()));
+        }
+        if let Some(dots) = ["...", "..", "…"].iter().find(|dots| rest.starts_with(*dots)) {
+            return Ok((Kind::Ellipsis, dots.len()));
+        }
+        Ok(match first {
+            '"' | '\'' | '`' => {
+                let unclosed = || self.error(here, "this string is never closed");
+                literals::string(rest)
+                    .map(|(text, length)| (Kind::String(text), length))
+                    .ok_or_else(unclosed)?
+            }
+            'ε' if word_length(rest) == first.len_utf8() => {
+                (Kind::String(String::new()), first.len_utf8())
+            }
+            '#' if let Some((code, length)) = literals::code_point(rest) => {
+                (Kind::CodePoint(code), length)
+            }
+            '<' if let Some((name, _)) =
+                line()[1..].split_once('>').filter(|(name, _)| is_name(name)) =>
+            {
+                (Kind::Angled(name.trim().to_owned()), name.len() + 2)
+            }
+            '?' => {
+                let inside = if follows { line() } else { rest }[1..]
+                    .split_once('?')
+                    .map(|(inside, _)| inside);
+                let is_even = |inside: &&str| inside.starts_with(' ') == inside.ends_with(' ');
+                match inside.filter(|inside| !follows || !touches && is_even(inside)) {
+                    Some(inside) => (Kind::Special(inside.trim().to_owned()), inside.len() + 2),
+                    None => (Kind::Postfix(Count::OPTIONAL), 1),
+                }
+            }
+            '*' => (Kind::Postfix(Count::ANY), 1),
+            '+' => (Kind::Postfix(Count::SOME), 1),
+            '{' if let Some((count, length)) = bounds(rest).filter(|_| follows) => {
+                (Kind::Postfix(count), length)
+            }
+            '[' => return self.bracket(start, line()),
+            // Unspaced, a slash is more likely to open a regular expression.
+            '/' if follows && rest[1..].starts_with(char::is_whitespace) => (Kind::Sign('|'), 1),
+            '(' | ')' | ']' | '{' | '}' | ',' | '|' | '-' | ';' | '.' => (Kind::Sign(first), 1),
+            '0'..='9' => (Kind::Number, rest.bytes().take_while(u8::is_ascii_digit).count()),
+            _ if word_length(rest) > 0 => (Kind::Word, word_length(rest)),
+            _ => {
+                return Err(self.error(here, format!("EBNF does not allow `{first}` here")).help(
+                    match first {
+                        '“' | '”' | '‘' | '’' => {
+                            "strings have straight quotes: `\"` or `'`"
+                        }
+                        '%' => {
+                            "a code point looks like `#x41`; if this is ABNF, tag the block `abnf`"
+                        }
+                        '/' => {
+                            "regular expressions are not read; write classes such as `[a-z]+` bare"
+                        }
+                        '!' | '&' | '~' => "a test of what comes next has no meaning in a grammar",
+                        _ => "put it in quotes if it stands for itself",
+                    },
+                ));
+            }
+        })
+    }
+
+    /// A class, or the bracket that opens an option.
+    fn bracket(&mut self, start: usize, line: &str) -> Result<(Kind, usize), Diagnostic> {
+        let option = Ok((Kind::Sign('['), 1));
+        let closers = || line.match_indices(']').map(|(at, _)| at);
+        let is_escaped = |&at: &usize| line[..at].ends_with('\\') && !line[..at].ends_with("\\\\");
+        // The W3C writes `[^"\]`, where others would mean an escaped bracket.
+        let goes_on = |at: &usize| {
+            line[at + 1..].split([' ', '[']).next().is_some_and(|word| word.contains(']'))
+        };
+        let Some(end) = closers().find(|at| !(is_escaped(at) && goes_on(at))) else {
+            return option;
+        };
+        let inside = &line[1..end];
+        let word = &inside[..word_length(inside)];
+        let is_class = match inside.chars().next() {
+            None => false,
+            Some(' ' | '\t') => {
+                inside.trim_start().starts_with(['\\', '#']) && !inside.ends_with(' ')
+                    || !self.is_iso && inside == " "
+            }
+            Some(quote @ ('"' | '\'' | '`')) => {
+                !inside[1..].contains(quote) && !line[end + 1..].starts_with(quote)
+            }
+            Some('(' | '[' | '{' | '<' | '?') => {
+                !inside.contains(|c: char| c.is_alphabetic() || c == '"' || c == '\'')
+            }
+            Some('0'..='9') => !inside.contains('*'),
+            _ if self.defined.contains(word) => false,
+            _ if word.is_empty() || is_ranges(inside) || is_both_cases(inside) => true,
+            _ if word == inside => {
+                self.doubtful.extend((!self.is_iso).then_some(self.found.tokens.len()));
+                false
+            }
+            _ => {
+                !self.is_iso
+                    && !inside.contains([' ', '"', '\'', '|', ',', '(', '[', '{'])
+                    && !inside.ends_with(['*', '+', '?'])
+            }
+        };
+        if !is_class {
+            return option;
+        }
+        let ranges =
+            literals::class(inside).map_err(|reason| self.error(start..start + end + 1, reason))?;
+        Ok((Kind::Class(ranges), end + 1))
+    }
+
+    /// Reads each `[word]` as the grammar's other brackets suggest.
+    fn settle_brackets(mut self) -> Result<Tokens, Diagnostic> {
+        let tokens = &self.found.tokens;
+        let Some(&first) = self.doubtful.first() else { return Ok(self.found) };
+        let sure =
+            || tokens.iter().enumerate().filter(|(at, _)| self.doubtful.binary_search(at).is_err());
+        let has_options = sure().any(|(_, token)| matches!(token.kind, Kind::Sign('[' | '{')));
+        let has_classes = sure().any(|(_, token)| {
+            matches!(token.kind, Kind::Class(_) | Kind::Postfix(Count::OPTIONAL))
+        });
+        let whole =
+            |at: usize| tokens[at].range.start..tokens.get(at + 2).unwrap_or(&tokens[at]).range.end;
+        match (has_options, has_classes) {
+            (true, false) => {}
+            (false, true) => {
+                let mut settled = Vec::new();
+                let mut done = 0;
+                for &at in &self.doubtful {
+                    let range = whole(at);
+                    let ranges =
+                        literals::class(&self.excerpt.text()[range.start + 1..range.end - 1]);
+                    let kind =
+                        Kind::Class(ranges.map_err(|reason| self.error(range.clone(), reason))?);
+                    settled.extend_from_slice(&tokens[done..at]);
+                    settled.push(Token { kind, range, starts_line: tokens[at].starts_line });
+                    done = at + 3;
+                }
+                settled.extend(tokens.iter().skip(done).cloned());
+                self.found.tokens = settled;
+            }
+            _ => {
+                return Err(Diagnostic::error(Code::Ambiguous, "this is an optional name, or one of these letters")
+                    .at(self.excerpt.span(whole(first)), "")
+                    .help("write `[ name ]` or `name?` for the first, and `(\"a\" | \"b\")` for the second"));
+            }
+        }
+        Ok(self.found)
+    }
+
+    fn error(&self, range: Range<usize>, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::error(Code::Syntax, message).at(self.excerpt.span(range), "")
+    }
+}
+
+/// The rest of the line, found only when it is asked for.
+fn ahead<'a>(rest: &'a str) -> impl Fn() -> &'a str {
+    move || rest[..rest.floor_char_boundary(LOOK_AHEAD)].split('\n').next().unwrap_or("")
+}
+
+pub fn is_name(angled: &str) -> bool {
+    angled.starts_with(|c: char| c.is_alphanumeric() || c == '_')
+        && !angled.contains(['<', '>', '\n'])
+}
+
+/// Whether text such as `a-zA-Z_` begins with a range, and has no two letters outside one.
+fn is_ranges(inside: &str) -> bool {
+    let mut rest: Vec<char> = inside.chars().collect();
+    let (mut ranges, mut loose) = (0, 0);
+    while let Some(last) = rest.pop() {
+        match rest[..] {
+            [.., first, '-'] if first < last && first.is_alphanumeric() => {
+                rest.truncate(rest.len() - 2);
+                ranges += 1;
+            }
+            _ => loose += usize::from(last.is_alphabetic()),
+        }
+    }
+    ranges > 0 && loose < ranges
+}
+
+/// Whether text is one letter in its two cases, as `eE` is.
+fn is_both_cases(inside: &str) -> bool {
+    matches!(inside.as_bytes(), [a, b] if a != b && a.eq_ignore_ascii_case(b))
+}
+
+/// `{2}`, `{2,}` or `{2,5}`.
+fn bounds(text: &str) -> Option<(Count, usize)> {
+    let end = text.bytes().take(24).position(|byte| byte == b'}')?;
+    let inside = &text[1..end];
+    let (min, max) = inside.split_once(',').unwrap_or((inside, inside));
+    let max = if max.is_empty() { None } else { Some(max.trim().parse().ok()?) };
+    Some((Count { min: min.parse().ok()?, max }, end + 1))
+}
