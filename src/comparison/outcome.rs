@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::automata::{Checksum, Graph};
 use crate::base::Diagnostic;
 use crate::documents::Pin;
-use crate::meaning::Level;
+use crate::meaning::{Keying, Level, Machine};
 use crate::models::Reading;
 use crate::specs::EncodingId;
 
@@ -56,6 +56,8 @@ pub struct Checked {
     pub reading: Option<Reading>,
     /// `None` if the encoding could not be compared.
     pub canonical: Option<(Rc<Graph>, Checksum)>,
+    /// What the graph was made from, which leads back to states and places in the source.
+    pub machine: Option<(Rc<Machine>, Rc<Keying>)>,
     /// Whether it was found to differ from the authority.
     pub stale: bool,
 }

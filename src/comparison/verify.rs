@@ -1,6 +1,7 @@
 //! Runs the steps of the comparison on one spec.
 
 use std::path::Path;
+use std::rc::Rc;
 
 use super::member::Member;
 use super::outcome::{Checked, Findings, Outcome, Verdict};
@@ -15,7 +16,7 @@ pub fn verify(subjects: &Subjects, spec: &Spec, detail: &Detail) -> Outcome {
     let project = subjects.project;
     let mut findings = Findings::default();
     let mut members = gather(subjects, spec, &mut findings.diagnostics);
-    let unsettled = |&id| Checked { id, reading: None, canonical: None, stale: false };
+    let unsettled = |&id| Checked { id, reading: None, canonical: None, machine: None, stale: false };
     let mut outcome = Outcome {
         name: name(project, spec, &members),
         verdict: Verdict::Undecided,
@@ -82,6 +83,7 @@ fn compare(
     offer_sync(project, cast, &mut findings.diagnostics);
     findings.diagnostics.extend(cautions::of_spec(cast, &settlement));
 
+    let keying = Rc::new(settlement.keying);
     let first = graphs[0].checksum();
     for (at, graph) in graphs.iter().enumerate() {
         let checksum = if *graph == graphs[0] { first.clone() } else { graph.checksum() };
@@ -92,7 +94,9 @@ fn compare(
                 .any(|pair| pair.contains(&at) && pair.contains(&cast.authority));
         let (id, reading) = (cast.members[at].id, settlement.members[at].reading);
         if let Some(checked) = outcome.encodings.iter_mut().find(|checked| checked.id == id) {
-            *checked = Checked { id, reading, canonical: Some((graph.clone(), checksum)), stale };
+            let canonical = Some((graph.clone(), checksum));
+            let machine = Some((settlement.members[at].machine.clone(), keying.clone()));
+            *checked = Checked { id, reading, canonical, machine, stale };
         }
     }
     if let Some((at, rules)) = cast.grammar() {
