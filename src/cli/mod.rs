@@ -10,6 +10,7 @@ mod matches;
 mod new;
 mod output;
 mod parse;
+mod save;
 mod sum;
 mod sync;
 mod terminal;

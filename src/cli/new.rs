@@ -1,11 +1,17 @@
 //! `triglot new`.
 
-use crate::base::{Code, Diagnostic, Sources, Status};
+use super::terminal;
+use crate::base::{Sources, Status};
+use crate::compiler::starter;
 
 #[derive(clap::Args)]
-pub struct Arguments {}
+#[command(after_help = "Example:\n  triglot new upload > docs/upload.md")]
+pub struct Arguments {
+    /// The spec's name
+    name: String,
+}
 
-pub fn run(_: &Arguments) -> Status {
-    let error = Diagnostic::error(Code::Usage, "this command is not built yet");
-    super::terminal::complain(&[error], &Sources::default())
+pub fn run(arguments: &Arguments) -> Status {
+    let printed = starter(&arguments.name).map(|text| terminal::emit(&text));
+    terminal::complain(printed.err().as_slice(), &Sources::default())
 }

@@ -1,11 +1,94 @@
 //! `triglot sync`.
 
-use crate::base::{Code, Diagnostic, Sources, Status};
+use std::path::PathBuf;
+
+use super::arguments::Reading;
+use super::{files, save, terminal};
+use crate::base::wording::count;
+use crate::base::{Code, Diagnostic, Status};
+use crate::compiler::{Rewrite, SyncOptions, sync};
+use crate::reports::human::inert;
+use crate::specs::Project;
 
 #[derive(clap::Args)]
-pub struct Arguments {}
+#[command(after_help = "Examples:
+  triglot sync docs            redraw what is stale, and renew the pins
+  triglot sync --diff docs     show what would change, and write nothing
+  triglot sync --check         fail in CI if anything is stale")]
+pub struct Arguments {
+    /// Documents, encodings or folders
+    #[arg(default_value = ".", value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Write nothing, and exit 1 if something would change
+    #[arg(long)]
+    check: bool,
+    /// Write nothing, and show what would change
+    #[arg(long)]
+    diff: bool,
+    /// Overwrite blocks that cannot be read
+    #[arg(long)]
+    force: bool,
+    /// The most columns that a text diagram should take [default: 100, or 72 in an RFC]
+    #[arg(long, value_name = "N")]
+    width: Option<usize>,
+    #[command(flatten)]
+    reading: Reading,
+}
 
-pub fn run(_: &Arguments) -> Status {
-    let error = Diagnostic::error(Code::Usage, "this command is not built yet");
-    super::terminal::complain(&[error], &Sources::default())
+pub fn run(arguments: &Arguments) -> Status {
+    if !arguments.check
+        && !arguments.diff
+        && arguments.paths.iter().any(|path| path.as_os_str() == "-")
+    {
+        let error = Diagnostic::error(Code::Usage, "standard input cannot be rewritten in place");
+        return terminal::complain(&[error.help("add `--diff` or `--check`")], &Default::default());
+    }
+    let mut project = files::load(&arguments.paths, &arguments.reading);
+    let (rewrites, mut diagnostics) =
+        sync(&mut project, &SyncOptions { force: arguments.force, width: arguments.width });
+    let mut changed = 0;
+    for rewrite in &rewrites {
+        let source = &project.sources[rewrite.source];
+        if arguments.diff {
+            let diff = similar::TextDiff::from_lines(source.text(), &rewrite.text);
+            let name = inert(source.name());
+            terminal::emit(&diff.unified_diff().header(&name, &name).to_string());
+        }
+        if arguments.check {
+            let stale = |(span, done): &(_, String)| {
+                Diagnostic::error(Code::Stale, format!("`triglot sync` would {done}")).at(*span, "")
+            };
+            diagnostics.extend(rewrite.changes.iter().map(stale));
+        } else if !arguments.diff {
+            match save::replace(source, &rewrite.text) {
+                Ok(()) => {
+                    changed += 1;
+                    terminal::emit(&account(&project, rewrite));
+                }
+                Err(error) => diagnostics.push(error),
+            }
+        }
+    }
+    let status = terminal::complain(&diagnostics, &project.sources);
+    if !arguments.diff && (!arguments.check || rewrites.is_empty()) {
+        terminal::emit(&format!("{} changed\n", count(changed, "file")));
+    }
+    status
+}
+
+fn account(project: &Project, rewrite: &Rewrite) -> String {
+    let mut lines: Vec<_> = rewrite
+        .changes
+        .iter()
+        .map(|(span, done)| {
+            format!(
+                "{}:{}: {}\n",
+                inert(project.name(*span)),
+                project.sources.position(*span).line,
+                done.replace(" this ", " the ")
+            )
+        })
+        .collect();
+    lines.dedup();
+    lines.concat()
 }

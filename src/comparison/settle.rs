@@ -95,7 +95,11 @@ impl<'a> Cast<'a> {
         circle.push(self.authority);
         let own: Vec<_> = circle
             .iter()
-            .filter_map(|&at| Some(self.members[at].figure()?.own_reading()))
+            .filter_map(|&at| {
+                self.members[at]
+                    .figure()
+                    .map(|own| self.fixed(at).unwrap_or_else(|| own.own_reading()))
+            })
             .collect();
         let within = |twins: &&Twins| twins.pair.iter().all(|at| circle.contains(at));
         let reworded = self.twins.iter().filter(within).any(|twins| twins.reworded);

@@ -16,7 +16,8 @@ pub fn verify(subjects: &Subjects, spec: &Spec, detail: &Detail) -> Outcome {
     let project = subjects.project;
     let mut findings = Findings::default();
     let mut members = gather(subjects, spec, &mut findings.diagnostics);
-    let unsettled = |&id| Checked { id, reading: None, canonical: None, machine: None, stale: false };
+    let unsettled =
+        |&id| Checked { id, reading: None, canonical: None, machine: None, stale: false };
     let mut outcome = Outcome {
         name: name(project, spec, &members),
         verdict: Verdict::Undecided,

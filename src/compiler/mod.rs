@@ -1,1 +1,35 @@
 //! Regenerates one encoding from another.
+//!
+//! The writers know one model each, so the work here is to get from model to model:
+//!
+//! - grammar to drawing: [`fold`] counted repetitions into annotations, make a [`chart`] of the
+//!   states, and [`draw`] it;
+//! - drawing to drawing: [`flatten`] what the target cannot nest, and keep all else;
+//! - drawing to grammar: solve its [`equations`].
+//!
+//! Nothing is trusted. [`convert`] and [`sync`] read back what they wrote, and compare it.
+
+mod catalogue;
+mod chart;
+mod convert;
+mod draw;
+mod equations;
+mod flatten;
+mod fold;
+mod inherit;
+mod rewrite;
+mod simplify;
+mod starter;
+mod sync;
+mod target;
+mod terms;
+#[cfg(test)]
+mod tests;
+mod translate;
+
+pub use catalogue::catalogue;
+pub use convert::{Request, convert};
+pub use rewrite::WIDTH;
+pub use starter::starter;
+pub use sync::{Rewrite, SyncOptions, sync};
+pub use target::Target;

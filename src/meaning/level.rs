@@ -31,7 +31,9 @@ impl Level {
         let mut frontier: Vec<_> = (0..opened.len()).filter(|&rule| opened[rule]).collect();
         for _ in 0..detail.depth.min(opened.len()) {
             let used = frontier.iter().flat_map(|&rule| &rules.recursion.uses[rule]);
-            let used = used.map(|&(rule, _)| rule).filter(|&rule| !rules.rules[rule].core);
+            // A rule that nests would be opened in one place and a symbol in another.
+            let plain = |&rule: &RuleId| !rules.rules[rule].core && !rules.recursion.nests[rule];
+            let used = used.map(|&(rule, _)| rule).filter(plain);
             frontier = used.filter(|&rule| !std::mem::replace(&mut opened[rule], true)).collect();
         }
         Self::fix(rules, opened, &fixed, false)
@@ -72,7 +74,7 @@ impl Level {
     }
 
     pub fn opens(&self, rule: RuleId) -> bool {
-        self.opened[rule]
+        self.opened.get(rule) == Some(&true)
     }
 
     /// Whether a name in the grammar with this key is no symbol.

@@ -42,6 +42,8 @@ pub struct Recursion {
     pub component: Vec<usize>,
     /// Whether each rule reaches itself.
     pub recursive: Vec<bool>,
+    /// Whether each can come to stand within itself, by another way than through the start rule.
+    pub nests: Vec<bool>,
     /// Whether each is a state rule. The start rule is one only if the grammar has any.
     pub state: Vec<bool>,
     /// Sets of rules that begin with one another, and the set of each rule that is in one.
@@ -55,6 +57,8 @@ impl Recursion {
         reach(&uses, [start], |_| true).into_iter().for_each(|rule| reached[rule] = true);
         let (component, recursive) = cycles(&uses, |_, _| true);
         let state = state_rules(rules, &uses, &reached, start);
+
+        let nests = nesting(&uses, start);
 
         // Rules that are nothing but one another are state rules, which loop without help.
         let (beginning, _) = cycles(&uses, |_, (_, at)| at.first);
@@ -71,7 +75,7 @@ impl Recursion {
         for (rule, group) in left_group.iter().enumerate() {
             group.iter().for_each(|&group| left_groups[group].push(rule));
         }
-        Self { uses, reached, component, recursive, state, left_groups, left_group }
+        Self { uses, reached, component, recursive, nests, state, left_groups, left_group }
     }
 }
 
@@ -159,6 +163,21 @@ fn cycles(
         }
     }
     (component, cyclic)
+}
+
+/// Recursion that is not all on the left, nor all on the right, may be nested.
+fn nesting(uses: &Uses, start: RuleId) -> Vec<bool> {
+    let (component, _) = cycles(uses, |_, (to, _)| to != start);
+    let mut always = vec![Position::WHOLE; uses.len()];
+    for (user, used) in uses.iter().enumerate() {
+        for (_, at) in
+            used.iter().filter(|&&(to, _)| to != start && component[to] == component[user])
+        {
+            let always = &mut always[component[user]];
+            *always = Position { first: always.first && at.first, last: always.last && at.last };
+        }
+    }
+    component.iter().map(|&component| always[component] == Position::INNER).collect()
 }
 
 /// A state rule is only ever used last, in the start rule or another state rule, and leads by such

@@ -2,6 +2,7 @@
 
 pub mod abnf;
 pub mod ascii;
+pub mod dot;
 pub mod ebnf;
 pub mod mermaid;
 pub mod table;

@@ -1,9 +1,12 @@
 //! An encoding made ready for comparison.
 
+use std::borrow::Cow;
+
 use super::{EncodingId, Project};
 use crate::base::{Code, Diagnostic};
+use crate::documents::Word;
 use crate::meaning::{Figure, Index, Keys, Rules};
-use crate::models::Model;
+use crate::models::{Grammar, Model};
 
 #[derive(Debug)]
 pub enum Subject<'a> {
@@ -48,22 +51,59 @@ impl<'a> Subjects<'a> {
     }
 
     pub fn get(&self, id: EncodingId) -> Result<Subject<'a>, Diagnostic> {
+        self.starting_at(id, None)
+    }
+
+    /// The subject, with `rule` as its start rule if it is a grammar.
+    pub fn starting_at(
+        &self,
+        id: EncodingId,
+        rule: Option<&str>,
+    ) -> Result<Subject<'a>, Diagnostic> {
         let encoding = &self.project.encodings[id];
-        let directives = encoding.directives();
+        let mut directives = Cow::Borrowed(encoding.directives());
         match encoding.model() {
             Some(Model::Grammar(grammar)) => {
+                if let Some(rule) = rule {
+                    directives.to_mut().start =
+                        vec![Word { text: rule.to_owned(), span: encoding.span() }];
+                }
                 let others = self.other_grammars(id);
                 let others: Vec<_> = others.iter().flat_map(|&id| &self.indexes[id]).collect();
-                let rules = Rules::new(grammar, &others, directives, &self.project.limits)?;
+                let rules = Rules::new(grammar, &others, &directives, &self.project.limits)?;
                 Ok(Subject::Grammar(Box::new(rules)))
             }
             Some(Model::Drawing(drawing)) => {
-                Figure::new(drawing, encoding.notation, directives).map(Subject::Drawing)
+                Figure::new(drawing, encoding.notation, &directives).map(Subject::Drawing)
             }
             None => Err(encoding.failure().unwrap_or_else(|| {
                 Diagnostic::error(Code::Syntax, "this block cannot be read").at(encoding.span(), "")
             })),
         }
+    }
+
+    /// The definitions behind `rules`, as they were written in this block and in those that it
+    /// borrows from. Unless the `whole` grammar is wanted, only those that the start rule reaches.
+    pub fn definitions(&self, id: EncodingId, rules: &Rules, whole: bool) -> Grammar {
+        let others = self.other_grammars(id);
+        let blocks = [id].into_iter().chain(rules.borrowed_from.iter().map(|&at| others[at]));
+        let mut based = vec![None; rules.rules.len()];
+        let mut definitions = Vec::new();
+        for (block, grammar) in
+            blocks.filter_map(|block| Some((block, self.project.encodings[block].grammar()?)))
+        {
+            for definition in &grammar.definitions {
+                let Some(rule) = rules.find(&definition.name) else { continue };
+                let restated =
+                    !definition.incremental && *based[rule].get_or_insert(block) != block;
+                if !restated && (whole || rules.recursion.reached[rule]) {
+                    definitions.push(definition.clone());
+                }
+            }
+        }
+        definitions
+            .sort_by_key(|definition| !whole && rules.find(&definition.name) != Some(rules.start));
+        Grammar { definitions }
     }
 
     /// The grammars whose rules `id` sees, nearest first. [`Rules::borrowed_from`] indexes this.

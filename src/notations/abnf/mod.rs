@@ -5,5 +5,7 @@ mod departures;
 mod read;
 #[cfg(test)]
 mod tests;
+mod write;
 
 pub use read::read;
+pub use write::write;

@@ -1,0 +1,121 @@
+//! Draws a chart, with its symbols on the arrows or in the boxes.
+
+use rustc_hash::FxHashMap;
+
+use super::chart::Chart;
+use crate::base::Span;
+use crate::meaning::Keys;
+use crate::models::drawing::{Arrow, Kind, Node, NodeId};
+use crate::models::{Drawing, key};
+
+/// A drawing under construction, whose markers appear when they are first needed.
+pub struct Canvas {
+    pub drawing: Drawing,
+    markers: [Option<NodeId>; 2],
+    span: Span,
+}
+
+impl Canvas {
+    /// `span` is the place of every part, for the writers' warnings.
+    pub fn new(span: Span) -> Self {
+        Self { drawing: Drawing::default(), markers: [None; 2], span }
+    }
+
+    pub fn node(&mut self, id: &str, label: &str) -> NodeId {
+        self.drawing.add(Node::new(id, Kind::Box, label, self.span))
+    }
+
+    pub fn start(&mut self) -> NodeId {
+        *self.markers[0].get_or_insert_with(|| {
+            self.drawing.add(Node::new("[*]start", Kind::Start, "", self.span))
+        })
+    }
+
+    pub fn end(&mut self) -> NodeId {
+        *self.markers[1]
+            .get_or_insert_with(|| self.drawing.add(Node::new("[*]end", Kind::End, "", self.span)))
+    }
+
+    pub fn arrow(&mut self, from: NodeId, to: NodeId, label: &str) {
+        self.drawing.arrows.push(Arrow::new(from, to, label, self.span));
+    }
+}
+
+/// Boxes are states. Those with no name are numbered.
+pub fn as_states(chart: &Chart, span: Span) -> Drawing {
+    let mut canvas = Canvas::new(span);
+    let start = canvas.start();
+    let taken: Keys =
+        chart.states.iter().filter_map(|stop| stop.name.as_deref().map(key)).collect();
+    let mut numbered =
+        (1..).map(|number| format!("S{number}")).filter(|name| !taken.contains(&key(name)));
+    let mut nodes = Vec::new();
+    for (state, stop) in chart.states.iter().enumerate() {
+        let is_the_end = stop.end && stop.steps.is_empty() && stop.name.is_none() && state > 0;
+        let name = (!is_the_end).then(|| stop.name.clone().or_else(|| numbered.next())).flatten();
+        nodes.push(name.map(|name| canvas.node(&stop.id, &name)));
+    }
+    nodes[0].iter().for_each(|&first| canvas.arrow(start, first, ""));
+    for (stop, from) in
+        chart.states.iter().zip(&nodes).filter_map(|(stop, node)| Some((stop, (*node)?)))
+    {
+        for (label, to) in &stop.steps {
+            let to = nodes[*to].unwrap_or_else(|| canvas.end());
+            canvas.arrow(from, to, label);
+        }
+        if stop.end {
+            let end = canvas.end();
+            canvas.arrow(from, end, "");
+        } else if stop.steps.is_empty() {
+            // A box with no way out would be an end.
+            canvas.arrow(from, from, "");
+        }
+    }
+    canvas.drawing
+}
+
+/// Boxes are symbols. A state is the arrows from each box before it to each box after it or, where
+/// those would be many, a junction.
+pub fn as_steps(chart: &Chart, span: Span) -> Drawing {
+    let mut canvas = Canvas::new(span);
+    let states = chart.states.len();
+    let (mut before, mut after) = (vec![Vec::new(); states], vec![Vec::new(); states]);
+    before[0].push(canvas.start());
+    let mut boxes = FxHashMap::default();
+    let mut handed_over = vec![false; states];
+    for (state, stop) in chart.states.iter().enumerate() {
+        for (label, to) in &stop.steps {
+            handed_over[*to] |= label.is_empty();
+            if !label.is_empty() {
+                after[state].push(*boxes.entry((label, *to)).or_insert_with(|| {
+                    let node = canvas.node("", label);
+                    before[*to].push(node);
+                    node
+                }));
+            }
+        }
+    }
+    let mut junctions = Vec::new();
+    for (state, stop) in chart.states.iter().enumerate() {
+        let (ins, outs) = (before[state].len(), stop.steps.len() + usize::from(stop.end));
+        let needed = handed_over[state] || outs == 0 || ins * outs > ins + outs + 1;
+        junctions.push(needed.then(|| canvas.node("", "")));
+    }
+    for (state, stop) in chart.states.iter().enumerate() {
+        let onward = stop.steps.iter().filter(|(label, _)| label.is_empty());
+        after[state].extend(onward.filter_map(|&(_, to)| junctions[to]));
+        after[state].extend(stop.end.then(|| canvas.end()));
+        if let Some(junction) = junctions[state] {
+            for from in std::mem::replace(&mut before[state], vec![junction]) {
+                canvas.arrow(from, junction, "");
+            }
+            if after[state].is_empty() {
+                canvas.arrow(junction, junction, "");
+            }
+        }
+        for &from in &before[state] {
+            after[state].iter().for_each(|&to| canvas.arrow(from, to, ""));
+        }
+    }
+    canvas.drawing
+}

@@ -1,0 +1,171 @@
+//! Chooses the way from a subject to the model that a target's writer takes.
+
+use rustc_hash::FxHashMap;
+
+use super::chart::Chart;
+use super::terms::Terms;
+use super::{Target, draw, equations, flatten, fold, inherit};
+use crate::base::{Diagnostic, Limits, Span};
+use crate::meaning::{Figure, Flow, Form, Keying, Level, Machine, Rules, Symbol, View};
+use crate::models::grammar::Expr;
+use crate::models::{Drawing, Grammar, Reading};
+
+/// A stale drawing whose names a new one should keep.
+#[derive(Clone, Copy)]
+pub struct Old<'a> {
+    pub figure: &'a Figure<'a>,
+    pub reading: Reading,
+    /// Each label that an alias turns into an annotation, and that annotation.
+    pub aliased: &'a [(String, Expr)],
+}
+
+pub struct Translator<'a> {
+    pub target: Target,
+    pub limits: &'a Limits,
+    /// The place of the source, for errors.
+    pub span: Span,
+}
+
+impl Translator<'_> {
+    /// Settles [`Target::Mermaid`] by the reading that the drawing will have.
+    fn settle(&mut self, reading: Reading) {
+        if self.target == Target::Mermaid {
+            self.target = if reading == Reading::Arrows {
+                Target::MermaidState
+            } else {
+                Target::MermaidFlowchart
+            };
+        }
+    }
+
+    /// The drawing of a grammar, and how it is to be read.
+    pub fn draw_rules(
+        &mut self,
+        mut rules: Rules,
+        level: &Level,
+        old: Option<Old>,
+    ) -> Result<(Drawing, Reading), Diagnostic> {
+        let folded = fold::fold(&mut rules, level, old.map_or(&[], |old| old.aliased));
+        let machine = Machine::of_rules(&rules, level, self.limits, self.span)?;
+        let opened = machine.entries.iter().filter(|(rule, _)| rules.recursion.state[*rule]);
+        let names: FxHashMap<_, _> =
+            opened.map(|&(rule, _)| (rule, rules.rules[rule].name.clone())).collect();
+
+        // Events read better without quotes, where they mean the same.
+        let keying = Keying::of([&machine]);
+        let is_event = |symbol: &Symbol| {
+            let words = symbol.spelling.split(' ').all(|word| {
+                word.starts_with(char::is_alphanumeric)
+                    && word.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))
+            });
+            symbol.form == Form::String { exact_case: false }
+                && words
+                && keying.key(symbol) == symbol.key
+                && rules.named_by(&symbol.spelling).is_none()
+        };
+        let unquoted = !names.is_empty() && !folded;
+        let label = |symbol: &Symbol| {
+            if unquoted && is_event(symbol) {
+                symbol.spelling.clone()
+            } else {
+                fold::label_of(symbol)
+            }
+        };
+        let chart = Chart::new(&machine, label, &names, self.limits, self.span)?;
+
+        let of_states = match old {
+            _ if !names.is_empty() || self.target == Target::Table => true,
+            Some(old) => old.reading == Reading::Arrows,
+            None => self.target == Target::MermaidState,
+        };
+        let reading = if of_states { Reading::Arrows } else { Reading::Boxes };
+        self.settle(reading);
+        let mut drawing = match old {
+            Some(old) if of_states => {
+                draw::as_states(&inherit::states(&chart, old.figure), self.span)
+            }
+            _ if of_states => draw::as_states(&chart, self.span),
+            _ => draw::as_steps(&chart, self.span),
+        };
+        if let Some(old) = old {
+            inherit::boxes(&mut drawing, old.figure);
+            inherit::hidden(&mut drawing, old.figure);
+        }
+        Ok((drawing, reading))
+    }
+
+    /// A drawing again, and how it is to be read.
+    pub fn redraw(
+        &mut self,
+        figure: &Figure,
+        reading: Reading,
+        old: Option<Old>,
+    ) -> Result<(Drawing, Reading), Diagnostic> {
+        self.settle(reading);
+        let kept = flatten::unchanged(figure, reading, self.target)
+            .filter(|_| figure.drawing.script.is_none());
+        let (mut drawing, reading) =
+            match kept.map(Ok).or_else(|| self.flat(figure, reading).transpose()).transpose()? {
+                Some(drawing) => (drawing, reading),
+                None => {
+                    let machine = self.machine(figure, reading)?;
+                    let chart = Chart::new(
+                        &machine,
+                        fold::label_of,
+                        &FxHashMap::default(),
+                        self.limits,
+                        self.span,
+                    )?;
+                    (draw::as_states(&chart, self.span), Reading::Arrows)
+                }
+            };
+        let merges =
+            matches!(self.target, Target::Ascii | Target::Unicode) && reading == Reading::Arrows;
+        if merges || self.target == Target::Table {
+            flatten::name_apart(&mut drawing, self.target == Target::Table);
+        }
+        if let Some(old) = old {
+            inherit::boxes(&mut drawing, old.figure);
+            inherit::hidden(&mut drawing, old.figure);
+        }
+        Ok((drawing, reading))
+    }
+
+    /// The grammar of a drawing. `title` names its start rule if no state does, and `kept` are the
+    /// names of rules that will stand beside it.
+    pub fn write_up(
+        &self,
+        figure: &Figure,
+        reading: Reading,
+        title: &str,
+        kept: &[&str],
+    ) -> Result<Grammar, Diagnostic> {
+        let machine = self.machine(figure, reading)?;
+        let flat = if reading == Reading::Arrows { self.flat(figure, reading)? } else { None };
+        let mut terms = Terms::new(&machine, flat.is_none(), kept);
+        Ok(match flat {
+            Some(drawing) => equations::by_state(&drawing, &mut terms, title),
+            None => {
+                figure
+                    .drawing
+                    .nodes
+                    .iter()
+                    .for_each(|node| terms.reserve(crate::models::key(&node.id)));
+                equations::compact(&*machine.graph(terms.keying(), self.limits)?, &mut terms, title)
+            }
+        })
+    }
+
+    pub fn machine(&self, figure: &Figure, reading: Reading) -> Result<Machine, Diagnostic> {
+        Machine::of_figure(figure, &View::alone(figure, reading), None, self.limits, self.span)
+    }
+
+    /// `None` if several boxes can be active at once, or if the boxes are no states at all.
+    fn flat(&self, figure: &Figure, reading: Reading) -> Result<Option<Drawing>, Diagnostic> {
+        if figure.drawing.script.is_some() {
+            return Ok(None);
+        }
+        let flow = Flow::new(figure, View::alone(figure, reading).merge)?;
+        Ok(flow.syncs.is_empty().then(|| flatten::flatten(figure, &flow, reading, self.span)))
+    }
+}
