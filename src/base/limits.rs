@@ -9,11 +9,12 @@ pub enum Limit {
     Arrows,
     Cells,
     States,
+    Work,
 }
 
 impl Limit {
-    pub const ALL: [Self; 5] =
-        [Self::FileSize, Self::Nesting, Self::Arrows, Self::Cells, Self::States];
+    pub const ALL: [Self; 6] =
+        [Self::FileSize, Self::Nesting, Self::Arrows, Self::Cells, Self::States, Self::Work];
 
     /// The setting's name, what it counts, and its default.
     fn facts(self) -> (&'static str, &'static str, usize) {
@@ -23,6 +24,7 @@ impl Limit {
             Self::Arrows => ("arrows", "arrows in one drawing", 8_000_000),
             Self::Cells => ("cells", "character cells in one text diagram", 4_000_000),
             Self::States => ("states", "states in one automaton", 4_000_000),
+            Self::Work => ("work", "steps of work to match one text", 200_000_000),
         }
     }
 

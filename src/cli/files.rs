@@ -50,6 +50,13 @@ fn is_candidate(entry: &ignore::DirEntry) -> bool {
 }
 
 fn read(path: &Path, limits: &Limits) -> Result<Source, Diagnostic> {
+    let (name, bytes) = octets(path, limits)?;
+    let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
+    Ok(Source::new(name, text))
+}
+
+/// The name of a file in messages, and its content exactly as it was saved.
+pub fn octets(path: &Path, limits: &Limits) -> Result<(String, Vec<u8>), Diagnostic> {
     let piped = path == Path::new("-");
     let name = if piped { STANDARD_INPUT.to_owned() } else { name(path) };
     let most = limits.get(Limit::FileSize);
@@ -65,8 +72,7 @@ fn read(path: &Path, limits: &Limits) -> Result<Source, Diagnostic> {
         refusal.message = format!("{name}: {}", refusal.message);
         return Err(refusal);
     }
-    let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
-    Ok(Source::new(name, text))
+    Ok((name, bytes))
 }
 
 /// One spelling for a path, so that a file which is reached twice is read once.

@@ -144,6 +144,11 @@ fn encoding<'a>(project: &'a Project, outcome: &Outcome, checked: &Checked) -> E
     }
 }
 
+/// A diagnostic, for a command that has a report of its own.
+pub fn diagnostic<'a>(project: &'a Project, found: &'a Diagnostic) -> impl Serialize + 'a {
+    finding(project, found)
+}
+
 fn finding<'a>(project: &'a Project, found: &'a Diagnostic) -> Finding<'a> {
     let place = |span: Span| {
         let position = project.sources.position(span);

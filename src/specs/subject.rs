@@ -68,9 +68,8 @@ impl<'a> Subjects<'a> {
                     directives.to_mut().start =
                         vec![Word { text: rule.to_owned(), span: encoding.span() }];
                 }
-                let others = self.other_grammars(id);
-                let others: Vec<_> = others.iter().flat_map(|&id| &self.indexes[id]).collect();
-                let rules = Rules::new(grammar, &others, &directives, &self.project.limits)?;
+                let rules =
+                    Rules::new(grammar, &self.seen_by(id), &directives, &self.project.limits)?;
                 Ok(Subject::Grammar(Box::new(rules)))
             }
             Some(Model::Drawing(drawing)) => {
@@ -104,6 +103,11 @@ impl<'a> Subjects<'a> {
         definitions
             .sort_by_key(|definition| !whole && rules.find(&definition.name) != Some(rules.start));
         Grammar { definitions }
+    }
+
+    /// The rules of [`Self::other_grammars`].
+    pub fn seen_by(&self, id: EncodingId) -> Vec<&Index<'a>> {
+        self.other_grammars(id).iter().flat_map(|&id| &self.indexes[id]).collect()
     }
 
     /// The grammars whose rules `id` sees, nearest first. [`Rules::borrowed_from`] indexes this.

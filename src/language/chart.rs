@@ -1,0 +1,421 @@
+//! Earley's algorithm (1970) on a [`Network`], with equal work shared.
+//!
+//! An **item** is a state and a **frame**: the calls that wait for the item's rule to end. Earley
+//! names a frame by the position at which it was made. Here it is named by what it holds, so items
+//! that will do the same are one item wherever they began, and a **set** of items says all there
+//! is to say about the text so far. The step from one set to the next is therefore remembered, and
+//! regular stretches of a grammar run as a deterministic automaton, at one look-up a character.
+//!
+//! Rules that match the empty text are skipped when called (Aycock and Horspool, 2002), and a
+//! right-recursive call returns straight to its caller's callers, so neither kind of recursion
+//! costs more than a loop. An ambiguous grammar can still take cubic time, which is why work is
+//! counted.
+
+use std::collections::BinaryHeap;
+use std::hash::Hash;
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::alphabet::Alphabet;
+use super::fragment::Step;
+use super::network::{ACCEPT, Call, Network};
+use super::terms::TermId;
+use super::text::{CR, Text, Unit};
+use crate::automata::{Exhausted, State};
+use crate::meaning::RuleId;
+
+pub type SetId = u32;
+type FrameId = u32;
+
+/// The set with no items.
+pub const DEAD: SetId = 0;
+const UNTRIED: SetId = SetId::MAX;
+/// The frame that is being made; or, in an entry, the frame that holds the entry.
+const HERE: FrameId = FrameId::MAX;
+
+/// Remembered steps are forgotten when they fill this many words.
+const REMEMBERED: usize = 8 << 20;
+/// What one more frame or set takes in words, beyond its content.
+const OVERHEAD: usize = 24;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Item {
+    pub state: State,
+    pub frame: FrameId,
+}
+
+/// When `rule` ends, `back` goes on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Entry {
+    rule: u32,
+    back: Item,
+}
+
+/// Why an item was first added. The numbers index [`Chart::items`].
+#[derive(Debug, Clone, Copy)]
+pub enum Cause {
+    /// This item of the set before read a character.
+    Read(Item),
+    Skipped(usize),
+    Returned(usize),
+    Called,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Answer {
+    Match,
+    /// No derivation gets past this offset, and the set says what might have come.
+    NoMatch(usize, SetId),
+    /// No derivation is complete, but one needs this unknown at this offset.
+    Open(usize, TermId),
+}
+
+pub struct Chart {
+    pub network: Rc<Network>,
+    /// Whether right-recursive calls are cut short. A parse needs every one of them.
+    shortcuts: bool,
+    alphabet: Alphabet,
+    /// The class of each octet.
+    classes: Vec<usize>,
+    frames: Pool<Entry>,
+    sets: Pool<Item>,
+    /// By set: an unknown that it has reached.
+    unknowns: Vec<Option<TermId>>,
+    /// By set, and then by class with a last column for [`Unit::MaybeCr`]: the next set.
+    steps: Vec<SetId>,
+    firsts: FxHashMap<RuleId, SetId>,
+    /// The work that may still be done.
+    pub budget: usize,
+
+    /// All items of the set that was last worked out, even those that cannot read.
+    pub items: Vec<(Item, Cause)>,
+    seen: FxHashSet<Item>,
+    /// Calls whose frame is still to be made, by rank.
+    calls: BinaryHeap<(u32, Entry)>,
+    work: usize,
+}
+
+impl Chart {
+    pub fn new(network: Rc<Network>, shortcuts: bool) -> Self {
+        let reads = network.nodes.iter().flat_map(|node| &node.reads);
+        let alphabet = Alphabet::new(reads.map(|&(first, last, _)| Step::Read(first, last)));
+        let mut chart = Self {
+            network,
+            shortcuts,
+            classes: (0..256).map(|octet| alphabet.class(octet)).collect(),
+            alphabet,
+            frames: Pool::default(),
+            sets: Pool::default(),
+            unknowns: Vec::new(),
+            steps: Vec::new(),
+            firsts: FxHashMap::default(),
+            budget: 0,
+            items: Vec::new(),
+            seen: FxHashSet::default(),
+            calls: BinaryHeap::new(),
+            work: 0,
+        };
+        chart.forget_sets();
+        chart
+    }
+
+    /// Whether `rule`, one of the network's roots, matches `text`. The sets of earlier calls
+    /// lose their meaning.
+    pub fn run(&mut self, rule: RuleId, text: Text, budget: usize) -> Result<Answer, Exhausted> {
+        self.restart(budget);
+        let mut set = self.first(rule)?;
+        let (mut open, mut stop) = (None, None);
+        for (offset, unit) in text.each() {
+            if let Some(term) = self.unknown(set) {
+                open = Some(Answer::Open(offset, term));
+            }
+            if self.remembered() > REMEMBERED {
+                let items = self.sets.get(set).clone();
+                self.forget_sets();
+                set = self.number(&items);
+            }
+            let next = self.next(set, unit)?;
+            if next == DEAD {
+                stop = Some(offset);
+                break;
+            }
+            set = next;
+        }
+        if stop.is_none() && self.accepts(set) {
+            return Ok(Answer::Match);
+        }
+        let offset = stop.unwrap_or(text.end());
+        let open = self.unknown(set).map(|term| Answer::Open(offset, term)).or(open);
+        Ok(open.unwrap_or(Answer::NoMatch(offset, set)))
+    }
+
+    /// Prepares for a new text, so that memory does not grow with the number of texts.
+    pub fn restart(&mut self, budget: usize) {
+        self.budget = budget;
+        if self.frames.words > REMEMBERED {
+            self.frames = Pool::default();
+            self.forget_sets();
+        }
+    }
+
+    pub fn first(&mut self, rule: RuleId) -> Result<SetId, Exhausted> {
+        if let Some(&set) = self.firsts.get(&rule) {
+            return Ok(set);
+        }
+        self.begin(rule)?;
+        let set = self.keep();
+        self.firsts.insert(rule, set);
+        Ok(set)
+    }
+
+    #[inline]
+    pub fn next(&mut self, set: SetId, unit: Unit) -> Result<SetId, Exhausted> {
+        let class = match unit {
+            Unit::Code(code) => match self.classes.get(code as usize) {
+                Some(&class) => class,
+                None => self.alphabet.class(code),
+            },
+            Unit::MaybeCr => self.alphabet.classes(),
+        };
+        let cell = set as usize * (self.alphabet.classes() + 1) + class;
+        if self.steps[cell] == UNTRIED {
+            self.advance(set, unit)?;
+            self.steps[cell] = self.keep();
+        }
+        Ok(self.steps[cell])
+    }
+
+    pub fn accepts(&self, set: SetId) -> bool {
+        self.sets.get(set).first().is_some_and(|item| item.state == ACCEPT)
+    }
+
+    pub fn unknown(&self, set: SetId) -> Option<TermId> {
+        self.unknowns[set as usize]
+    }
+
+    /// The words that sets and their steps take.
+    pub fn remembered(&self) -> usize {
+        self.sets.words + self.steps.len()
+    }
+
+    /// The ranges that may come next.
+    pub fn expected(&self, set: SetId) -> impl Iterator<Item = (u32, u32)> {
+        let nodes = self.sets.get(set).iter().map(|item| &self.network.nodes[item.state as usize]);
+        nodes.flat_map(|node| &node.reads).map(|&(first, last, _)| (first, last))
+    }
+
+    /// The rules that every item of a set is within, outermost first.
+    pub fn enclosing(&self, set: SetId) -> Vec<RuleId> {
+        let rule = |item: &Item| self.network.nodes[item.state as usize].rule;
+        let caller = |item: &Item| {
+            let outer = self.frames.get(item.frame).iter().filter(|entry| entry.back.frame != HERE);
+            let entry = outer.min_by_key(|entry| entry.rule != rule(item))?;
+            Some(entry.back).filter(|back| back.state != ACCEPT)
+        };
+        let stack = |&item: &Item| {
+            let rules = std::iter::successors(Some(item), caller).map(|item| rule(&item) as RuleId);
+            let mut rules: Vec<_> = rules.collect();
+            rules.reverse();
+            rules
+        };
+        let stacks =
+            self.sets.get(set).iter().filter(|item| item.state != ACCEPT).take(256).map(stack);
+        let common = stacks.reduce(|mut common, other| {
+            common.truncate(common.iter().zip(other).take_while(|(a, b)| *a == b).count());
+            common
+        });
+        common.unwrap_or_default()
+    }
+
+    /// Works out the items before any text.
+    pub fn begin(&mut self, rule: RuleId) -> Result<(), Exhausted> {
+        self.clear();
+        let back = Item { state: ACCEPT, frame: 0 };
+        self.calls.push((self.network.ranks[rule], Entry { rule: rule as u32, back }));
+        if self.network.matches_empty[rule] {
+            self.add(back, Cause::Called);
+        }
+        self.close()
+    }
+
+    /// Works out the items that follow `set`.
+    pub fn advance(&mut self, set: SetId, unit: Unit) -> Result<(), Exhausted> {
+        self.clear();
+        let (network, before) = (self.network.clone(), self.sets.get(set).clone());
+        let code = if let Unit::Code(code) = unit { code } else { CR };
+        self.work += before.len();
+        for &item in before.iter() {
+            for &(first, last, state) in &network.nodes[item.state as usize].reads {
+                if (first..=last).contains(&code) {
+                    self.add(Item { state, ..item }, Cause::Read(item));
+                }
+            }
+            if unit == Unit::MaybeCr {
+                self.add(item, Cause::Read(item));
+            }
+        }
+        self.close()
+    }
+
+    fn clear(&mut self) {
+        self.seen.clear();
+        // Clearing takes as long as the table is large, and one large set must not slow the rest.
+        self.seen.shrink_to(8 * self.items.len() + 1024);
+        self.items.clear();
+        self.calls.clear();
+    }
+
+    /// Adds all that follows without reading. Callers outrank the rules they call, so each frame
+    /// is complete by the time that a lower one refers to it.
+    fn close(&mut self) -> Result<(), Exhausted> {
+        let network = self.network.clone();
+        self.follow(&network, 0)?;
+        let mut entries = Vec::new();
+        while let Some(&(rank, _)) = self.calls.peek() {
+            let first = self.items.len();
+            entries.clear();
+            while let Some(&(_, entry)) = self.calls.peek().filter(|call| call.0 == rank) {
+                self.calls.pop();
+                entries.push(entry);
+                let next = self.items.len();
+                let start = Item { state: network.starts[entry.rule as usize], frame: HERE };
+                self.add(start, Cause::Called);
+                self.follow(&network, next)?;
+            }
+            entries.sort_unstable();
+            entries.dedup();
+            let held = self.frames.words;
+            let frame = self.frames.number(&entries);
+            self.work += self.frames.words - held;
+            for at in first..self.items.len() {
+                self.items[at].0.frame = frame;
+                let node = &network.nodes[self.items[at].0.state as usize];
+                for call in &node.calls {
+                    if network.ranks[call.rule as usize] != rank {
+                        self.call(node.rule, call, frame);
+                    }
+                }
+            }
+        }
+        self.charge()
+    }
+
+    /// Skips, calls and returns from the items from `at` on, and from those that this adds.
+    fn follow(&mut self, network: &Network, mut at: usize) -> Result<(), Exhausted> {
+        while let Some(&(item, _)) = self.items.get(at) {
+            let node = &network.nodes[item.state as usize];
+            for &state in &node.skips {
+                self.add(Item { state, ..item }, Cause::Skipped(at));
+            }
+            let is_new = item.frame == HERE;
+            for call in &node.calls {
+                if !is_new || network.ranks[call.rule as usize] == network.ranks[node.rule as usize]
+                {
+                    self.call(node.rule, call, item.frame);
+                }
+            }
+            if node.ends && !is_new {
+                for back in waiting(&self.frames.get(item.frame).clone(), item.frame, node.rule) {
+                    self.add(back, Cause::Returned(at));
+                }
+            }
+            self.charge()?;
+            at += 1;
+        }
+        Ok(())
+    }
+
+    fn call(&mut self, caller: u32, call: &Call, frame: FrameId) {
+        let rank = self.network.ranks[call.rule as usize];
+        let entry = |back| (rank, Entry { rule: call.rule, back });
+        let before = self.calls.len();
+        if self.shortcuts && call.is_tail && frame != HERE {
+            self.calls.extend(waiting(self.frames.get(frame), frame, caller).map(entry));
+        } else {
+            self.calls.push(entry(Item { state: call.back, frame }));
+        }
+        self.work += 4 * (self.calls.len() - before);
+    }
+
+    fn add(&mut self, item: Item, cause: Cause) {
+        self.work += 1;
+        if self.seen.insert(item) {
+            self.items.push((item, cause));
+        }
+    }
+
+    fn charge(&mut self) -> Result<(), Exhausted> {
+        self.budget = self.budget.checked_sub(std::mem::take(&mut self.work)).ok_or(Exhausted)?;
+        Ok(())
+    }
+
+    /// Makes a set of the items that the rest of the text can tell from none.
+    fn keep(&mut self) -> SetId {
+        let matters = |item: &Item| {
+            let node = &self.network.nodes[item.state as usize];
+            item.state == ACCEPT || !node.reads.is_empty() || node.unknown.is_some()
+        };
+        let mut items: Vec<_> = self.items.iter().map(|&(item, _)| item).filter(matters).collect();
+        items.sort_unstable();
+        items.dedup();
+        self.number(&items)
+    }
+
+    fn number(&mut self, items: &[Item]) -> SetId {
+        let set = self.sets.number(items);
+        if set as usize == self.unknowns.len() {
+            let nodes = &self.network.nodes;
+            self.unknowns.push(items.iter().find_map(|item| nodes[item.state as usize].unknown));
+            self.steps.resize(self.steps.len() + self.alphabet.classes() + 1, UNTRIED);
+            self.work += items.len() + self.alphabet.classes() / 32;
+        }
+        set
+    }
+
+    fn forget_sets(&mut self) {
+        self.sets = Pool::default();
+        self.unknowns.clear();
+        self.steps.clear();
+        self.firsts.clear();
+        self.number(&[]);
+    }
+}
+
+/// The items that go on when `rule` ends in `frame`, whose entries these are.
+fn waiting(entries: &[Entry], frame: FrameId, rule: u32) -> impl Iterator<Item = Item> {
+    let entries = &entries[entries.partition_point(|entry| entry.rule < rule)..];
+    let backs = entries.iter().take_while(move |entry| entry.rule == rule).map(|entry| entry.back);
+    backs.map(move |back| if back.frame == HERE { Item { frame, ..back } } else { back })
+}
+
+/// Numbers lists by their content.
+struct Pool<T> {
+    lists: Vec<Rc<[T]>>,
+    numbers: FxHashMap<Rc<[T]>, u32>,
+    /// The memory in use, in words of 32 bits.
+    words: usize,
+}
+
+impl<T> Default for Pool<T> {
+    fn default() -> Self {
+        Self { lists: Vec::new(), numbers: FxHashMap::default(), words: 0 }
+    }
+}
+
+impl<T: Copy + Eq + Hash> Pool<T> {
+    fn number(&mut self, list: &[T]) -> u32 {
+        if let Some(&number) = self.numbers.get(list) {
+            return number;
+        }
+        let (list, number) = (Rc::<[T]>::from(list), self.lists.len() as u32);
+        self.words += OVERHEAD + size_of_val(&*list) / 4;
+        self.numbers.insert(list.clone(), number);
+        self.lists.push(list);
+        number
+    }
+
+    fn get(&self, number: u32) -> &Rc<[T]> {
+        &self.lists[number as usize]
+    }
+}

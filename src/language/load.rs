@@ -1,0 +1,84 @@
+//! From the blocks of a project to the language of one of them.
+
+use super::Language;
+use crate::base::{Code, Diagnostic, Severity};
+use crate::documents::{Directives, Word};
+use crate::meaning::Rules;
+use crate::models::{Grammar, Notation};
+use crate::specs::{Content, EncodingId, Subjects};
+
+impl Language {
+    /// The grammar in a block, with the rules that it sees in its document. Its start rule is
+    /// `start`, if that is given. Other directives are about symbols, and text is not touched.
+    pub fn of(
+        subjects: &Subjects,
+        id: EncodingId,
+        start: Option<&str>,
+    ) -> Result<Self, Diagnostic> {
+        let encoding = &subjects.project.encodings[id];
+        let Some(grammar) = encoding.grammar() else {
+            let error = Diagnostic::error(
+                Code::Usage,
+                "this is a drawing, and only a grammar matches text",
+            );
+            return Err(encoding.failure().unwrap_or(error.at(encoding.span(), "")));
+        };
+        let word = |text: &str| vec![Word { text: text.to_owned(), span: encoding.span() }];
+        let start = start.map_or_else(|| encoding.directives().start.clone(), word);
+        let directives = Directives { start, ..Directives::default() };
+        Rules::new(grammar, &subjects.seen_by(id), &directives, &subjects.project.limits)
+            .map(Self::new)
+    }
+
+    /// The grammar of a project that a user means by `rule`, or by no rule. `remarks` gets what
+    /// was wrong with the other blocks; the language is not to be used if any is an error.
+    pub fn chosen(
+        subjects: &Subjects,
+        rule: Option<&str>,
+        remarks: &mut Vec<Diagnostic>,
+    ) -> Result<Self, Diagnostic> {
+        let encodings = &subjects.project.encodings;
+        let grammars: Vec<_> =
+            (0..encodings.len()).filter(|&id| encodings[id].grammar().is_some()).collect();
+        for encoding in encodings {
+            let is_grammar = matches!(encoding.notation, Notation::Abnf | Notation::Ebnf);
+            if encoding.grammar().is_some() {
+                remarks.extend(encoding.directives().errors.iter().cloned());
+            } else if let Content::Unreadable(error) = &encoding.content {
+                // A rule that only this block defines is undefined, and so decides nothing. What
+                // it adds to another's rule would go unnoticed.
+                if grammars.is_empty() || is_grammar && encoding.block.text.text().contains("=/") {
+                    remarks.push(error.clone());
+                } else if is_grammar {
+                    let warning = Diagnostic { severity: Severity::Warning, ..error.clone() };
+                    remarks.push(warning.note("the rules of this block are left undefined"));
+                }
+            }
+        }
+        let defines = |grammar: &Grammar, name: &str, incremental: bool| {
+            let mut definitions = grammar.definitions.iter();
+            definitions.any(|d| {
+                d.incremental == incremental && d.name.to_lowercase() == name.to_lowercase()
+            })
+        };
+        let defining = |name, incremental| {
+            let has = |&&id: &&usize| {
+                encodings[id].grammar().is_some_and(|g| defines(g, name, incremental))
+            };
+            grammars.iter().find(has)
+        };
+        let marked = || grammars.iter().find(|&&id| !encodings[id].directives().start.is_empty());
+        let id = match (rule, &grammars[..]) {
+            (_, []) => return Err(Diagnostic::error(Code::Usage, "no grammar was found")),
+            (_, [only]) => only,
+            (Some(name), [first, ..]) => {
+                defining(name, false).or(defining(name, true)).unwrap_or(first)
+            }
+            (None, _) => marked().ok_or_else(|| {
+                Diagnostic::error(Code::Usage, format!("there are {} grammars", grammars.len()))
+                    .help("name a rule with `--rule NAME`")
+            })?,
+        };
+        Self::of(subjects, *id, rule)
+    }
+}
