@@ -163,11 +163,14 @@ impl<'a> Reader<'a> {
                 if is_alone && (from != to || to > 0 || steps(row.cell(0)).is_empty()) =>
             {
                 let cell = self.cell(row, 0);
-                if from == 0 && from != to && self.vocabulary.items(cell.0, Side::Source).is_ok() {
-                    self.above[0] = Some(cell.0);
-                    self.claim(number, None, cell, String::new(), ("—", cell.1))?;
-                } else if to == 0 && from != to {
+                if to == 0 && from != to {
                     return self.list_row(number, from, None, to);
+                }
+                if from == 0 && from != to {
+                    self.above[Axis::From as usize] = Some(cell.0);
+                    if self.vocabulary.is_on_both_sides(cell.0) || cell.0.contains('(') {
+                        self.claim(number, None, cell, String::new(), ("—", cell.1)).ok();
+                    }
                 }
                 Ok(())
             }

@@ -15,6 +15,8 @@ mod sheet;
 mod states;
 #[cfg(test)]
 mod tests;
+mod write;
 
 pub use read::read;
 pub use recognize::{Context, has_transition_headings, is_pipe_table, is_transition_table};
+pub use write::write;

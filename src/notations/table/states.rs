@@ -25,6 +25,8 @@ const STARTS: &str = "new|init|create|created|creation|begin|entry|absent|nonexi
 const ENDS: &str = "exit|done|deleted|removed|destroyed|gone|terminated|dropped|stop";
 const SAME: &str = "same|same state|same status|self|itself|unchanged|no change|no state change|\
                     no status change|stay|stays|remain|remains|self loop";
+const LEADS: &str =
+    "go to |goto |back to |return to |stay in |stays |stay |remains |remain in |to ";
 const REFUSALS: &str = "ignore|ignored|reject|refuse|invalid|illegal|forbidden|not allowed|no op|\
                         noop|no|x|err|impossible|cannot happen";
 
@@ -99,7 +101,7 @@ impl Vocabulary {
         self.is_source(text) || self.targets.contains(&name_key(text))
     }
 
-    fn is_on_both_sides(&self, text: &str) -> bool {
+    pub fn is_on_both_sides(&self, text: &str) -> bool {
         self.is_source(text) && self.targets.contains(&name_key(text))
     }
 
@@ -193,9 +195,7 @@ impl Vocabulary {
         if self.is_on_both_sides(text) && !words(text).is_empty() {
             return Some(text);
         }
-        let leads = ["go to ", "goto ", "back to ", "return to ", "stay in ", "stays ", "stay "];
-        let leads =
-            leads.iter().chain(&["remains ", "remain in ", "to "]).filter(|_| side == Side::Target);
+        let leads = LEADS.split('|').filter(|_| side == Side::Target);
         let mut rests = leads.filter_map(|lead| {
             text.split_at_checked(lead.len()).filter(|(start, _)| start.eq_ignore_ascii_case(lead))
         });
@@ -243,6 +243,20 @@ impl Vocabulary {
         let is_clear = said.is_empty() || among(&said, "nonterminal|nonfinal|notterminal");
         Some(is_clear.then_some(Place::Any { live, except }))
     }
+}
+
+/// Whether a cell that shows `name` means that one state, whatever the rest of its table holds.
+pub fn is_plain_name(name: &str) -> bool {
+    let only = [Item { place: Place::State(name.to_owned()), mark: None, remarked: false }];
+    let is_read = |side| Vocabulary::default().items(name, side).is_ok_and(|items| items == only);
+    let count = |brackets: &str| name.matches(|c| brackets.contains(c)).count();
+    is_read(Side::Source)
+        && is_read(Side::Target)
+        && !is_ditto(name)
+        && !Vocabulary::default().refuses(name)
+        && !["/", " and ", " & "].iter().any(|joiner| name.contains(joiner))
+        && !LEADS.split('|').any(|lead| name.to_ascii_lowercase().starts_with(lead))
+        && count("([{") == count(")]}")
 }
 
 /// The first arrow outside brackets, and whether it has two heads.

@@ -7,13 +7,13 @@ use crate::models::Drawing;
 use crate::models::drawing::Kind;
 
 /// A pipe table from rows such as `a | b`, with `;;` between them.
-fn pipes(rows: &str) -> String {
+pub fn pipes(rows: &str) -> String {
     let mut lines: Vec<_> = rows.split(";;").map(|row| format!("| {} |\n", row.trim())).collect();
     lines.insert(1, format!("{}|\n", "|---".repeat(lines[0].matches(" |").count())));
     lines.concat()
 }
 
-fn parsed(text: &str) -> Result<Drawing, Diagnostic> {
+pub fn parsed(text: &str) -> Result<Drawing, Diagnostic> {
     read(&Excerpt::detached(text), None, &Limits::default(), &mut Vec::new())
 }
 
