@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::builder::{Builder, Line};
+use super::builder::{self, Builder, Line};
 use super::slot::Enclosure;
 use super::{Document, Slot, markdown};
 use crate::base::SourceId;
@@ -12,7 +12,7 @@ const PLAIN_STYLES: [&str; 6] = ["listing", "literal", "ditaa", "svgbob", "a2s",
 
 pub fn read(source: SourceId, text: &str) -> Document {
     let mut builder = Builder::new(source, text);
-    let lines = builder.lines();
+    let lines: Vec<_> = builder::lines(text).collect();
     // The language that an attribute list has given the next block, and where that list starts.
     let mut style: Option<(&str, usize)> = None;
     let mut at = 0;
@@ -67,8 +67,11 @@ fn block(
 ) {
     let content = builder.verbatim(lines.clone());
     let slot = Slot::new(builder.span(lines.clone()), "", enclosure);
-    let slot =
-        if builder.text[..lines.start].ends_with('\n') { slot } else { slot.on_a_new_line() };
+    let slot = if builder.text[..lines.start].ends_with(['\n', '\r']) {
+        slot
+    } else {
+        slot.on_a_new_line()
+    };
     builder.code(tag, content, start..lines.end, Some(slot));
 }
 

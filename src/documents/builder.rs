@@ -62,14 +62,6 @@ impl<'a> Builder<'a> {
         Span::new(self.source, range)
     }
 
-    pub fn lines(&self) -> Vec<Line<'a>> {
-        let lines = self.text.split_inclusive('\n').scan(0, |end, text| {
-            let start = std::mem::replace(end, *end + text.len());
-            Some(Line { text: text.trim_end_matches(['\n', '\r']), start, end: *end })
-        });
-        lines.collect()
-    }
-
     pub fn verbatim(&self, range: Range<usize>) -> Excerpt {
         let mut content = Excerpt::at(self.source, range.start);
         content.push(&self.text[range.clone()], range.start);
@@ -97,12 +89,11 @@ impl<'a> Builder<'a> {
 
     /// The inside of a comment, any line of which may be a directive.
     pub fn comment(&mut self, inside: Range<usize>) {
-        let mut start = inside.start;
-        for line in self.text[inside].split_inclusive('\n') {
-            if line.trim_start().starts_with(directive::PREFIX) {
-                self.comments.push(start..start + line.trim_end().len());
+        for line in lines(&self.text[inside.clone()]) {
+            if line.text.trim_start().starts_with(directive::PREFIX) {
+                let start = inside.start + line.start;
+                self.comments.push(start..start + line.text.trim_end().len());
             }
-            start += line.len();
         }
     }
 
@@ -141,7 +132,7 @@ impl<'a> Builder<'a> {
                 return None;
             }
         }
-        let first = self.text[whole.clone()].lines().next().unwrap_or("").trim_end();
+        let first = lines(&self.text[whole.clone()]).next().map_or("", |line| line.text.trim_end());
         let opening = self.span(whole.start..whole.start + first.len());
         let mut block = Block::new(content, notation, opening, self.document.outline.current());
         for comment in std::mem::take(&mut self.comments) {
@@ -187,6 +178,17 @@ impl<'a> Builder<'a> {
         let after = self.section_starts.partition_point(|&start| start <= offset);
         after.checked_sub(1).unwrap_or(Outline::ROOT)
     }
+}
+
+/// The lines of a text, each ended by LF, CRLF or CR.
+pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+    let mut end = 0;
+    std::iter::from_fn(move || {
+        let (start, rest) = (end, text.get(end..).filter(|rest| !rest.is_empty())?);
+        let (line, after) = rest.split_at(rest.find(['\n', '\r']).unwrap_or(rest.len()));
+        end += line.len() + if after.starts_with("\r\n") { 2 } else { after.len().min(1) };
+        Some(Line { text: line, start, end })
+    })
 }
 
 pub fn is_plain(tag: &str) -> bool {

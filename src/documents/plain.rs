@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::builder::{Builder, Line};
+use super::builder::{self, Builder, Line};
 use super::rules::{self, Rule};
 use super::slot::Enclosure;
 use super::{Document, Slot};
@@ -24,15 +24,16 @@ pub fn is_document(text: &str) -> bool {
             .any(|mark| line.starts_with(mark))
     };
     let is_numbered = |line: &&str| numbered(line).is_some() && line.contains(".  ");
-    text.lines().take(FRONT_LINES).any(is_front)
-        || text.lines().any(is_footer)
-        || text.lines().filter(is_numbered).count() > 1
-            && text.contains(".\n\n") | text.contains(".\r\n\r\n")
+    let lines = || builder::lines(text).map(|line| line.text);
+    let is_sentence = |line: &str| line.trim_end().ends_with('.') && line.split(' ').count() > 6;
+    lines().take(FRONT_LINES).any(is_front)
+        || lines().any(is_footer)
+        || lines().filter(is_numbered).count() > 1 && lines().any(is_sentence)
 }
 
 pub fn read(source: SourceId, text: &str) -> Document {
     let mut builder = Builder::new(source, text);
-    let all = builder.lines();
+    let all: Vec<_> = builder::lines(text).collect();
     let is_paginated = all.iter().any(|line| is_footer(line.text) || line.text.contains('\x0c'));
     let (lines, paragraphs) = paragraphs(&all);
     let parts = parts(&lines, paragraphs, text.contains("BNF") || text.contains("Backus"));

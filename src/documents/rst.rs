@@ -1,13 +1,13 @@
 //! reStructuredText: code directives, literal blocks, grid tables, section titles and comments.
 
-use super::builder::{Builder, Line};
+use super::builder::{self, Builder, Line};
 use super::slot::Enclosure;
 use super::{Document, Slot, Word};
 use crate::base::SourceId;
 
 pub fn read(source: SourceId, text: &str) -> Document {
     let mut builder = Builder::new(source, text);
-    let lines = builder.lines();
+    let lines: Vec<_> = builder::lines(text).collect();
     // Each style of title, in the order in which they appear, which is that of their levels.
     let mut styles = Vec::new();
     // The language of literal blocks, which the `highlight` directive sets.
@@ -89,7 +89,8 @@ fn directive(
     let end = options.last().unwrap_or(line).end;
     let indent = " ".repeat(options.first().map_or(line.indent() + 3, Line::indent));
     let slot = Slot::new(builder.span(end..end), &indent, Enclosure::Open).on_a_new_line();
-    let slot = if builder.text[..end].ends_with('\n') { slot } else { slot.on_a_new_line() };
+    let slot =
+        if builder.text[..end].ends_with(['\n', '\r']) { slot } else { slot.on_a_new_line() };
     let (empty, _) = builder.dedented(&[], end);
     let is_part = [":lines:", ":start-", ":end-", ":pyobject:"]
         .into_iter()

@@ -43,7 +43,7 @@ pub fn elements<'a>(lines: impl IntoIterator<Item = &'a str>) -> Option<Elements
             let Some(first) = rest.chars().next().filter(|&c| c != ';') else { break };
             let after = &rest[first.len_utf8()..];
             elements.is_unfinished = matches!(first, '/' | '|');
-            elements.is_telling |= matches!(first, '"' | '%' | '<' | '[' | '*' | '#');
+            elements.is_telling |= matches!(first, '"' | '%' | '<' | '[' | '*' | '#' | '0'..='9');
             rest = match first {
                 '"' => after.split_once('"')?.1,
                 '%' => after.trim_start_matches(|c| in_name(c) || c == '.'),

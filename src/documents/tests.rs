@@ -286,3 +286,80 @@ fn plain_text_is_one_encoding_unless_it_is_laid_out_as_an_rfc() {
     let draft = "Internet-Draft   ABNF\n\n   a = \"b\"\n\n   The end.\n";
     assert_eq!(rewritten("txt", draft, "a = c\n").unwrap(), draft.replace("\"b\"", "c"));
 }
+
+#[test]
+fn line_ends_make_no_difference() {
+    for (format, text) in [
+        ("md", "<!-- triglot: skip -->\n```abnf\na = b\n```\n"),
+        ("adoc", "// triglot: skip\n[,abnf]\n----\na = b\n----\n"),
+        ("rst", ".. triglot: skip\n\n.. code:: abnf\n\n   a = b\n"),
+        ("txt", "Request for Comments: 0 ABNF\n\n  ; triglot: skip\n  a = 1*b\n"),
+    ] {
+        for line_end in ["\r\n", "\r"] {
+            let [saved, clean] =
+                [&text.replace('\n', line_end), text].map(|text| document(format, text));
+            assert_eq!(summary(&saved), summary(&clean));
+            assert!(saved.blocks[0].directives.skip, "{format}");
+        }
+    }
+}
+
+proptest::proptest! {
+    #![proptest_config(proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(7991),
+        failure_persistence: None,
+        ..Default::default()
+    })]
+
+    #[test]
+    fn every_place_in_any_document_is_in_its_text(parts in proptest::collection::vec(proptest::sample::select(&PARTS[..]), 0..24)) {
+        let body = parts.concat();
+        for (format, text) in [
+            ("md", body.clone()),
+            ("adoc", body.clone()),
+            ("rst", body.clone()),
+            ("txt", format!("Request for Comments: 0 ABNF\n{body}")),
+            ("xml", format!("<rfc><artwork>{body}</artwork></rfc>")),
+        ] {
+            let document = document(format, &text);
+            let blocks = document.blocks.iter().flat_map(|block| [Some(block.opening), block.slot.as_ref().map(|slot| slot.span)]);
+            let pins = document.pins.iter().map(|(_, pin)| Some(pin.span()));
+            for span in blocks.chain(pins).chain(document.diagnostics.iter().map(Diagnostic::span)).flatten() {
+                proptest::prop_assert!(text.get(span.range()).is_some(), "{:?}", text);
+            }
+        }
+    }
+}
+
+const PARTS: [&str; 30] = [
+    "\n",
+    "\n\n",
+    "\r",
+    "\r\n",
+    "  ",
+    "\t",
+    "\u{a0}",
+    "é",
+    "> ",
+    "- ",
+    "```",
+    "~~~abnf",
+    "----",
+    "////",
+    "// ",
+    "[,abnf]",
+    ".. ",
+    "code:: ",
+    "::",
+    "| a |\n|---|\n",
+    "+---+",
+    "a = 1*b /",
+    "[Page 1]",
+    "\x0c",
+    "<!--",
+    "-->",
+    "<![CDATA[ ]]>",
+    "&rarr;",
+    "triglot: skip",
+    "VERIFY: 0123abcd",
+];

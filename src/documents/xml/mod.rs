@@ -38,8 +38,7 @@ fn walk(builder: &mut Builder, decoder: &Decoder, limits: &Limits) -> Result<(),
     let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
     let tree = roxmltree::Document::parse_with_options(&masked, options).map_err(|error| {
         let position = error.pos();
-        let lines = builder.lines();
-        let line = lines.get((position.row as usize).saturating_sub(1));
+        let line = builder::lines(builder.text).nth((position.row as usize).saturating_sub(1));
         let at = line.map_or(builder.text.len(), |line| {
             let before = line.text.chars().take((position.col as usize).saturating_sub(1));
             line.start + before.map(char::len_utf8).sum::<usize>()

@@ -31,6 +31,9 @@ impl Plan<'_> {
     }
 }
 
+/// What a stale row may share with the step that corrects it.
+type Likeness = fn(&Step) -> Option<[&str; 2]>;
+
 struct List<'a> {
     edit: &'a Edit<'a>,
     from: usize,
@@ -105,8 +108,7 @@ impl<'a> List<'a> {
     /// Gives each missing step to the old row that it corrects, and groups the rest into new rows.
     fn place(&self, plans: &mut [Plan<'a>]) -> Vec<Vec<&'a Step>> {
         let mut missing = self.edit.missing();
-        // What a corrected row still shares with the step that corrects it, likeliest first.
-        let likenesses: [fn(&Step) -> Option<[&str; 2]>; 4] = [
+        let likenesses: [Likeness; 4] = [
             |step| Some([&step.from, &step.to]),
             |step| (!step.label.is_empty()).then_some([&step.from, &step.label]),
             |step| (!step.label.is_empty()).then_some([&step.label, &step.to]),
