@@ -20,5 +20,7 @@ mod specs;
 #[cfg(test)]
 mod testing;
 
+pub use base::Source;
 #[doc(hidden)]
 pub use cli::run as run_command;
+pub use runs::{Monitor, MonitorError};
