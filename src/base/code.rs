@@ -162,10 +162,11 @@ codes! {
     /// `triglot: start NAME, …`.
     Unreachable = "unreachable",
 
-    /// A state or box has no arrows, or only one to the end.
+    /// A state has no arrows, or only one to the end.
     ///
-    /// No run gets there, so it is taken for decoration and compared with nothing. It is often left
-    /// over from a rename, or its id is mistyped. Connect it or remove it.
+    /// The drawing has a start marker, and no run gets from there to this state, so it is compared
+    /// with nothing. It is often left over from a rename, or its id is mistyped. Connect it or
+    /// remove it.
     Isolated = "isolated",
 
     /// No run that enters a state can reach an end.
@@ -177,13 +178,14 @@ codes! {
     /// One event leads from one state to two different states.
     ///
     /// A reader cannot tell which arrow is taken, and triglot allows either. Tell the two apart
-    /// with guards, as in `retry [n < 3]`, or remove one.
+    /// with guards, as in `retry [n < 3]`, or remove one. In a flowchart only decisions are
+    /// held to this, and a table with a guard column is not.
     TwoWays = "two-ways",
 
     /// A decision lacks an answer.
     ///
-    /// It has a `yes` and no other way out, or only one way out, or none. Draw what happens
-    /// otherwise.
+    /// It has a `yes` and no `no`, or the other way round, or it asks a question and has fewer than
+    /// two ways out. Draw what happens otherwise.
     Unanswered = "unanswered",
 
     /// An error state has no way on.

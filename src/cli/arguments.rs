@@ -1,11 +1,19 @@
 //! The commands, and the flags that several of them share.
 
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
+
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use super::config::Config;
+use super::excludes::Excludes;
+use super::terminal;
 use crate::base::wording::{nearest, quoted};
-use crate::base::{Code, Diagnostic, Limit, Limits};
+use crate::base::{Code, Diagnostic, Limit, Limits, Sources};
 use crate::documents::Format;
+use crate::lints::{Level, Levels};
 use crate::meaning::Detail;
+use crate::models::Notation;
 use crate::models::grammar::CORE_NAMES;
 use crate::specs::Project;
 
@@ -18,6 +26,16 @@ pub struct Arguments {
 }
 
 const AFTER_HELP: &str = "\
+Examples:
+  triglot new door > door.md           start a spec
+  triglot check docs                   verify every spec in a folder
+  triglot convert door.abnf --to mermaid
+  triglot sync docs                    redraw what has gone stale
+  triglot diff --git main              what a branch changes in meaning
+  triglot explain mismatch             what a message means
+
+Settings come from the nearest triglot.toml, and flags win over them.
+
 Exit status:
   0  all holds
   1  a mismatch, or another error in what was checked
@@ -27,6 +45,8 @@ Exit status:
 pub enum Command {
     /// Verify that the encodings of each spec agree
     Check(super::check::Arguments),
+    /// Find faults in each encoding on its own
+    Lint(super::lint::Arguments),
     /// Print the checksum of each encoding
     Sum(super::sum::Arguments),
     /// Show what was read from each block
@@ -45,6 +65,12 @@ pub enum Command {
     Trace(super::trace::Arguments),
     /// Print runs or texts that cover a spec
     Examples(super::examples::Arguments),
+    /// Say what a diagnostic's code means
+    Explain(super::explain::Arguments),
+    /// Print completions for a shell
+    Completions(super::manual::Completions),
+    /// Print the man page
+    Man(super::manual::Page),
 }
 
 /// How to read the input.
@@ -57,13 +83,70 @@ pub struct Reading {
     /// Change a limit, as in `--limit states=10000000`
     #[arg(long, value_name = "NAME=N", value_parser = limit)]
     limit: Vec<(Limit, usize)>,
+    /// Leave out the files that match a pattern, written as in .gitignore
+    #[arg(long, value_name = "PATTERN", value_parser = Excludes::pattern)]
+    exclude: Vec<String>,
+    /// Take the settings from this file, and not from the nearest triglot.toml
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    #[arg(skip)]
+    settled: OnceCell<Box<(Config, Excludes)>>,
 }
 
 impl Reading {
+    /// The settings in `triglot.toml`.
+    pub fn config(&self) -> &Config {
+        &self.settled().0
+    }
+
+    /// The patterns of `--exclude`, and then those of `triglot.toml`, which yield to them.
+    pub fn patterns(&self) -> [&Excludes; 2] {
+        let (config, flags) = self.settled();
+        [flags, &config.excludes]
+    }
+
+    /// Whether a walk from the working directory would leave out the file at `path`.
+    pub fn excludes(&self, path: &Path) -> bool {
+        Excludes::cover(&self.patterns(), path)
+    }
+
     pub fn limits(&self) -> Limits {
-        let mut limits = Limits::default();
+        let mut limits = self.config().limits.clone();
         self.limit.iter().for_each(|&(limit, value)| limits.set(limit, value));
         limits
+    }
+
+    /// A bad setting ends the process, as a bad flag does: nothing may run on half of them.
+    fn settled(&self) -> &(Config, Excludes) {
+        self.settled.get_or_init(|| {
+            let mut sources = Sources::default();
+            let settled = Config::load(self.config.as_deref(), &mut sources).and_then(|config| {
+                let flags = Excludes::new(Path::new("."), &self.exclude);
+                Ok((config, flags.map_err(|message| Diagnostic::error(Code::Usage, message))?))
+            });
+            Box::new(settled.unwrap_or_else(|error| {
+                std::process::exit(terminal::complain(&[error], &sources) as i32)
+            }))
+        })
+    }
+}
+
+/// What fails.
+#[derive(Args)]
+pub struct Judging {
+    /// Fail on warnings too
+    #[arg(long)]
+    pub strict: bool,
+    /// Set a lint to allow, note, warning or error, as in `--lint unused=allow`
+    #[arg(long, value_name = "CODE=LEVEL", value_delimiter = ',', value_parser = lint)]
+    lint: Vec<(Code, Level)>,
+}
+
+impl Judging {
+    pub fn levels(&self, reading: &Reading) -> Levels {
+        let mut levels = reading.config().levels.clone();
+        self.lint.iter().for_each(|&(code, level)| levels.set(code, level));
+        levels
     }
 }
 
@@ -114,12 +197,29 @@ fn format(name: &str) -> Result<Format, &'static str> {
     Format::named(name).ok_or("expected abnf, ebnf, ascii, mermaid, table or markdown")
 }
 
+pub fn notation(name: &str) -> Result<Notation, String> {
+    let found =
+        Notation::ALL.into_iter().find(|notation| notation.name().eq_ignore_ascii_case(name));
+    found.ok_or(format!("the notations are {}", Notation::ALL.map(Notation::name).join(", ")))
+}
+
+fn lint(setting: &str) -> Result<(Code, Level), String> {
+    let (name, level) = setting.split_once('=').ok_or("expected CODE=LEVEL")?;
+    Ok((Levels::lint_named(name)?, Level::named(level)?))
+}
+
 fn limit(setting: &str) -> Result<(Limit, usize), String> {
     let (name, value) = setting.split_once('=').ok_or("expected NAME=N")?;
+    Ok((limit_named(name)?, limit_value(value)?))
+}
+
+pub fn limit_named(name: &str) -> Result<Limit, String> {
     let limit = Limit::ALL.into_iter().find(|limit| limit.name() == name);
-    let limit =
-        limit.ok_or(format!("the limits are {}", Limit::ALL.map(Limit::name).join(", ")))?;
+    limit.ok_or(format!("the limits are {}", Limit::ALL.map(Limit::name).join(", ")))
+}
+
+pub fn limit_value(value: &str) -> Result<usize, String> {
     // Offsets and state numbers have 32 bits.
     let value: i32 = value.parse().map_err(|_| format!("expected a number up to {}", i32::MAX))?;
-    Ok((limit, usize::try_from(value).map_err(|_| "a limit cannot be negative")?))
+    Ok(usize::try_from(value).map_err(|_| "a limit cannot be negative")?)
 }

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::arguments::Reading;
-use super::files;
+use super::arguments::{Judging, Reading, notation};
 use super::output::Printing;
+use super::{files, progress};
 use crate::base::Status;
 use crate::comparison::{Options, check};
 use crate::models::Notation;
@@ -19,9 +19,8 @@ pub struct Arguments {
     /// Documents, encodings or folders; `-` is standard input
     #[arg(default_value = ".", value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Fail on warnings too
-    #[arg(long)]
-    strict: bool,
+    #[command(flatten)]
+    judging: Judging,
     /// Fail on a spec that lacks any of these notations
     #[arg(long, value_name = "NOTATION", value_delimiter = ',', value_parser = notation)]
     require: Vec<Notation>,
@@ -32,15 +31,15 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Status {
-    let project = files::load(&arguments.paths, &arguments.reading);
-    let check =
-        check(&project, &Options { strict: arguments.strict, require: arguments.require.clone() });
+    let Arguments { paths, judging, require, reading, .. } = arguments;
+    let options = Options {
+        strict: judging.strict,
+        require: if require.is_empty() { &reading.config().require } else { require }.clone(),
+        levels: judging.levels(reading),
+        watch: Some(|at, all| progress::say(|| format!("verifying spec {} of {all}", at + 1))),
+    };
+    let project = files::load_at_levels(paths, reading, &options.levels);
+    let check = check(&project, &options);
     arguments.printing.print(&project, Results::Check(&check));
     check.status()
-}
-
-fn notation(name: &str) -> Result<Notation, String> {
-    let found =
-        Notation::ALL.into_iter().find(|notation| notation.name().eq_ignore_ascii_case(name));
-    found.ok_or(format!("the notations are {}", Notation::ALL.map(Notation::name).join(", ")))
 }

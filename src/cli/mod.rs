@@ -2,14 +2,21 @@
 
 mod arguments;
 mod check;
+mod config;
 mod convert;
 mod diff;
 mod examples;
+mod excludes;
+mod explain;
 mod files;
+mod lint;
+mod manual;
 mod matches;
 mod new;
 mod output;
 mod parse;
+mod progress;
+mod roots;
 mod save;
 mod sum;
 mod sync;
@@ -24,7 +31,13 @@ use arguments::{Arguments, Command};
 
 /// Runs the `triglot` command on the arguments of this process.
 pub fn run() -> ExitCode {
-    let status = match Arguments::parse().command {
+    let command = Arguments::parse().command;
+    // These two may wait on their input for as long as it lasts, which is no long run.
+    if !matches!(command, Command::Match(_) | Command::Trace(_)) {
+        progress::start();
+    }
+    let status = match command {
+        Command::Lint(arguments) => lint::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Sum(arguments) => sum::run(&arguments),
         Command::Parse(arguments) => parse::run(&arguments),
@@ -35,6 +48,10 @@ pub fn run() -> ExitCode {
         Command::Match(arguments) => matches::run(&arguments),
         Command::Trace(arguments) => trace::run(&arguments),
         Command::Examples(arguments) => examples::run(&arguments),
+        Command::Explain(arguments) => explain::run(&arguments),
+        Command::Completions(arguments) => manual::completions(&arguments),
+        Command::Man(_) => manual::man(),
     };
+    progress::stop();
     ExitCode::from(status as u8)
 }

@@ -2,22 +2,26 @@
 
 use std::io::{ErrorKind, Write};
 
+use super::progress;
 use crate::base::{Diagnostic, Sources, Status};
 use crate::reports::human;
 
 /// Prints a report, with its colours if the terminal wants them.
 pub fn show(text: &str) {
+    progress::stop();
     written(anstream::stdout().write_all(text.as_bytes()));
 }
 
 /// Prints data, byte for byte.
 pub fn emit(text: &str) {
+    progress::stop();
     written(std::io::stdout().write_all(text.as_bytes()));
 }
 
 /// Prints diagnostics on standard error, and gives the status that they call for.
 pub fn complain(diagnostics: &[Diagnostic], sources: &Sources) -> Status {
     for diagnostic in diagnostics {
+        progress::stop();
         written(anstream::stderr().write_all(human::diagnostic(diagnostic, sources).as_bytes()));
     }
     Status::of(diagnostics)

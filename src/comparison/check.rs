@@ -5,10 +5,12 @@ use rustc_hash::FxHashSet;
 use super::twins::box_names;
 use super::unmatched::routes;
 use super::verify::is_allowed;
-use super::{Outcome, cautions, verify};
+use super::{Outcome, Verdict, verify};
 use crate::base::wording::{list, quoted};
 use crate::base::{Code, Diagnostic, Severity, Status};
-use crate::meaning::{Detail, Machine, View};
+use crate::lints::drawing::Paths;
+use crate::lints::{Levels, Linter};
+use crate::meaning::Detail;
 use crate::models::Notation;
 use crate::specs::{EncodingId, Groups, Project, Spec, Subject, Subjects, are_twins};
 
@@ -18,6 +20,9 @@ pub struct Options {
     pub strict: bool,
     /// Notations that every spec must have.
     pub require: Vec<Notation>,
+    pub levels: Levels,
+    /// Told the index of each spec, and the number of specs, before it is verified.
+    pub watch: Option<fn(usize, usize)>,
 }
 
 #[derive(Debug)]
@@ -50,9 +55,13 @@ pub fn check(project: &Project, options: &Options) -> Check {
     loose.retain(|found| !is_allowed_in_lone(project, &groups, found));
     loose.extend(groups.lone.iter().flat_map(|&id| lone(&subjects, id)));
     loose.extend(groups.forbidden.iter().flat_map(|&id| forbidden(&subjects, id, &groups)));
+    options.levels.apply_in_check(&mut loose);
+    let linter = Linter::new(&subjects);
     let mut specs = Vec::new();
-    for spec in &groups.specs {
+    for (at, spec) in groups.specs.iter().enumerate() {
+        options.watch.inspect(|watch| watch(at, groups.specs.len()));
         let mut outcome = verify(&subjects, spec, &Detail::default());
+        add_lints(&linter, spec, &options.levels, &mut outcome);
         outcome.diagnostics.extend(incomplete(project, &outcome.name, &spec.members, options));
         specs.push(outcome);
     }
@@ -80,6 +89,26 @@ pub fn sum(project: &Project, detail: &Detail) -> (Vec<Outcome>, Vec<Diagnostic>
     (outcomes.collect(), project.diagnostics.clone())
 }
 
+/// Adds what the comparison has not said already, and settles the level of every lint.
+fn add_lints(linter: &Linter, spec: &Spec, levels: &Levels, outcome: &mut Outcome) {
+    let Outcome { diagnostics, verdict, .. } = outcome;
+    let said: FxHashSet<_> = diagnostics
+        .iter()
+        .flat_map(|found| found.marks.iter().map(|mark| (found.code, Some(mark.span))))
+        .collect();
+    // The comparison has reported each block that has no meaning.
+    let lints = spec.members.iter().flat_map(|&id| linter.block(id, &spec.members)).flatten();
+    diagnostics.extend(lints.filter(|found| match found.code {
+        // It knows best what is reached, since it settles readings and borrowed markers.
+        Code::Unreachable => false,
+        // A name that the drawings lack is most likely the very difference that it found.
+        Code::Undefined if *verdict == Verdict::Different => false,
+        code => !said.contains(&(code, found.span())),
+    }));
+    levels.apply_in_check(diagnostics);
+    diagnostics.sort_by_key(|found| std::cmp::Reverse(found.severity));
+}
+
 fn is_allowed_in_lone(project: &Project, groups: &Groups, found: &Diagnostic) -> bool {
     let allowing =
         groups.lone.iter().filter(|&&id| !project.encodings[id].directives().allow.is_empty());
@@ -94,9 +123,7 @@ fn lone(subjects: &Subjects, id: EncodingId) -> Vec<Diagnostic> {
     let mut found = encoding.directives().errors.clone();
     let unreachable = subjects.get(id).and_then(|subject| {
         let Subject::Drawing(figure) = subject else { return Ok(None) };
-        let view = View::alone(&figure, figure.own_reading());
-        let machine = Machine::of_figure(&figure, &view, None, &project.limits, encoding.span())?;
-        Ok(cautions::unreachable(&figure, &machine, Severity::Warning))
+        Ok(Paths::new(&figure, &project.limits, encoding.span())?.unreachable())
     });
     let meant = (encoding.block.is_file && project.files[encoding.file].named)
         || encoding.directives().first.is_some();

@@ -1,0 +1,250 @@
+//! The rules for grammars.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::at_each;
+use crate::base::wording::{count, list, nearest, quoted};
+use crate::base::{Code, Diagnostic, Sources, Span};
+use crate::meaning::{RuleId, Rules};
+use crate::models::Grammar;
+use crate::models::grammar::{CORE_NAMES, Count, Expr, ExprKind};
+
+/// The most pairs of names that one block compares in search of a likely slip.
+const COMPARISONS: usize = 100_000;
+
+/// The names in all the grammars of one document, in lower case.
+pub struct Names<'a> {
+    /// The spelling of each name that `=` or a core rule defines.
+    defined: BTreeMap<String, &'a str>,
+    /// The grammars that use each name.
+    users: FxHashMap<String, Vec<&'a Grammar>>,
+}
+
+impl<'a> Names<'a> {
+    pub fn new(grammars: impl Iterator<Item = &'a Grammar>) -> Self {
+        let mut defined = BTreeMap::from(CORE_NAMES.map(|name| (name.to_lowercase(), name)));
+        let mut users: FxHashMap<_, Vec<&Grammar>> = FxHashMap::default();
+        for grammar in grammars {
+            for rule in &grammar.definitions {
+                if !rule.incremental {
+                    defined.insert(rule.name.to_lowercase(), &rule.name);
+                }
+                // A block that adds to a rule uses the block that defines it.
+                let mut used = Vec::from_iter(rule.incremental.then_some(&*rule.name));
+                rule.body.for_each_leaf(&mut |leaf| used.extend(leaf.name()));
+                for name in used {
+                    let users = users.entry(name.to_lowercase()).or_default();
+                    if !users.last().is_some_and(|&last| std::ptr::eq(last, grammar)) {
+                        users.push(grammar);
+                    }
+                }
+            }
+        }
+        Self { defined, users }
+    }
+
+    pub fn is_used_outside(&self, name: &str, grammar: &Grammar) -> bool {
+        let mut users = self.users.get(&name.to_lowercase()).into_iter().flatten();
+        users.any(|&user| !std::ptr::eq(user, grammar))
+    }
+}
+
+/// The first use of each name that nothing defines, and that no drawing has as a symbol.
+pub fn undefined(
+    grammar: &Grammar,
+    rules: &Rules,
+    names: &Names,
+    is_drawn: impl Fn(&str) -> bool,
+) -> Vec<Diagnostic> {
+    let mut seen = FxHashSet::default();
+    let mut uses = Vec::new();
+    for rule in &rules.rules[..grammar.rules().len()] {
+        rule.body.for_each_leaf(&mut |leaf| {
+            let lacking = leaf.name().filter(|name| rules.find(name).is_none());
+            let first = lacking.filter(|name| seen.insert(name.to_lowercase()) && !is_drawn(name));
+            uses.extend(first.map(|name| (name, rule.name.as_str(), leaf.span)));
+        });
+    }
+    let report = |(at, (name, user, span)): (usize, (&str, &str, Span))| {
+        let others = names.defined.values().copied().filter(|&other| other != user);
+        let affordable = at * names.defined.len() < COMPARISONS;
+        let help = match affordable.then(|| nearest(name, others)).flatten() {
+            Some(near) if is_slip(name, near) => format!("did you mean `{near}`?"),
+            _ => format!("define it, or say where it comes from: `{name} = <see …>`"),
+        };
+        Diagnostic::warning(Code::Undefined, format!("{} is not defined", quoted(name)))
+            .at(span, "")
+            .help(help)
+    };
+    uses.into_iter().enumerate().map(report).collect()
+}
+
+/// Rule names share long parts, as `error-type` and `param-type` do, so few letters may differ.
+fn is_slip(name: &str, other: &str) -> bool {
+    let distance = strsim::damerau_levenshtein(&name.to_lowercase(), &other.to_lowercase());
+    distance <= (name.len() / 4).clamp(1, 3)
+}
+
+/// The rules that nothing uses, beside the start rule and those that `is_excused`.
+pub fn unused(rules: &Rules, is_excused: impl Fn(&str) -> bool) -> Option<Diagnostic> {
+    let others = rules.other_starts.iter().map(|&rule| &rules.rules[rule]);
+    let others: Vec<_> = others.filter(|rule| !is_excused(&rule.name)).collect();
+    let start = &rules.rules[rules.start];
+    let names = list(others.iter().map(|rule| &rule.name), "or");
+    let found = Diagnostic::warning(Code::Unused, format!("the start rule does not reach {names}"));
+    let places = others.iter().map(|rule| (rule.span, "no other rule uses this".to_owned()));
+    (!others.is_empty()).then(|| {
+        at_each(found, places)
+            .at(start.span, "this is taken as the start rule")
+            .help(format!("if that is right, say so with `triglot: start {}`", start.name))
+    })
+}
+
+pub fn duplicates(grammar: &Grammar) -> Vec<Diagnostic> {
+    let mut firsts = FxHashMap::default();
+    let bases = grammar.definitions.iter().filter(|rule| !rule.incremental);
+    let again = bases.filter_map(|rule| {
+        let first = *firsts.entry(rule.name.to_lowercase()).or_insert(rule.name_span);
+        (first != rule.name_span).then(|| {
+            Diagnostic::warning(
+                Code::Duplicate,
+                format!("{} is defined twice, and is read as either", quoted(&rule.name)),
+            )
+            .at(rule.name_span, "")
+            .at(first, "first defined here")
+            .help("remove one, or add alternatives with `=/`")
+        })
+    });
+    again.collect()
+}
+
+/// One warning for each set of rules that only lead back to one another. The rules that merely use
+/// them are not at fault. If the grammar is `drawn`, its state rules are left to the drawing.
+pub fn never_ending(grammar: &Grammar, rules: &Rules, drawn: bool) -> Vec<Diagnostic> {
+    let finishes = finishing(rules);
+    let mut sets: BTreeMap<usize, Vec<RuleId>> = BTreeMap::new();
+    for rule in (0..grammar.rules().len()).filter(|&rule| !finishes[rule]) {
+        if !(drawn && rules.recursion.state[rule]) {
+            sets.entry(rules.recursion.component[rule]).or_default().push(rule);
+        }
+    }
+    let report = |set: Vec<RuleId>| {
+        let names = list(set.iter().map(|&rule| &rules.rules[rule].name), "and");
+        let found = Diagnostic::warning(Code::NeverEnding, format!("{names} can never finish"));
+        let said = "every alternative leads round again";
+        at_each(found, set.iter().map(|&rule| (rules.rules[rule].span, said.to_owned())))
+            .help("add an alternative that stops, or put the recursion in `[…]`")
+    };
+    sets.into_values().map(report).collect()
+}
+
+/// Whether each rule can finish, given that all rules outside its own cycle can.
+///
+/// Each rule and each part of a body is a goal that waits for a number of others, as in unit
+/// propagation on Horn clauses, so every part is visited twice at most.
+fn finishing(rules: &Rules) -> Vec<bool> {
+    let mut waits = vec![1; rules.rules.len()];
+    let mut waiting: Vec<Vec<usize>> = vec![Vec::new(); waits.len()];
+    let mut met = Vec::new();
+    for (id, rule) in rules.rules.iter().enumerate() {
+        let component = &rules.recursion.component;
+        let mut pending = vec![(&rule.body, id)];
+        while let Some((expr, goal)) = pending.pop() {
+            match &expr.kind {
+                ExprKind::Choice(items) => pending.extend(items.iter().map(|item| (item, goal))),
+                ExprKind::Sequence(items) if !items.is_empty() => {
+                    let all = waits.len();
+                    waits.push(items.len());
+                    waiting.push(vec![goal]);
+                    for item in items {
+                        pending.push((item, waits.len()));
+                        waits.push(1);
+                        waiting.push(vec![all]);
+                    }
+                }
+                ExprKind::Repeat(count, item) if count.min > 0 => pending.push((item, goal)),
+                _ => match expr.name().and_then(|name| rules.find(name)) {
+                    Some(used) if component[used] == component[id] => waiting[used].push(goal),
+                    _ => met.push(goal),
+                },
+            }
+        }
+    }
+    while let Some(goal) = met.pop() {
+        waits[goal] = waits[goal].saturating_sub(1);
+        if waits[goal] == 0 {
+            met.append(&mut waiting[goal]);
+        }
+    }
+    waits[..rules.rules.len()].iter().map(|&waits| waits == 0).collect()
+}
+
+pub fn no_base(grammar: &Grammar, names: &Names) -> Vec<Diagnostic> {
+    let rules = grammar.rules().into_iter();
+    let baseless = rules.filter(|rule| !names.defined.contains_key(&rule.name.to_lowercase()));
+    let reports = baseless.map(|rule| {
+        let name = &rule.name;
+        Diagnostic::warning(Code::NoBase, format!("`=/` adds to `{name}`, which is not defined"))
+            .at(rule.name_span, "")
+            .help(format!("write `=`, or say where it comes from: `{name} = <see …>`"))
+    });
+    reports.collect()
+}
+
+pub fn empty_ranges(grammar: &Grammar) -> Vec<Diagnostic> {
+    let reports = parts(grammar).filter_map(|expr| {
+        let message = match expr.kind {
+            ExprKind::Range(first, last) if first > last => {
+                "this range runs backwards, so nothing matches it".to_owned()
+            }
+            ExprKind::Repeat(Count { min, max: Some(max) }, _)
+            | ExprKind::List(Count { min, max: Some(max) }, _)
+                if min > max =>
+            {
+                format!("nothing is repeated at least {min} times and at most {max}")
+            }
+            _ => return None,
+        };
+        Some(Diagnostic::warning(Code::EmptyRange, message).at(expr.span, "").help("swap the two"))
+    });
+    reports.collect()
+}
+
+/// The first use of each extension of RFC 5234.
+pub fn extensions(grammar: &Grammar, sources: &Sources) -> Vec<Diagnostic> {
+    let mut uses: BTreeMap<&str, (Span, usize)> = BTreeMap::new();
+    for expr in parts(grammar) {
+        let written = sources[expr.span.source].text().get(expr.span.range()).unwrap_or_default();
+        let message = match (&expr.kind, written.get(..2)) {
+            (ExprKind::List(..), _) => "`#` lists are from RFC 9110, not RFC 5234",
+            (ExprKind::String { .. }, Some("%s" | "%S" | "%i" | "%I")) => {
+                "`%s` and `%i` strings are from RFC 7405, not RFC 5234"
+            }
+            _ => continue,
+        };
+        uses.entry(message).or_insert((expr.span, 0)).1 += 1;
+    }
+    let reports = uses.into_iter().map(|(message, (span, number))| {
+        let more = (number > 1).then(|| format!("here and in {}", count(number - 1, "more place")));
+        Diagnostic::warning(Code::Extension, message).at(span, more.unwrap_or_default())
+    });
+    reports.collect()
+}
+
+/// Every part of every definition, in source order.
+fn parts(grammar: &Grammar) -> impl Iterator<Item = &Expr> {
+    let mut pending: Vec<_> = grammar.definitions.iter().rev().map(|rule| &rule.body).collect();
+    std::iter::from_fn(move || {
+        let expr = pending.pop()?;
+        match &expr.kind {
+            ExprKind::Sequence(items) | ExprKind::Choice(items) => {
+                pending.extend(items.iter().rev());
+            }
+            ExprKind::Repeat(_, item) | ExprKind::List(_, item) => pending.push(item),
+            _ => {}
+        }
+        Some(expr)
+    })
+}

@@ -1,0 +1,165 @@
+//! Runs the rules on the blocks of a project.
+//!
+//! A block is judged alone, but what stands beside it can excuse it: a grammar may use the rules of
+//! its document and the symbols of its spec's drawings, and a drawing may leave its markers to a twin.
+
+use std::cell::OnceCell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::grammar::Names;
+use super::{Levels, drawing, grammar};
+use crate::base::Diagnostic;
+use crate::meaning::{Figure, Keys, Label, Rules};
+use crate::models::drawing::Kind;
+use crate::models::{Notation, key};
+use crate::specs::{EncodingId, Groups, Project, Subject, Subjects};
+
+/// All that there is to say of each block on its own. One that cannot be read is an error.
+pub fn lint(project: &Project, levels: &Levels) -> Vec<Diagnostic> {
+    let subjects = Subjects::new(project);
+    let (groups, linter) = (Groups::new(&subjects), Linter::new(&subjects));
+    let mut company: FxHashMap<EncodingId, &[EncodingId]> = FxHashMap::default();
+    for spec in &groups.specs {
+        company.extend(spec.members.iter().map(|&id| (id, &spec.members[..])));
+        for lender in spec.members.iter().flat_map(|&id| lenders(&subjects, id)) {
+            company.entry(lender).or_insert(&spec.members);
+        }
+    }
+    let mut all = project.diagnostics.clone();
+    for (id, encoding) in project.encodings.iter().enumerate() {
+        let mut found = encoding.directives().errors.clone();
+        let warnings = encoding.warnings.iter();
+        found.extend(warnings.filter(|found| !linter.allows(id, found)).cloned());
+        // A table of forbidden transitions is no machine.
+        if groups.forbidden.binary_search(&id).is_ok() {
+            found.extend(encoding.failure());
+        } else {
+            let spec = company.get(&id).copied().unwrap_or_default();
+            found.extend(linter.block(id, spec).unwrap_or_else(|error| vec![error]));
+        }
+        found.sort_by_key(Diagnostic::span);
+        all.extend(found);
+    }
+    // A rule that several blocks add to is part of each.
+    let mut seen = FxHashSet::default();
+    all.retain(|found| seen.insert((found.span(), found.message.clone())));
+    levels.apply_alone(&mut all);
+    all
+}
+
+/// The other grammars of its document from which a block takes rules.
+fn lenders(subjects: &Subjects, id: EncodingId) -> Vec<EncodingId> {
+    let is_grammar = subjects.project.encodings[id].grammar().is_some();
+    let Some(Ok(Subject::Grammar(rules))) = is_grammar.then(|| subjects.get(id)) else {
+        return Vec::new();
+    };
+    let others = subjects.other_grammars(id);
+    rules.borrowed_from.iter().map(|&at| others[at]).collect()
+}
+
+pub struct Linter<'a> {
+    subjects: &'a Subjects<'a>,
+    /// For each file, the names in its grammars.
+    names: Vec<OnceCell<Names<'a>>>,
+}
+
+impl<'a> Linter<'a> {
+    pub fn new(subjects: &'a Subjects<'a>) -> Self {
+        Self { subjects, names: subjects.project.files.iter().map(|_| OnceCell::new()).collect() }
+    }
+
+    /// The warnings for one block that it does not `allow`, or why it has no meaning. `spec` holds
+    /// the members of its spec, if it has one.
+    pub fn block(
+        &self,
+        id: EncodingId,
+        spec: &[EncodingId],
+    ) -> Result<Vec<Diagnostic>, Diagnostic> {
+        let mut found = match self.subjects.get(id)? {
+            Subject::Grammar(rules) => self.grammar(id, &rules, spec),
+            Subject::Drawing(figure) => self.drawing(id, &figure, spec)?,
+        };
+        found.extend(drawing::mermaid_size(&self.subjects.project.encodings[id]));
+        found.retain(|found| !self.allows(id, found));
+        Ok(found)
+    }
+
+    fn allows(&self, id: EncodingId, found: &Diagnostic) -> bool {
+        self.subjects.project.encodings[id].directives().allow.contains(&found.code)
+    }
+
+    fn grammar(&self, id: EncodingId, rules: &Rules, spec: &[EncodingId]) -> Vec<Diagnostic> {
+        let project = self.subjects.project;
+        let encoding = &project.encodings[id];
+        let Some(written) = encoding.grammar() else { return Vec::new() };
+        let names = self.names[encoding.file].get_or_init(|| {
+            let document = &project.encodings[project.files[encoding.file].encodings.clone()];
+            Names::new(document.iter().filter_map(|encoding| encoding.grammar()))
+        });
+        let has_drawing = spec.iter().any(|&id| project.encodings[id].drawing().is_some());
+        let drawn = OnceCell::new();
+        // A member that cannot be read may have any symbol.
+        let is_drawn = |name: &str| {
+            let keys = || spec.iter().map(|&id| self.drawn_keys(id)).collect::<Option<Vec<_>>>();
+            let keys = drawn.get_or_init(|| Some(Keys::from_iter(keys()?.into_iter().flatten())));
+            keys.as_ref().is_none_or(|keys| keys.contains(&key(name)))
+        };
+        let mut found = grammar::undefined(written, rules, names, is_drawn);
+        found.extend(grammar::unused(rules, |name| names.is_used_outside(name, written)));
+        found.extend(grammar::duplicates(written));
+        found.extend(grammar::never_ending(written, rules, has_drawing));
+        found.extend(grammar::no_base(written, names));
+        found.extend(grammar::empty_ranges(written));
+        if encoding.notation == Notation::Abnf {
+            found.extend(grammar::extensions(written, &project.sources));
+        }
+        found
+    }
+
+    /// The key of every text by which a block draws a symbol. `None` if it cannot be read.
+    fn drawn_keys(&self, id: EncodingId) -> Option<Vec<String>> {
+        if self.subjects.project.encodings[id].grammar().is_some() {
+            return Some(Vec::new());
+        }
+        let subject = self.subjects.get(id).ok()?;
+        let figure = subject.figure()?;
+        let nodes = figure.drawing.nodes.iter().filter(|_| figure.notation == Notation::Mermaid);
+        let ids = nodes.map(|node| key(&node.id));
+        Some(figure.labels.iter().flat_map(Label::keys).chain(ids).collect())
+    }
+
+    fn drawing(
+        &self,
+        id: EncodingId,
+        figure: &Figure,
+        spec: &[EncodingId],
+    ) -> Result<Vec<Diagnostic>, Diagnostic> {
+        let project = self.subjects.project;
+        let encoding = &project.encodings[id];
+        if figure.drawing.script.is_some() {
+            return Ok(Vec::new());
+        }
+        let marks = |id: EncodingId, kind: Kind| {
+            let drawing = project.encodings[id].drawing();
+            drawing.is_some_and(|drawing| drawing.nodes.iter().any(|node| node.kind == kind))
+        };
+        // Where runs start or end is then for the twin to say, and the twin is linted.
+        let borrows = |kind| {
+            figure.notation != Notation::Mermaid
+                && !marks(id, kind)
+                && spec.iter().any(|&other| marks(other, kind))
+        };
+        let paths = drawing::Paths::new(figure, &project.limits, encoding.span())?;
+        let mut found = Vec::from_iter(drawing::headless(figure));
+        found.extend(drawing::two_ways(figure, &encoding.block.text));
+        found.extend(drawing::unanswered(figure));
+        if !borrows(Kind::Start) {
+            found.extend(paths.unreachable().into_iter().chain(paths.isolated()));
+        }
+        if !borrows(Kind::End) {
+            found.extend(paths.endless().into_iter().chain(paths.stuck_errors()));
+        }
+        Ok(found)
+    }
+}
