@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::support::{Folder, assert_golden};
-use crate::trace::{ORDER, json_lines};
+use crate::trace::{ORDER, WORKED, json_lines, worked};
 
 const TRACE: &str = "trace a.md --field event --by run --coverage --strict --format json";
 
@@ -39,5 +39,14 @@ fn trace_confirms_the_examples_even_of_awkward_symbols() {
             let finding = findings.iter().find(|found| found["run"] == json!(number.to_string()));
             assert_eq!(finding.unwrap()["code"], miss["expect"], "{miss}");
         }
+    }
+}
+
+#[test]
+fn the_examples_of_each_worked_spec_conform_and_cover_it() {
+    for (spec, ..) in WORKED {
+        let log = worked(&format!("examples . --spec {spec} --format log"), "").out;
+        let reply = worked(&TRACE.replace("a.md", &format!(". --spec {spec}")), &log);
+        assert_eq!(reply.status, 0, "{reply:?}");
     }
 }

@@ -1,11 +1,12 @@
 //! `triglot trace`, its gate, and the logs and samples of the worked specs.
 
 use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Reply, assert_golden};
+use crate::support::{Folder, ROOT, Reply, assert_golden, run_in};
 
 pub const ORDER: &str = "\
 # Orders
@@ -186,4 +187,78 @@ fn the_gate_denies_a_line_that_it_cannot_read_and_goes_on() {
         answers[4],
         json!({"allow": false, "state": ["Shipped"], "allowed": [], "may_end": true})
     );
+}
+
+/// Runs `triglot` among the worked specs.
+pub fn worked(arguments: &str, input: &str) -> Reply {
+    run_in(Path::new(ROOT).join("specs/agents"), &Vec::from_iter(arguments.split(' ')), input)
+}
+
+fn files_in(folder: &str) -> usize {
+    std::fs::read_dir(Path::new(ROOT).join("specs/agents").join(folder)).unwrap().count()
+}
+
+/// Each worked spec, the extension of its logs, and the code, line and state of each fault in the
+/// bad one.
+pub const WORKED: [(&str, &str, &str); 8] = [
+    ("instruction", "log", "not-allowed 9 running"),
+    ("transaction", "jsonl", "not-allowed 7 error"),
+    ("rate-limiter", "log", "not-allowed 4 throttle"),
+    ("turn", "log", "not-allowed 6 fix"),
+    ("pipeline", "log", "not-allowed 5 cite-class"),
+    ("request-loop", "log", "not-allowed 7 screening"),
+    ("node", "jsonl", "not-allowed 4 draft, unfinished 3 deprecated"),
+    ("risk", "log", "not-allowed 7 level-3"),
+];
+
+#[test]
+fn the_worked_specs_agree_in_three_notations_and_are_pinned() {
+    let reply = worked("check --strict --require abnf,ascii,mermaid", "");
+    assert_eq!(reply.status, 0, "{}", reply.out);
+    assert_eq!(reply.out.matches(", as pinned").count(), WORKED.len());
+}
+
+#[test]
+fn each_worked_log_conforms_or_fails_where_its_document_says() {
+    for (spec, extension, faults) in WORKED {
+        let fields = if extension == "jsonl" { " --field event --by run" } else { "" };
+        for (kind, status, expected) in [("good", 0, ""), ("bad", 1, faults)] {
+            let log = format!("logs/{spec}.{kind}.{extension}");
+            let reply = worked(&format!("trace . {log} --spec {spec} --format json{fields}"), "");
+            let mut findings = json_lines(&reply);
+            findings.retain(|line| line["summary"].is_null());
+            let fault = |it: &Value| format!("{} {} {}", it["code"], it["line"], it["state"][0]);
+            let found = Vec::from_iter(findings.iter().map(fault)).join(", ").replace('"', "");
+            assert_eq!((reply.status, &*found, &*reply.err), (status, expected, ""), "{log}");
+        }
+    }
+    assert_eq!(files_in("logs"), 2 * WORKED.len());
+}
+
+#[test]
+fn each_worked_sample_matches_or_fails_where_its_document_says() {
+    let instruction = "grammars/instruction.abnf --rule document";
+    let agents = "grammars/agents-md.abnf --rule agents-md";
+    let samples = [
+        (instruction, "rotate-keys.instr", None),
+        (instruction, "no-postcondition.instr", Some((14, 4))),
+        (agents, "well-formed.md", None),
+        (agents, "non-ascii.md", Some((6, 28))),
+        (agents, "no-modal.md", Some((6, 3))),
+        (agents, "bad-call.md", Some((5, 18))),
+    ];
+    for (grammar, sample, fault) in samples {
+        let reply = worked(&format!("match {grammar} samples/{sample} --format json"), "");
+        let found = &reply.json()["diagnostics"][0];
+        let place = found["line"].as_u64().zip(found["column"].as_u64());
+        assert_eq!((reply.status, place), (i32::from(fault.is_some()), fault), "{sample}");
+    }
+    assert_eq!(files_in("samples"), samples.len());
+}
+
+#[test]
+fn the_gate_denies_a_level_3_action_until_it_is_confirmed() {
+    let asked = "evidence\nevidence\nevidence\nact\nask\nconfirm\nact\n";
+    let reply = worked("trace risk-levels.md --gate", asked);
+    assert_eq!(reply.out, "allow\nallow\nallow\ndeny\nallow\nallow\nallow\n");
 }
