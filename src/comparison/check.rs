@@ -55,6 +55,7 @@ pub fn check(project: &Project, options: &Options) -> Check {
     loose.retain(|found| !is_allowed_in_lone(project, &groups, found));
     loose.extend(groups.lone.iter().flat_map(|&id| lone(&subjects, id)));
     loose.extend(groups.forbidden.iter().flat_map(|&id| forbidden(&subjects, id, &groups)));
+    loose.extend(super::collected::compare(&subjects, &groups.specs));
     options.levels.apply_in_check(&mut loose);
     let linter = Linter::new(&subjects);
     let mut specs = Vec::new();

@@ -7,6 +7,8 @@
 mod behaviour;
 mod cautions;
 mod check;
+mod collected;
+pub mod grammars;
 mod member;
 mod mismatch;
 mod names;

@@ -3,19 +3,22 @@
 use std::path::Path;
 use std::rc::Rc;
 
+use super::grammars::{self, Party, Scope};
 use super::member::Member;
 use super::outcome::{Checked, Findings, Outcome, Verdict};
 use super::settle::{Cast, Failure};
 use super::{behaviour, cautions, names, naming, pins, state_rules, twins};
 use crate::base::{Code, Diagnostic, Severity, wording};
+use crate::language::Language;
 use crate::meaning::{Detail, Level};
-use crate::specs::{Project, Spec, Subjects};
+use crate::specs::{EncodingId, Project, Spec, Subjects};
 
 /// `detail` applies to a grammar that is the only member.
 pub fn verify(subjects: &Subjects, spec: &Spec, detail: &Detail) -> Outcome {
     let project = subjects.project;
     let mut findings = Findings::default();
     let mut members = gather(subjects, spec, &mut findings.diagnostics);
+    let grammars = compare_grammars(subjects, &mut members, &mut findings);
     let unsettled =
         |&id| Checked { id, reading: None, canonical: None, machine: None, stale: false };
     let mut outcome = Outcome {
@@ -50,9 +53,15 @@ pub fn verify(subjects: &Subjects, spec: &Spec, detail: &Detail) -> Outcome {
         pairs = twins::find(&members);
     }
 
+    let mut grammars_differ = false;
+    if let Some((leading, others)) = &grammars {
+        follow_leading(&mut outcome, *leading, others);
+        grammars_differ = others.iter().any(|&(_, verdict)| verdict == Verdict::Different);
+    }
+
     let mut diagnostics = findings.diagnostics;
     diagnostics.retain(|found| !is_allowed(project, spec, found));
-    if !findings.differing.is_empty() {
+    if grammars_differ || !findings.differing.is_empty() {
         outcome.verdict = Verdict::Different;
     } else if diagnostics.iter().all(|found| found.severity != Severity::Error) {
         outcome.verdict = Verdict::Equivalent;
@@ -81,7 +90,7 @@ fn compare(
             findings.diagnostics.push(refusal);
         }
     }
-    offer_sync(project, cast, &mut findings.diagnostics);
+    offer_sync(project, cast, &outcome.encodings, &mut findings.diagnostics);
     findings.diagnostics.extend(cautions::of_spec(cast, &settlement));
 
     let keying = Rc::new(settlement.keying);
@@ -139,23 +148,64 @@ fn gather<'a>(
         let error = Diagnostic::error(Code::Directive, "this spec has two authorities");
         diagnostics.push(error.at(second, "").at(first, "the other"));
     }
-    let grammars = members.iter().filter(|member| member.subject.rules().is_some());
-    let leading = grammars
-        .min_by_key(|member| member.encoding.directives().authority.is_none())
-        .map(|member| member.id);
-    for other in members
-        .extract_if(.., |member| member.subject.rules().is_some() && Some(member.id) != leading)
-    {
-        diagnostics.push(
-            Diagnostic::error(
-                Code::Undecided,
-                "this spec has a second grammar, and triglot does not compare two grammars",
-            )
-            .at(other.encoding.span(), "")
-            .help("mark one `triglot: skip`"),
-        );
-    }
     members
+}
+
+/// Takes out every grammar but the leading one, and compares each with that on the text that they
+/// match. Gives the leading grammar, and the verdict on each other.
+fn compare_grammars(
+    subjects: &Subjects,
+    members: &mut Vec<Member>,
+    findings: &mut Findings,
+) -> Option<(EncodingId, Vec<(EncodingId, Verdict)>)> {
+    let is_grammar = |member: &Member| member.subject.rules().is_some();
+    let grammars = members.iter().filter(|member| is_grammar(member));
+    let leading = grammars.min_by_key(|member| member.encoding.directives().authority.is_none())?;
+    let (leading, title) = (leading.id, leading.title.clone());
+    let others: Vec<_> =
+        members.extract_if(.., |member| is_grammar(member) && member.id != leading).collect();
+    let verdict = |other: &Member| {
+        let languages = Language::of(subjects, leading, None)
+            .and_then(|first| Ok([first, Language::of(subjects, other.id, None)?]));
+        let [first, second] = match &languages {
+            Ok(languages) => languages,
+            Err(error) => {
+                findings.diagnostics.push(error.clone());
+                return (other.id, Verdict::Undecided);
+            }
+        };
+        let parties = [
+            Party { language: first, title: &title },
+            Party { language: second, title: &other.title },
+        ];
+        let compared =
+            grammars::compare(parties, Scope::Whole, Code::Mismatch, &subjects.project.limits);
+        findings.diagnostics.extend(compared.diagnostics);
+        if compared.verdict == Verdict::Different {
+            let starts = [first, second].map(|language| language.name(language.rules.start));
+            let of_start = compared.changes.iter().find(|change| starts.contains(&&*change.rule));
+            let text = of_start.and_then(|change| change.text.as_ref());
+            findings.differences.extend(text.map(|text| text.chars().map(String::from).collect()));
+        }
+        (other.id, compared.verdict)
+    };
+    Some((leading, others.iter().map(verdict).collect()))
+}
+
+/// A grammar that matches the same texts as the leading one shares its checksum and its fate.
+fn follow_leading(outcome: &mut Outcome, leading: EncodingId, others: &[(EncodingId, Verdict)]) {
+    let Some(lead) = outcome.encodings.iter().find(|checked| checked.id == leading) else { return };
+    let (canonical, machine, stale) = (lead.canonical.clone(), lead.machine.clone(), lead.stale);
+    for checked in &mut outcome.encodings {
+        match others.iter().find(|&&(id, _)| id == checked.id) {
+            Some((_, Verdict::Equivalent)) => {
+                (checked.canonical, checked.machine, checked.stale) =
+                    (canonical.clone(), machine.clone(), stale);
+            }
+            Some((_, Verdict::Different)) => checked.stale = true,
+            Some((_, Verdict::Undecided)) | None => {}
+        }
+    }
 }
 
 /// The member marked `authority`, else the grammar, else the first.
@@ -189,14 +239,21 @@ fn name(project: &Project, spec: &Spec, members: &[Member]) -> String {
         .to_owned()
 }
 
-fn offer_sync(project: &Project, cast: &Cast, diagnostics: &mut [Diagnostic]) {
+fn offer_sync(
+    project: &Project,
+    cast: &Cast,
+    encodings: &[Checked],
+    diagnostics: &mut [Diagnostic],
+) {
     let authority = &cast.members[cast.authority];
     let Some(error) = diagnostics.iter_mut().find(|found| found.code == Code::Mismatch) else {
         return;
     };
     if authority.subject.rules().is_some() || authority.encoding.directives().authority.is_some() {
-        let mut files: Vec<_> =
-            cast.members.iter().map(|member| project.name(member.encoding.span())).collect();
+        let mut files: Vec<_> = encodings
+            .iter()
+            .map(|checked| project.name(project.encodings[checked.id].span()))
+            .collect();
         files.dedup();
         error.help.push(format!(
             "if {} is right, `triglot sync {}` rewrites the rest from it",

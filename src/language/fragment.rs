@@ -22,7 +22,7 @@ pub enum Step {
 }
 
 /// State 0 is the start.
-#[derive(Debug)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct Fragment {
     pub ends: Vec<bool>,
     pub edges: Vec<(State, Step, State)>,

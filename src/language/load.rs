@@ -1,9 +1,12 @@
 //! From the blocks of a project to the language of one of them.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::Language;
 use crate::base::{Code, Diagnostic, Severity};
 use crate::documents::{Directives, Word};
 use crate::meaning::Rules;
+use crate::models::grammar::Definition;
 use crate::models::{Grammar, Notation};
 use crate::specs::{Content, EncodingId, Subjects};
 
@@ -28,6 +31,49 @@ impl Language {
         let directives = Directives { start, ..Directives::default() };
         Rules::new(grammar, &subjects.seen_by(id), &directives, &subjects.project.limits)
             .map(Self::new)
+    }
+
+    /// Several blocks as one grammar. Where two define a rule, the first stands.
+    pub fn merged(subjects: &Subjects, ids: &[EncodingId]) -> Result<Self, Diagnostic> {
+        Self::completed(subjects, ids, &[])
+    }
+
+    /// The blocks `ids` as one grammar, to which `spare` blocks give only the rules that it lacks.
+    pub fn completed(
+        subjects: &Subjects,
+        ids: &[EncodingId],
+        spare: &[EncodingId],
+    ) -> Result<Self, Diagnostic> {
+        let encodings = ids.iter().chain(spare).map(|&id| &subjects.project.encodings[id]);
+        let mut definer = FxHashMap::default();
+        let mut merged = Grammar::default();
+        for (at, encoding) in encodings.clone().enumerate() {
+            let definitions = encoding.grammar().map_or(&[][..], |grammar| &grammar.definitions);
+            let mut based = FxHashSet::default();
+            for name in definitions
+                .iter()
+                .filter(|rule| !rule.incremental)
+                .map(|rule| rule.name.to_lowercase())
+            {
+                definer.entry(name.clone()).or_insert(at);
+                based.insert(name);
+            }
+            let counts = |rule: &&Definition| {
+                let name = rule.name.to_lowercase();
+                let Some(&first) = definer.get(&name).filter(|&&first| first != at) else {
+                    return true;
+                };
+                !based.contains(&name) && (at < ids.len() || first >= ids.len())
+            };
+            merged.definitions.extend(definitions.iter().filter(counts).cloned());
+        }
+        if merged.definitions.is_empty() {
+            return Err(Diagnostic::error(Code::Usage, "no grammar was found"));
+        }
+        let start =
+            encodings.flat_map(|encoding| &encoding.directives().start).take(1).cloned().collect();
+        let directives = Directives { start, ..Directives::default() };
+        Rules::new(&merged, &[], &directives, &subjects.project.limits).map(Self::new)
     }
 
     /// The grammar of a project that a user means by `rule`, or by no rule. `remarks` gets what

@@ -2,19 +2,19 @@
 
 use std::rc::Rc;
 
-use super::chart::{Answer, Chart};
+use super::chart::{Answer, Chart, SetId};
+use super::expected::expected;
 use super::network::{Network, Opened};
 use super::terms::{Language, Term, TermId};
-use super::text::{CR, LF, Text, code_point, code_points};
+use super::text::{CR, LF, Text, code_point};
 use super::tree::{self, Branch};
 use crate::automata::Exhausted;
 use crate::base::wording::quoted;
 use crate::base::{Code, Diagnostic, Limit, Limits, Span};
 use crate::meaning::RuleId;
 
-/// A message names at most this many enclosing rules, and this many things that may come next.
+/// A message names at most this many enclosing rules.
 const ENCLOSING: usize = 10;
-const EXPECTED: usize = 24;
 
 pub struct Matcher<'a> {
     language: &'a Language,
@@ -39,10 +39,7 @@ impl<'a> Matcher<'a> {
     pub fn judge(&mut self, text: Text, span: Span) -> Result<(), Diagnostic> {
         match self.answer(text).map_err(|Exhausted| refusal(self.limits, span))? {
             Answer::Match => Ok(()),
-            Answer::NoMatch(offset, set) => {
-                let expected = self.quick.expected(set).collect();
-                Err(self.no_match(text, span, offset, expected, self.quick.accepts(set)))
-            }
+            Answer::NoMatch(offset, set) => Err(self.no_match(text, span, offset, set)),
             Answer::Open(offset, term) => Err(self.undecided(place(text, span, offset), term)),
         }
     }
@@ -84,28 +81,11 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    fn no_match(
-        &mut self,
-        text: Text,
-        span: Span,
-        offset: usize,
-        expected: Vec<(u32, u32)>,
-        may_end: bool,
-    ) -> Diagnostic {
+    fn no_match(&mut self, text: Text, span: Span, offset: usize, set: SetId) -> Diagnostic {
         let language = self.language;
         let found = text.at(offset);
-        let wants_cr = expected.iter().any(|&(first, last)| (first..=last).contains(&CR));
-        let mut expected = code_points(expected);
-        if expected.len() > EXPECTED {
-            let more = expected.drain(EXPECTED - 1..).count();
-            expected.push(format!("{more} more"));
-        }
-        expected.extend(may_end.then(|| "the end of the text".to_owned()));
-        let expected = match expected.split_last() {
-            None => "no text can complete this".to_owned(),
-            Some((only, [])) => format!("expected {only}"),
-            Some((last, rest)) => format!("expected {} or {last}", rest.join(", ")),
-        };
+        let wants_cr = self.quick.expected(set).any(|(first, last)| (first..=last).contains(&CR));
+        let (may_end, expected) = (self.quick.accepts(set), expected(&mut self.quick, set));
         let fault = match found {
             Some((code, _)) => format!("{} cannot come here", code_point(code)),
             None => "it ends too soon".to_owned(),

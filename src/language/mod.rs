@@ -3,21 +3,32 @@
 //!
 //! A [`Language`] is a grammar's rules as [`terms`]. Each rule opens into a [`fragment`], an
 //! automaton over ranges of code points. The [`Matcher`] joins fragments into a [`network`] and
-//! runs a [`chart`] on it.
+//! runs a [`chart`] on it. To find the [`changes`] between two grammars, their rules are paired
+//! ([`pairing`]) and proved equal ([`proof`]), or else told apart by a text ([`search`]).
 
 mod alphabet;
+mod changes;
 mod chart;
+mod derive;
+mod expected;
 mod fragment;
 mod load;
 mod matcher;
 mod network;
+mod pairing;
+mod proof;
+mod samples;
+mod search;
 mod terms;
 #[cfg(test)]
 mod tests;
 mod text;
 mod tree;
 
+pub use changes::{Change, Changes, Doubt, Scope, changes};
 pub use matcher::Matcher;
+pub use samples::{Samples, samples};
+pub use search::Witness;
 pub use terms::Language;
 pub use text::{Text, Units};
 pub use tree::Branch;

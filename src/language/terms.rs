@@ -26,6 +26,19 @@ pub enum Term {
     Repeat(Count, TermId),
 }
 
+impl Term {
+    /// An unknown in one spelling, by which it is known in another grammar.
+    pub fn unknown(&self) -> Option<String> {
+        match self {
+            Self::Unknown(prose) if prose.starts_with('<') => {
+                Some(prose.split_whitespace().collect::<Vec<_>>().join(" "))
+            }
+            Self::Unknown(name) => Some(name.to_lowercase()),
+            _ => None,
+        }
+    }
+}
+
 /// The shortest text of a term that needs nothing unknown.
 #[derive(Debug, Clone, Copy)]
 pub struct Shortest {
@@ -60,7 +73,7 @@ impl Language {
     }
 
     /// Where a rule is defined. A core rule is defined nowhere.
-    pub(super) fn place(&self, rule: RuleId) -> Option<Span> {
+    pub fn place(&self, rule: RuleId) -> Option<Span> {
         Some(&self.rules.rules[rule]).filter(|rule| !rule.core).map(|rule| rule.span)
     }
 

@@ -51,6 +51,7 @@ fn spec(project: &Project, outcome: &Outcome) -> String {
         let encoding = &project.encodings[checked.id];
         let mut facts = Vec::new();
         match checked.checksum() {
+            None if checked.stale => facts.push("matches other texts".to_owned()),
             None => facts.push("not compared".to_owned()),
             Some(checksum) if outcome.checksum().is_none() => facts.push(checksum.to_string()),
             Some(_) => {}

@@ -90,3 +90,71 @@ fn a_document_is_one_grammar_and_its_directives_touch_no_text() {
     folder.write("d.md", document.replace("\"z\"", "(\"z\""));
     assert_eq!(status("xz"), 2);
 }
+
+#[test]
+fn a_second_grammar_with_the_same_texts_shares_the_checksum() {
+    let folder = with_grammar(LIST);
+    folder.write(
+        "h.abnf",
+        "list = \"[]\" / \"[\" items \"]\"\nitems = (list / 1*%x30-39) [\",\" items]\n",
+    );
+    let reply = folder.run("check g.abnf h.abnf --format json");
+    let spec = &reply.json()["specs"][0];
+    assert_eq!((reply.status, &spec["verdict"]), (0, &json!("equivalent")));
+    assert!(spec["encodings"][0]["checksum"].is_string());
+    assert_eq!(spec["encodings"][0]["checksum"], spec["encodings"][1]["checksum"]);
+}
+
+#[test]
+fn a_second_grammar_that_differs_is_shown_a_text() {
+    let folder = with_grammar(LIST);
+    folder.write("h.abnf", LIST.replace("1*DIGIT", "1*2DIGIT"));
+    let reply = folder.run("check g.abnf h.abnf");
+    assert_eq!(reply.status, 1);
+    assert_golden("match-grammars.txt", &reply.out);
+}
+
+#[test]
+fn two_grammars_are_undecided_where_only_one_defines_a_rule() {
+    let folder =
+        Folder::with(&[("g.abnf", "a = \"x\" b\n"), ("h.abnf", "a = \"x\" b\nb = \"y\"\n")]);
+    let reply = folder.run("check g.abnf h.abnf --format json");
+    assert_eq!((reply.status, &reply.json()["specs"][0]["verdict"]), (2, &json!("undecided")));
+}
+
+#[test]
+fn ebnf_strings_are_exact_and_the_report_says_so() {
+    let folder = Folder::with(&[
+        ("g.abnf", "on-off = \"on\" / \"0\"\n"),
+        ("g.ebnf", "on_off ::= 'on' | '0'\n"),
+    ]);
+    let reply = folder.run("check g.abnf g.ebnf");
+    assert_eq!(reply.status, 1);
+    assert!(reply.out.contains("differ only in the case of letters"), "{}", reply.out);
+    folder.write("g.abnf", "on-off = %s\"on\" / \"0\"\n");
+    assert_eq!(folder.run("check g.abnf g.ebnf").status, 0);
+}
+
+#[test]
+fn a_collected_grammar_is_held_to_the_rules_that_it_repeats() {
+    let document = |collected: &str| {
+        let block = |title: &str, rules: &str| format!("# {title}\n\n```abnf\n{rules}\n```\n\n");
+        block("Lists", "list = 1#item")
+            + &block("Items", "item = \"a\"")
+            + &block("More", "item =/ \"b\"")
+            + &block("All", collected)
+    };
+    let list = "list = item *(*WSP \",\" *WSP item)\n";
+    let folder = Folder::with(&[("d.md", &document(&format!("{list}item = \"b\" / \"a\"")))]);
+    let reply = folder.run("check d.md");
+    assert_eq!(reply.status, 0);
+    assert!(reply.out.contains("agrees with the 2 rules that it repeats"), "{}", reply.out);
+    folder.write("d.md", document(&format!("{list}item = \"a\"")));
+    let reply = folder.run("check d.md");
+    assert_eq!(reply.status, 1);
+    assert!(
+        reply.out.contains("rule `item`: only the body of the document matches \"b\""),
+        "{}",
+        reply.out
+    );
+}

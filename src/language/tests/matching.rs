@@ -115,3 +115,11 @@ fn past_a_limit_there_is_no_verdict() {
     assert_eq!(ambiguous.map_err(|error| error.code), Err(Code::Limit));
     assert_eq!(judge("a = 4000000000\"x\"", "x"), Err(Code::Limit));
 }
+
+#[test]
+fn what_is_expected_is_said_in_whole_words() {
+    let abnf = "a = \"!\" (\"true\" / %s\"MUST\" / %s\"MAY\" / %s\"x\" / DIGIT) SP";
+    let error = judge_within(abnf, chars("!?"), &Limits::default()).expect_err("no match");
+    assert_eq!(error.marks[0].span.range(), 1..2);
+    assert_eq!(error.marks[0].text, r#"expected "M…", "true", "0"-"9" or "x""#);
+}

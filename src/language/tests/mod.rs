@@ -1,6 +1,8 @@
 //! Small random grammars, and an oracle that is too plain to be wrong.
 
+mod comparing;
 mod matching;
+mod sampling;
 
 use std::collections::{BTreeSet, HashMap};
 
