@@ -1,24 +1,37 @@
 //! `triglot examples`.
 
 use serde::Serialize;
+use serde_json::json;
 
-use super::terminal;
 use super::trace::Choice;
-use crate::base::Status;
+use super::{matches, terminal};
+use crate::base::{Code, Diagnostic, Status};
+use crate::language::samples;
 use crate::reports::{human, json};
 use crate::runs::examples::{self, Example, Expect};
+use crate::specs::Project;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   triglot examples door.md
   triglot examples door.md --invalid --format json
-  triglot examples door.md --format log | triglot trace door.md --field event --by run")]
+  triglot examples door.md --format log | triglot trace door.md --field event --by run
+  triglot examples uri.abnf --text --rule URI --seed 7")]
 pub struct Arguments {
     #[command(flatten)]
     choice: Choice,
     /// Print near misses, which must be refused
     #[arg(long)]
     invalid: bool,
+    /// Print texts that cover every alternative of a grammar, instead of runs
+    #[arg(long, conflicts_with_all = ["invalid", "spec", "depth", "open", "keep"])]
+    text: bool,
+    /// The rule that the texts match [default: the start rule]
+    #[arg(long, value_name = "NAME", requires = "text")]
+    rule: Option<String>,
+    /// Each seed gives its own texts, and the same ones every time
+    #[arg(long, value_name = "N", default_value_t = 0, requires = "text")]
+    seed: u64,
     /// How to print the examples
     #[arg(long, value_enum, default_value = "human")]
     format: Format,
@@ -36,17 +49,41 @@ enum Format {
 
 pub fn run(arguments: &Arguments) -> Status {
     let project = arguments.choice.load();
-    let Some(protocol) = arguments.choice.protocol(&project) else { return Status::Undecided };
+    let printed =
+        if arguments.text { texts(arguments, &project) } else { runs(arguments, &project) };
+    printed.unwrap_or_else(|error| terminal::complain(&[error], &project.sources))
+}
+
+fn runs(arguments: &Arguments, project: &Project) -> Result<Status, Diagnostic> {
+    let Some(protocol) = arguments.choice.protocol(project) else { return Ok(Status::Undecided) };
     let make = if arguments.invalid { examples::invalid } else { examples::valid };
-    match make(&protocol, &project.limits) {
-        Ok(examples) => {
-            for (number, example) in (1..).zip(&examples) {
-                terminal::emit(&written(example, number, arguments.format));
-            }
-            Status::Holds
-        }
-        Err(error) => terminal::complain(&[error], &project.sources),
+    for (number, example) in (1..).zip(&make(&protocol, &project.limits)?) {
+        terminal::emit(&written(example, number, arguments.format));
     }
+    Ok(Status::Holds)
+}
+
+fn texts(arguments: &Arguments, project: &Project) -> Result<Status, Diagnostic> {
+    if arguments.format == Format::Log {
+        return Err(Diagnostic::error(Code::Usage, "a log holds runs, not texts")
+            .help("`--format json` prints texts for a program"));
+    }
+    let Some(language) = matches::language(project, arguments.rule.as_deref()) else {
+        return Ok(Status::Undecided);
+    };
+    let samples = samples(&language, language.rules.start, arguments.seed, &project.limits)?;
+    // Bare lines can be piped to `match --lines`. If one text cannot be bare, none is, so that a
+    // quoted text is never taken for a text with quotes.
+    let is_plain = |text: &String| !text.contains('\n') && human::inert(text) == *text;
+    let bare = samples.texts.iter().all(is_plain);
+    for text in &samples.texts {
+        terminal::emit(&match arguments.format {
+            Format::Json => json::line(&json!({ "text": text })),
+            _ if bare => format!("{text}\n"),
+            _ => human::inert(&json::line(text)),
+        });
+    }
+    Ok(terminal::complain(samples.warning.as_slice(), &project.sources))
 }
 
 fn written(example: &Example, run: usize, format: Format) -> String {

@@ -50,3 +50,58 @@ fn the_examples_of_each_worked_spec_conform_and_cover_it() {
         assert_eq!(reply.status, 0, "{reply:?}");
     }
 }
+
+#[test]
+fn texts_cover_every_alternative_and_depend_only_on_the_seed() {
+    let grammar = "light = (%s\"red\" / %s\"amber\" / %s\"green\") \"=\" level\nlevel = 4DIGIT\n";
+    let folder = Folder::with(&[("a.abnf", grammar)]);
+    let texts = folder.run("examples a.abnf --text").out;
+    assert!(["red=", "amber=", "green="].iter().all(|word| texts.contains(word)), "{texts}");
+    assert_eq!(folder.pipe("match a.abnf --lines", &texts).status, 0);
+    assert_eq!(folder.run("examples a.abnf --text --seed 0").out, texts);
+    assert_ne!(folder.run("examples a.abnf --text --seed 1").out, texts);
+
+    let levels = folder.run("examples a.abnf --text --rule level").out;
+    assert!(!levels.is_empty() && levels.lines().all(|level| level.len() == 4), "{levels}");
+}
+
+#[test]
+fn texts_are_quoted_if_any_has_a_line_break() {
+    let folder = Folder::with(&[("a.abnf", "a = \"1\" CRLF / \"2\"\n")]);
+    let out = folder.run("examples a.abnf --text").out;
+    let mut texts = Vec::from_iter(out.lines());
+    texts.sort_unstable();
+    assert_eq!(texts, [r#""1\r\n""#, r#""2""#]);
+}
+
+#[test]
+fn an_alternative_with_no_text_is_reported() {
+    let folder = Folder::with(&[("a.abnf", "a = \"1\" / <anything>\n")]);
+    let reply = folder.run("examples a.abnf --text");
+    assert_eq!((reply.status, &*reply.out), (0, "1\n"));
+    assert!(
+        reply.err.contains("warning[uncovered]") && reply.err.contains("a.abnf:1:11"),
+        "{reply:?}"
+    );
+}
+
+#[test]
+fn flags_for_runs_and_flags_for_texts_do_not_mix() {
+    let folder = Folder::with(&[("a.abnf", "a = \"1\"\n")]);
+    for flags in
+        ["--text --invalid", "--text --format log", "--text --open a", "--rule a", "--seed 1"]
+    {
+        let reply = folder.run(&format!("examples a.abnf {flags}"));
+        assert_eq!((reply.status, &*reply.out), (2, ""), "{flags}");
+    }
+}
+
+#[test]
+fn match_confirms_the_texts_of_a_worked_grammar() {
+    let grammar = "grammars/instruction.abnf";
+    let texts = json_lines(&worked(&format!("examples {grammar} --text --format json"), ""));
+    assert!(!texts.is_empty());
+    for text in texts.iter().map(|line| line["text"].as_str().unwrap()) {
+        assert_eq!(worked(&format!("match {grammar}"), text).status, 0, "{text}");
+    }
+}
