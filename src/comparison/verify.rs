@@ -165,8 +165,11 @@ fn compare_grammars(
     let others: Vec<_> =
         members.extract_if(.., |member| is_grammar(member) && member.id != leading).collect();
     let verdict = |other: &Member| {
-        let languages = Language::of(subjects, leading, None)
-            .and_then(|first| Ok([first, Language::of(subjects, other.id, None)?]));
+        let languages = Language::of(subjects, leading, None).and_then(|first| {
+            let start = shared_start(other, first.name(first.rules.start));
+            let second = Language::of(subjects, other.id, start)?;
+            Ok([first, second])
+        });
         let [first, second] = match &languages {
             Ok(languages) => languages,
             Err(error) => {
@@ -190,6 +193,12 @@ fn compare_grammars(
         (other.id, compared.verdict)
     };
     Some((leading, others.iter().map(verdict).collect()))
+}
+
+/// The leading grammar's start rule, if `other` might as well have started there.
+fn shared_start<'a>(other: &Member, start: &'a str) -> Option<&'a str> {
+    let rules = other.subject.rules()?;
+    rules.other_starts.contains(&rules.find(start)?).then_some(start)
 }
 
 /// A grammar that matches the same texts as the leading one shares its checksum and its fate.

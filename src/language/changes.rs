@@ -65,7 +65,7 @@ pub fn changes(
         |side: usize| sides[1 - side].rules.find(sides[side].name(starts[side])).is_some();
     let pairs_starts = match scope {
         Scope::All => !has_namesake(0) && !has_namesake(1),
-        Scope::Whole => !(has_namesake(0) && has_namesake(1)),
+        Scope::Whole => true,
         Scope::Rule(_) | Scope::Shared(_) => false,
     };
     let pairing = Pairing::new(sides, pairs_starts.then_some(starts));
@@ -102,8 +102,9 @@ pub fn changes(
     pairs.sort_by_key(|change| !change.is_innermost);
     Ok(Changes {
         pairs,
-        unpaired: [0, 1]
-            .map(|side| unpaired(sides[side], &pairing.pair_of[side], &reach[side], scope)),
+        unpaired: [0, 1].map(|side| {
+            unpaired([sides[side], sides[1 - side]], &pairing.pair_of[side], &reach[side], scope)
+        }),
         unknowns: unknowns(sides[0], &reach[0]),
     })
 }
@@ -222,7 +223,7 @@ fn unknowns(language: &Language, rules: &[RuleId]) -> BTreeSet<String> {
 }
 
 fn unpaired(
-    language: &Language,
+    [language, other]: [&Language; 2],
     pair_of: &[Option<PairId>],
     reach: &[RuleId],
     scope: Scope,
@@ -231,7 +232,10 @@ fn unpaired(
     match scope {
         Scope::All | Scope::Whole => {
             let written = (0..pair_of.len()).filter(|&rule| language.place(rule).is_some());
-            let lacking = written.filter(|&rule| pair_of[rule].is_none() || !reach.contains(&rule));
+            let is_own = |rule: RuleId| {
+                pair_of[rule].is_none() && other.rules.find(language.name(rule)).is_none()
+            };
+            let lacking = written.filter(|&rule| is_own(rule) || !reach.contains(&rule));
             lacking.map(|rule| (rule, !reach.contains(&rule))).collect()
         }
         Scope::Rule(name) if reach.is_empty() => {

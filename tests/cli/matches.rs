@@ -158,3 +158,17 @@ fn a_collected_grammar_is_held_to_the_rules_that_it_repeats() {
         reply.out
     );
 }
+
+#[test]
+fn two_grammars_are_compared_from_their_start_rules() {
+    let folder = with_grammar("a = \"x\"\nb = \"y\"\n");
+    let status = |other: &str| {
+        folder.write("h.abnf", other);
+        folder.run("check g.abnf h.abnf").status
+    };
+    assert_eq!(status("b = \"y\"\na = \"x\"\n"), 0);
+    assert_eq!(status("top = a\na = \"x\"\nb = \"y\"\n"), 0);
+    assert_eq!(status("; triglot: start b\na = \"x\"\nb = \"y\"\n"), 1);
+    assert_eq!(status("a = \"x\"\nb = \"z\"\n"), 1);
+    assert_eq!(status("a = \"x\"\n"), 1);
+}
