@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Verdict;
 use super::grammars::{self, Party, Scope};
-use crate::base::wording::count;
+use crate::base::wording::{count, list};
 use crate::base::{Code, Diagnostic, Severity};
 use crate::language::Language;
 use crate::specs::{EncodingId, Project, Spec, Subjects};
@@ -76,7 +76,8 @@ fn check(subjects: &Subjects, collection: &Collection) -> Result<Vec<Diagnostic>
     let Collection { block, body, repeated } = collection;
     let span = subjects.project.encodings[*block].span();
     let explained = Language::completed(subjects, body, &[*block])?;
-    let collected = Language::completed(subjects, &[*block], body)?;
+    let mut collected = Language::completed(subjects, &[*block], body)?;
+    let cited = explained.share_citations(&mut collected);
     let parties = [
         Party { language: &explained, title: "the body of the document" },
         Party { language: &collected, title: "the collected grammar" },
@@ -92,7 +93,12 @@ fn check(subjects: &Subjects, collection: &Collection) -> Result<Vec<Diagnostic>
             "the collected grammar agrees with the {} that it repeats",
             count(repeated.len(), "rule")
         );
-        return Ok(vec![Diagnostic::new(Severity::Note, Code::Duplicate, message).at(span, "")]);
+        let mut note = Diagnostic::new(Severity::Note, Code::Duplicate, message).at(span, "");
+        if !cited.is_empty() {
+            note = note
+                .note(format!("the prose that defines {} was not compared", list(cited, "and")));
+        }
+        return Ok(vec![note]);
     }
     let mut diagnostics = compared.diagnostics;
     // Nobody asked for this comparison, so only a difference fails the check.

@@ -77,6 +77,24 @@ impl Language {
         Some(&self.rules.rules[rule]).filter(|rule| !rule.core).map(|rule| rule.span)
     }
 
+    /// Takes each rule that is nothing but prose in both grammars to be one rule, however it is
+    /// worded. That is how a document cites a rule of another. Gives their names.
+    pub fn share_citations(&self, other: &mut Self) -> Vec<String> {
+        let mut names = Vec::new();
+        for (rule, &body) in self.rules.rules.iter().zip(&self.bodies) {
+            let Some(namesake) = other.rules.find(&rule.name) else { continue };
+            if let (Term::Unknown(ours), Term::Unknown(theirs)) =
+                (&self.terms[body], &mut other.terms[other.bodies[namesake]])
+                && ours != theirs
+                && [ours, &*theirs].iter().all(|words| words.starts_with('<'))
+            {
+                theirs.clone_from(ours);
+                names.push(rule.name.clone());
+            }
+        }
+        names
+    }
+
     pub(super) fn terms_of(&self, rule: RuleId) -> std::ops::RangeInclusive<TermId> {
         rule.checked_sub(1).map_or(0, |before| self.bodies[before] + 1)..=self.bodies[rule]
     }

@@ -172,3 +172,13 @@ fn two_grammars_are_compared_from_their_start_rules() {
     assert_eq!(status("a = \"x\"\nb = \"z\"\n"), 1);
     assert_eq!(status("a = \"x\"\n"), 1);
 }
+
+#[test]
+fn a_collected_grammar_may_word_a_citation_differently() {
+    let block = |words: &str| format!("```abnf\nlink = \"<\" uri \">\"\nuri = <{words}>\n```\n\n");
+    let document =
+        format!("# Links\n\n{}# Collected ABNF\n\n{}", block("see above"), block("see [URI]"));
+    let reply = Folder::with(&[("d.md", &document)]).run("check d.md --strict");
+    assert_eq!(reply.status, 0, "{}", reply.out);
+    assert!(reply.out.contains("the prose that defines `uri` was not compared"), "{}", reply.out);
+}
