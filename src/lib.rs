@@ -1,6 +1,26 @@
 //! Proves that the encodings of one machine agree, or shows the shortest run on which they differ.
+//!
+//! A specification often states one machine several times: as a grammar, a text diagram, Mermaid or
+//! a table. [`check`] reads each into a canonical state graph and compares them. It takes text and
+//! returns values, and touches no file.
+//!
+//! ```
+//! use triglot::{Source, Verdict};
+//!
+//! let report = triglot::check([
+//!     Source::new("job.abnf", "job = fetch 1*build ship"),
+//!     Source::new("job.mmd", "flowchart LR\n  Fetch --> Build --> Ship"),
+//! ]);
+//!
+//! let spec = &report.specs()[0];
+//! assert_eq!(spec.verdict(), Verdict::Different);
+//! assert_eq!(spec.difference().unwrap(), ["fetch", "build", "build"]);
+//! assert_eq!(report.diagnostics()[0].code(), "mismatch");
+//! assert!(!report.passed());
+//! ```
 #![allow(dead_code, unused_imports)]
 
+mod api;
 mod automata;
 mod base;
 mod changes;
@@ -20,7 +40,11 @@ mod specs;
 #[cfg(test)]
 mod testing;
 
-pub use base::Source;
+pub use api::{Diagnostic, Location, Report, Spec, check};
+pub use base::{Severity, Source};
+pub use comparison::Verdict;
+
+/// The `triglot` binary's entry point, which is no part of the library's interface.
 #[doc(hidden)]
 pub use cli::run as run_command;
 pub use runs::{Monitor, MonitorError};

@@ -117,5 +117,32 @@ pub fn as_steps(chart: &Chart, span: Span) -> Drawing {
             after[state].iter().for_each(|&to| canvas.arrow(from, to, ""));
         }
     }
-    canvas.drawing
+    without_needless_markers(canvas.drawing)
+}
+
+/// A box with no way in is a start, and one with no way out an end, so a marker that says no more
+/// than that can go. A box named `start` or `end` needs its marker, to stay a symbol.
+fn without_needless_markers(mut drawing: Drawing) -> Drawing {
+    for (kind, word) in [(Kind::End, "end"), (Kind::Start, "start")] {
+        let Some(marker) = drawing.nodes.iter().position(|node| node.kind == kind) else { continue };
+        let ends = |arrow: &Arrow| if kind == Kind::Start { (arrow.from, arrow.to) } else { (arrow.to, arrow.from) };
+        let (mut ways, mut links) = (vec![0; drawing.nodes.len()], vec![0; drawing.nodes.len()]);
+        for (outer, inner) in drawing.arrows.iter().map(ends) {
+            ways[inner] += 1;
+            links[outer] += 1;
+        }
+        let is_obvious = |(_, inner): (NodeId, NodeId)| {
+            let label = &drawing.nodes[inner].label;
+            // With no arrow left, the box would be decoration.
+            ways[inner] == 1 && links[inner] > 0 && !label.is_empty() && key(label) != word
+        };
+        if drawing.arrows.iter().map(ends).filter(|&(outer, _)| outer == marker).all(is_obvious) {
+            drawing.arrows.retain(|arrow| ends(arrow).0 != marker);
+            drawing.nodes.remove(marker);
+            for node in drawing.arrows.iter_mut().flat_map(|arrow| [&mut arrow.from, &mut arrow.to]) {
+                *node -= usize::from(*node > marker);
+            }
+        }
+    }
+    drawing
 }

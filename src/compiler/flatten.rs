@@ -1,13 +1,14 @@
 //! From drawing to drawing: the same boxes, labels and order, in a shape that the target can hold.
 
-use rustc_hash::FxHashMap;
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use super::Target;
 use super::draw::Canvas;
 use super::fold::label_for;
 use crate::base::Span;
-use crate::meaning::{Figure, Flow, Label, Role};
-use crate::models::drawing::{Arrow, Kind, Node};
+use crate::meaning::{Figure, Flow, Keys, Label, Role};
+use crate::models::drawing::{Arrow, Kind, Node, NodeId};
 use crate::models::{Drawing, Notation, Reading, key, label};
 
 /// The figure as it was drawn, if the target can hold all of it and no directive moved its start
@@ -32,8 +33,8 @@ pub fn unchanged(figure: &Figure, reading: Reading, target: Target) -> Option<Dr
 }
 
 /// The figure with nothing but boxes, junctions and one marker of each kind. `flow` is its own, and
-/// must have no concurrency.
-pub fn flatten(figure: &Figure, flow: &Flow, reading: Reading, span: Span) -> Drawing {
+/// must have no concurrency. Boxes with no arrows are kept only with `decoration`.
+pub fn flatten(figure: &Figure, flow: &Flow, reading: Reading, decoration: bool, span: Span) -> Drawing {
     let places = flow.zones.len();
     let (start, end) = (places, places + 1);
     let kind = |place: usize| figure.nodes.get(place).map(|node| node.kind);
@@ -79,7 +80,7 @@ pub fn flatten(figure: &Figure, flow: &Flow, reading: Reading, span: Span) -> Dr
     for place in 0..places {
         let [entered, left] = linked[place];
         // A box that was merged into another of its name is linked, but has no links of its own.
-        let alone = is_drawn(place) && (!figure.nodes[place].linked || starts.contains(&place));
+        let alone = is_drawn(place) && ((decoration && !figure.nodes[place].linked) || starts.contains(&place));
         if is_drawn(place) && (entered || left || alone) {
             let mut made = Node { parent: None, ..node(figure, place, reading) };
             if made.kind != Kind::Decision || made.label.is_empty() {
@@ -186,32 +187,33 @@ fn text(label: Option<&Label>) -> String {
     (!as_written).then(|| label_for(&label.meaning)).flatten().unwrap_or_else(|| label.text.clone())
 }
 
-/// Tells apart the boxes that the target would take for one state. With `all`, names junctions too.
-pub fn name_apart(drawing: &mut Drawing, all: bool) {
-    let name = |node: &Node| key(&label::title(&node.label, &node.body).name);
-    let mut namesakes: FxHashMap<String, Vec<usize>> = FxHashMap::default();
-    for (id, node) in drawing
-        .nodes
-        .iter()
-        .enumerate()
-        .filter(|(_, node)| matches!(node.kind, Kind::Box | Kind::Decision))
-    {
-        namesakes.entry(name(node)).or_default().push(id);
+/// The boxes that share a name, and with `junctions` those that have none, by the key of that name.
+pub fn namesakes(drawing: &Drawing, junctions: bool) -> Vec<Vec<NodeId>> {
+    let mut linked = vec![false; drawing.nodes.len()];
+    drawing.arrows.iter().for_each(|arrow| (linked[arrow.from], linked[arrow.to]) = (true, true));
+    let mut by_name: BTreeMap<String, Vec<NodeId>> = BTreeMap::new();
+    for (id, node) in drawing.nodes.iter().enumerate() {
+        if linked[id] && matches!(node.kind, Kind::Box | Kind::Decision) {
+            by_name.entry(key(&name(node))).or_default().push(id);
+        }
     }
-    let unclear =
-        |(name, ids): &(&String, &Vec<usize>)| if name.is_empty() { all } else { ids.len() > 1 };
-    for (shared, ids) in namesakes.iter().filter(unclear) {
-        let first = &drawing.nodes[ids[0]];
-        let base = if shared.is_empty() {
-            "junction".into()
-        } else {
-            label::title(&first.label, &first.body).name.replace('\n', " ")
-        };
-        let names = (1..)
-            .map(|number| format!("{base} ({number})"))
-            .filter(|name| !namesakes.contains_key(&key(name)));
-        for (&id, name) in ids.iter().zip(names) {
+    by_name.retain(|name, ids| if name.is_empty() { junctions } else { ids.len() > 1 });
+    by_name.into_values().collect()
+}
+
+/// Numbers the boxes of each set.
+pub fn name_apart(drawing: &mut Drawing, sets: &[Vec<NodeId>]) {
+    let mut taken: Keys = drawing.nodes.iter().map(|node| key(&name(node))).collect();
+    for ids in sets {
+        let shared = name(&drawing.nodes[ids[0]]).replace('\n', " ");
+        let base = if shared.is_empty() { "junction" } else { &shared };
+        let names = (1..).map(|number| format!("{base} ({number})"));
+        for (&id, name) in ids.iter().zip(names.filter(|name| taken.insert(key(name)))) {
             drawing.nodes[id].label = name;
         }
     }
+}
+
+fn name(node: &Node) -> Cow<'_, str> {
+    label::title(&node.label, &node.body).name
 }

@@ -29,6 +29,17 @@ fn id_of(old: &Figure, node: NodeId) -> String {
     }
 }
 
+/// A state of the new drawing.
+#[derive(Clone, Copy)]
+struct Follower {
+    /// In the chart.
+    state: usize,
+    /// The old box whose name it takes.
+    node: Option<NodeId>,
+    /// The old box that its runs led to, even if that has become another state.
+    guide: Option<NodeId>,
+}
+
 /// Follows the chart and the old drawing side by side. Each old state that a run still reaches
 /// keeps its name, even where the chart has merged it with another, and each old label its wording.
 pub fn states(chart: &Chart, old: &Figure) -> Chart {
@@ -45,36 +56,32 @@ pub fn states(chart: &Chart, old: &Figure) -> Chart {
     let rules: Keys =
         chart.states.iter().filter_map(|stop| stop.name.as_deref().map(key)).collect();
 
-    // Each new state, as a state of the chart and the old box that it continues.
-    let mut pairs: Vec<(usize, Option<NodeId>)> = Vec::new();
+    let mut followers: Vec<Follower> = Vec::new();
     let (mut of_box, mut of_state) = (FxHashMap::default(), FxHashMap::default());
-    let mut number =
-        |state: usize, followed: Option<NodeId>, pairs: &mut Vec<(usize, Option<NodeId>)>| {
-            let node = match &chart.states[state].name {
-                Some(name) => by_name.get(&key(name)).copied(),
-                None => followed
-                    .filter(|&node| old.name(node).is_some_and(|name| !rules.contains(&name.key))),
-            };
-            let node =
-                node.filter(|node| of_box.get(node).is_none_or(|&at: &usize| pairs[at].0 == state));
-            let known = node.map_or(of_state.get(&state), |node| of_box.get(&node)).copied();
-            known.unwrap_or_else(|| {
-                of_box.extend(node.map(|node| (node, pairs.len())));
-                of_state.entry(state).or_insert(pairs.len());
-                pairs.push((state, node));
-                pairs.len() - 1
-            })
+    let mut number = |state: usize, followed: Option<NodeId>, followers: &mut Vec<Follower>| {
+        let guide = match &chart.states[state].name {
+            Some(name) => by_name.get(&key(name)).copied(),
+            None => followed.filter(|&node| old.name(node).is_some_and(|name| !rules.contains(&name.key))),
         };
+        let node = guide.filter(|node| of_box.get(node).is_none_or(|&at: &usize| followers[at].state == state));
+        let known = node.map_or(of_state.get(&state), |node| of_box.get(&node)).copied();
+        known.unwrap_or_else(|| {
+            of_box.extend(node.map(|node| (node, followers.len())));
+            of_state.entry(state).or_insert(followers.len());
+            followers.push(Follower { state, node, guide });
+            followers.len() - 1
+        })
+    };
     let marked = drawn
         .arrows
         .iter()
         .find(|arrow| drawn.nodes[arrow.from].kind == Kind::Start && arrow.label.is_empty());
     let first = marked.map(|arrow| arrow.to).or(boxes().next().map(|(_, node)| node));
-    number(0, first, &mut pairs);
+    number(0, first, &mut followers);
 
     let mut states = Vec::new();
-    while let Some(&(state, node)) = pairs.get(states.len()) {
-        let own = node.and_then(|node| leaving.get(&node)).map_or(&[][..], Vec::as_slice);
+    while let Some(&Follower { state, node, guide }) = followers.get(states.len()) {
+        let own = guide.and_then(|node| leaving.get(&node)).map_or(&[][..], Vec::as_slice);
         let mut steps = Vec::new();
         for (new, to) in &chart.states[state].steps {
             let arrow = own.iter().find(|arrow| is_same(arrow, new));
@@ -92,7 +99,7 @@ pub fn states(chart: &Chart, old: &Figure) -> Chart {
         steps.sort_by_key(|&(rank, ..)| rank);
         let steps = steps
             .into_iter()
-            .map(|(_, label, to, followed)| (label, number(to, followed, &mut pairs)));
+            .map(|(_, label, to, followed)| (label, number(to, followed, &mut followers)));
         let Stop { name, end, .. } = &chart.states[state];
         let name = node.map(|node| whole_text(&drawn.nodes[node])).or(name.clone());
         states.push(Stop {

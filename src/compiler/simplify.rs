@@ -22,6 +22,15 @@ pub fn size(expr: &Expr) -> usize {
 pub fn sequence(parts: impl IntoIterator<Item = Expr>) -> Expr {
     let mut items: Vec<Expr> = Vec::new();
     for mut next in parts.into_iter().flat_map(items_of) {
+        // `*(a b) a` is `a *(b a)`, which is how lists are written.
+        if let Some(ExprKind::Repeat(Count::ANY, looped)) = items.last().map(|last| &last.kind) {
+            let mut turned = items_of((**looped).clone());
+            if turned.len() > 1 && turned[0] == next {
+                turned.rotate_left(1);
+                items.pop();
+                items.push(std::mem::replace(&mut next, repeat(Count::ANY, sequence(turned))));
+            }
+        }
         // Each pass takes one copy of what `next` repeats off the end of `items`.
         loop {
             let (count, item) = counted(&next);

@@ -107,9 +107,7 @@ impl Target {
             (Model::Drawing(drawing), Self::Unicode) => {
                 ascii::write(drawing, Strokes::Unicode, width, limits, warnings)
             }
-            (Model::Drawing(drawing), Self::Table) => {
-                Err(limits.refusal(crate::base::Limit::Cells))
-            } // TABLE
+            (Model::Drawing(drawing), Self::Table) => table::write(drawing, old, columns),
             (Model::Drawing(drawing), Self::Dot) => Ok(dot::write(drawing)),
             (Model::Drawing(drawing), Self::MermaidState) => {
                 Ok(mermaid::write_state(drawing, old, warnings))

@@ -102,11 +102,15 @@ impl Translator<'_> {
         old: Option<Old>,
     ) -> Result<(Drawing, Reading), Diagnostic> {
         self.settle(reading);
-        let kept = flatten::unchanged(figure, reading, self.target)
-            .filter(|_| figure.drawing.script.is_none());
-        let (mut drawing, reading) =
-            match kept.map(Ok).or_else(|| self.flat(figure, reading).transpose()).transpose()? {
-                Some(drawing) => (drawing, reading),
+        let is_table = self.target == Target::Table;
+        let kept = match flatten::unchanged(figure, reading, self.target) {
+            Some(drawing) => Some(drawing),
+            None => self.flat(figure, reading)?,
+        };
+        // A table has one state to a name, and a box that is a symbol cannot be renamed.
+        let fits = |drawing: &Drawing| !is_table || reading == Reading::Arrows || flatten::namesakes(drawing, true).is_empty();
+        let (mut drawing, reading) = match kept.filter(fits) {
+            Some(drawing) => (drawing, reading),
                 None => {
                     let machine = self.machine(figure, reading)?;
                     let chart = Chart::new(
@@ -121,8 +125,9 @@ impl Translator<'_> {
             };
         let merges =
             matches!(self.target, Target::Ascii | Target::Unicode) && reading == Reading::Arrows;
-        if merges || self.target == Target::Table {
-            flatten::name_apart(&mut drawing, self.target == Target::Table);
+        if merges || is_table {
+            let namesakes = flatten::namesakes(&drawing, is_table);
+            flatten::name_apart(&mut drawing, &namesakes);
         }
         if let Some(old) = old {
             inherit::boxes(&mut drawing, old.figure);
@@ -166,6 +171,7 @@ impl Translator<'_> {
             return Ok(None);
         }
         let flow = Flow::new(figure, View::alone(figure, reading).merge)?;
-        Ok(flow.syncs.is_empty().then(|| flatten::flatten(figure, &flow, reading, self.span)))
+        let decoration = self.target != Target::Table;
+        Ok(flow.syncs.is_empty().then(|| flatten::flatten(figure, &flow, reading, decoration, self.span)))
     }
 }

@@ -31,8 +31,11 @@ impl Level {
         let mut frontier: Vec<_> = (0..opened.len()).filter(|&rule| opened[rule]).collect();
         for _ in 0..detail.depth.min(opened.len()) {
             let used = frontier.iter().flat_map(|&rule| &rules.recursion.uses[rule]);
-            // A rule that nests would be opened in one place and a symbol in another.
-            let plain = |&rule: &RuleId| !rules.rules[rule].core && !rules.recursion.nests[rule];
+            // No drawing could show that a rule which nests, or is empty, has been opened.
+            let plain = |&id: &RuleId| {
+                let rule = &rules.rules[id];
+                !rule.core && !rule.body.is_empty() && !rules.recursion.nests[id]
+            };
             let used = used.map(|&(rule, _)| rule).filter(plain);
             frontier = used.filter(|&rule| !std::mem::replace(&mut opened[rule], true)).collect();
         }

@@ -1,1 +1,131 @@
-//! Tests of `convert`.
+//! `convert` and `new`. `golden/convert/` shows each direction.
+
+use crate::support::{Folder, ROOT, Reply, assert_golden, run_in};
+
+const TARGETS: [&str; 9] = [
+    "abnf",
+    "ebnf",
+    "ascii",
+    "unicode",
+    "mermaid-state",
+    "mermaid-flowchart",
+    "mermaid-railroad",
+    "table",
+    "dot",
+];
+
+const URI: &str = "link = absolute / relative\n\
+                   absolute = scheme \":\" relative\n\
+                   relative = segment *(\"/\" segment)\n\
+                   scheme = 1*8ALPHA\n\
+                   segment = *(ALPHA / \"%\" 2HEXDIG) / \"(\" link \")\"\n\
+                   nothing = \"\"\n";
+
+fn convert(file: &str, target: &str) -> Reply {
+    run_in(format!("{ROOT}/golden/convert/sources"), &["convert", file, "--to", target], "")
+}
+
+#[test]
+fn each_direction_is_as_shown() {
+    for source in
+        ["session.abnf", "door.abnf", "door.ascii", "review.ascii", "order.mmd", "loader.mmd"]
+    {
+        let shown = TARGETS.map(|target| {
+            let reply = convert(source, target);
+            assert_eq!(reply.status, 0, "{source} to {target}: {}", reply.err);
+            format!("$ triglot convert {source} --to {target}\n{}", reply.out)
+        });
+        assert_golden(&format!("convert/{source}.txt"), &shown.join("\n"));
+    }
+}
+
+#[test]
+fn ascii_strokes_have_seven_bits_and_labels_keep_theirs() {
+    let reply =
+        Folder::with(&[]).pipe("convert - --to ascii", "flowchart TD\n  a[Café] --> b{Prêt?}\n");
+    assert_eq!(reply.out.matches(|c: char| !c.is_ascii()).collect::<String>(), "éê");
+}
+
+#[test]
+fn a_shallow_diagram_says_how_to_get_more() {
+    let folder = Folder::with(&[("uri.abnf", URI)]);
+    let reply = folder.run("convert uri.abnf --to mermaid");
+    assert!(
+        reply.err.contains("note[shallow]") && reply.err.contains("--open absolute"),
+        "{}",
+        reply.err
+    );
+    for (flags, shown, hidden) in [
+        ("--depth 1", "scheme", "absolute"),
+        ("--open scheme", "ALPHA{1,8}", "absolute"),
+        ("--depth 1 --keep relative", "relative", "segment"),
+        ("--rule relative", "segment", "absolute"),
+    ] {
+        let out = folder.run(&format!("convert uri.abnf --to mermaid {flags}")).out;
+        assert!(out.contains(shown) && !out.contains(hidden), "{flags}: {out}");
+    }
+}
+
+#[test]
+fn the_document_of_all_rules_passes_check() {
+    let folder = Folder::with(&[("uri.abnf", URI)]);
+    let document = folder.run("convert uri.abnf --all").out;
+    assert_golden("convert/all.txt", &document);
+    folder.write("uri.md", document);
+    let reply = folder.run("check uri.md --strict --require abnf,ascii,mermaid");
+    assert!(reply.status == 0 && reply.out.contains("5 specs (5 equivalent)"), "{}", reply.out);
+}
+
+#[test]
+fn concurrency_is_written_out_where_the_target_has_none() {
+    let case = include_str!("../cases/wide/concurrent-regions.md");
+    let diagram = case.split("```mermaid\n").nth(1).unwrap().trim_end_matches(['`', '\n']);
+    let folder = Folder::with(&[("release.mmd", diagram)]);
+    let reply = folder.run("convert release.mmd --to abnf");
+    assert_eq!(reply.out, "release = cut (test sign / sign test) publish\n");
+    assert!(folder.run("convert release.mmd --to mermaid-state").out.contains("--\n"));
+}
+
+#[test]
+fn what_is_left_out_draws_a_warning() {
+    let diagram = "stateDiagram-v2\n  [*] --> A\n  A --> B: go\n  Lost --> B: stray\n";
+    let reply = Folder::with(&[]).pipe("convert - --to abnf", diagram);
+    assert_eq!((reply.status, &*reply.out), (0, "a = \"go\" b\nb = \"\"\n"));
+    assert!(
+        reply.err.contains("warning[lossy]") && reply.err.contains("<stdin>:4:3"),
+        "{}",
+        reply.err
+    );
+}
+
+#[test]
+fn output_that_would_mean_something_else_is_refused() {
+    let reply = Folder::with(&[]).pipe("convert - --to mermaid", "a = Call-ID callid\n");
+    assert!(
+        reply.status == 2 && reply.out.is_empty() && reply.err.contains("error[lossy]"),
+        "{reply:?}"
+    );
+}
+
+#[test]
+fn a_document_with_several_specs_needs_one_named() {
+    let both =
+        [include_str!("../cases/core/three-agree.md"), include_str!("../cases/core/step-twice.md")];
+    let folder = Folder::with(&[("both.md", &both.concat())]);
+    assert!(folder.run("convert both.md --to abnf").err.contains("`transaction` or `routine`"));
+    assert_eq!(
+        folder.run("convert both.md --to abnf --spec routine").out,
+        "routine = wash rinse wash dry\n"
+    );
+}
+
+#[test]
+fn a_new_spec_passes() {
+    let folder = Folder::with(&[]);
+    let starter = folder.run("new upload").out;
+    assert_golden("convert/new.txt", &starter);
+    folder.write("upload.md", starter);
+    let reply = folder.run("check --strict --require abnf,ascii,mermaid");
+    assert!(reply.status == 0 && reply.out.starts_with("upload: equivalent"), "{}", reply.out);
+    assert_eq!(folder.run("new a`b").status, 2);
+}

@@ -1,0 +1,23 @@
+<rfc version="3">
+  <middle>
+    <section>
+      <name>Retries</name>
+      <sourcecode type="abnf">
+retry = try *("wait &amp; see" try) done
+      </sourcecode>
+      <artwork type="ascii-art"><![CDATA[
+       [*]
+        |
+        v
+     +------+
+     | try  +---------+
+     +--+---+         |
+        | ^           |
+        v |           v
++---------+----+  +------+
+| "wait & see" |  | done |
++--------------+  +------+
+]]></artwork>
+    </section>
+  </middle>
+</rfc>

@@ -1,0 +1,15 @@
+<rfc version="3">
+  <middle>
+    <section>
+      <name>Retries</name>
+      <sourcecode type="abnf">
+retry = try *("wait &amp; see" try) done
+      </sourcecode>
+      <artwork type="ascii-art"><![CDATA[
++-----+    +------+
+| try |--->| done |
++-----+    +------+
+]]></artwork>
+    </section>
+  </middle>
+</rfc>
