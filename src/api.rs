@@ -2,18 +2,17 @@
 //! of how they were reached.
 
 use std::fmt;
-use std::path::Path;
 
-use crate::base::{self, Limits, Severity, Source, Status};
+use crate::base::{self, Severity, Source, Status};
 use crate::comparison::{self, Options, Verdict};
 use crate::reports::{self, Format, Results};
-use crate::specs::{Input, Project};
+use crate::specs::Project;
 
 /// Checks documents and encodings, as `triglot check` does when they are named together.
 ///
 /// An `include` directive can name only another of the `sources`.
 pub fn check(sources: impl IntoIterator<Item = Source>) -> Report {
-    let project = load(sources);
+    let project = Project::in_memory(sources);
     let check = comparison::check(&project, &Options::default());
     let spec = |outcome: &comparison::Outcome| Spec {
         name: outcome.name.clone(),
@@ -21,24 +20,14 @@ pub fn check(sources: impl IntoIterator<Item = Source>) -> Report {
         checksum: outcome.checksum().map(ToString::to_string),
         difference: outcome.differences.first().cloned(),
     };
-    let text = reports::Report { project: &project, results: Results::Check(&check) }.write(Format::Human);
+    let text =
+        reports::Report { project: &project, results: Results::Check(&check) }.write(Format::Human);
     Report {
         specs: check.specs.iter().map(spec).collect(),
         diagnostics: check.diagnostics().map(|found| Diagnostic::new(found, &project)).collect(),
         passed: check.status() == Status::Holds,
         text: anstream::adapter::strip_str(&text).to_string(),
     }
-}
-
-pub(crate) fn load(sources: impl IntoIterator<Item = Source>) -> Project {
-    let sources: Vec<_> = sources.into_iter().collect();
-    let include = |from: &str, path: &str| {
-        let path = Path::new(from).with_file_name(path);
-        let found = sources.iter().find(|source| Path::new(source.name()) == path);
-        found.cloned().ok_or_else(|| "it is not among the sources".to_owned())
-    };
-    let inputs = sources.iter().map(|source| Input::new(source.clone(), None, true));
-    Project::load(inputs.collect(), Limits::default(), &include)
 }
 
 /// What [`check`] found. It displays as the command's report does, without colour.
@@ -118,9 +107,18 @@ impl Diagnostic {
     fn new(found: &base::Diagnostic, project: &Project) -> Self {
         let location = found.span().map(|span| {
             let position = project.sources.position(span);
-            Location { source: project.name(span).to_owned(), line: position.line, column: position.column }
+            Location {
+                source: project.name(span).to_owned(),
+                line: position.line,
+                column: position.column,
+            }
         });
-        Self { code: found.code.name(), severity: found.severity, message: found.message.clone(), location }
+        Self {
+            code: found.code.name(),
+            severity: found.severity,
+            message: found.message.clone(),
+            location,
+        }
     }
 
     /// The stable name of its kind, such as `mismatch`.

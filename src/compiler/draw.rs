@@ -124,8 +124,12 @@ pub fn as_steps(chart: &Chart, span: Span) -> Drawing {
 /// than that can go. A box named `start` or `end` needs its marker, to stay a symbol.
 fn without_needless_markers(mut drawing: Drawing) -> Drawing {
     for (kind, word) in [(Kind::End, "end"), (Kind::Start, "start")] {
-        let Some(marker) = drawing.nodes.iter().position(|node| node.kind == kind) else { continue };
-        let ends = |arrow: &Arrow| if kind == Kind::Start { (arrow.from, arrow.to) } else { (arrow.to, arrow.from) };
+        let Some(marker) = drawing.nodes.iter().position(|node| node.kind == kind) else {
+            continue;
+        };
+        let ends = |arrow: &Arrow| {
+            if kind == Kind::Start { (arrow.from, arrow.to) } else { (arrow.to, arrow.from) }
+        };
         let (mut ways, mut links) = (vec![0; drawing.nodes.len()], vec![0; drawing.nodes.len()]);
         for (outer, inner) in drawing.arrows.iter().map(ends) {
             ways[inner] += 1;
@@ -139,10 +143,68 @@ fn without_needless_markers(mut drawing: Drawing) -> Drawing {
         if drawing.arrows.iter().map(ends).filter(|&(outer, _)| outer == marker).all(is_obvious) {
             drawing.arrows.retain(|arrow| ends(arrow).0 != marker);
             drawing.nodes.remove(marker);
-            for node in drawing.arrows.iter_mut().flat_map(|arrow| [&mut arrow.from, &mut arrow.to]) {
+            for node in drawing.arrows.iter_mut().flat_map(|arrow| [&mut arrow.from, &mut arrow.to])
+            {
                 *node -= usize::from(*node > marker);
             }
         }
     }
     drawing
+}
+
+/// Puts the arrows in an order in which, loops aside, each box is entered before it is left.
+pub fn sort_arrows(drawing: &mut Drawing) {
+    let mut next = vec![Vec::new(); drawing.nodes.len()];
+    drawing.arrows.iter().for_each(|arrow| next[arrow.from].push(arrow.to));
+    let (mut seen, mut finished) = (vec![false; next.len()], vec![0; next.len()]);
+    let mut clock = 0;
+    for root in 0..next.len() {
+        let mut path = Vec::from_iter((!std::mem::replace(&mut seen[root], true)).then_some(root));
+        while let Some(&node) = path.last() {
+            match next[node].pop() {
+                Some(to) => path.extend((!std::mem::replace(&mut seen[to], true)).then_some(to)),
+                None => {
+                    clock += 1;
+                    finished[node] = clock;
+                    path.pop();
+                }
+            }
+        }
+    }
+    drawing.arrows.sort_by_key(|arrow| std::cmp::Reverse(finished[arrow.from]));
+}
+
+/// Puts the nodes of a flat drawing in the order in which its arrows name them, so that a writer
+/// need declare none ahead.
+pub fn sort_nodes(drawing: &mut Drawing) {
+    let mut numbers = vec![None; drawing.nodes.len()];
+    let mut nodes = Vec::new();
+    let named = drawing.arrows.iter().flat_map(|arrow| [arrow.from, arrow.to]);
+    for node in named.chain(0..numbers.len()) {
+        numbers[node].get_or_insert_with(|| {
+            nodes.push(drawing.nodes[node].clone());
+            nodes.len() - 1
+        });
+    }
+    drawing.nodes = nodes;
+    for node in drawing.arrows.iter_mut().flat_map(|arrow| [&mut arrow.from, &mut arrow.to]) {
+        *node = numbers[*node].unwrap_or_default();
+    }
+}
+
+/// Draws the markers as the boxes `Start` and `End`, which every version of Mermaid has. A box is a
+/// start only along with every other that has no way in, so then the marker must stay.
+pub fn spell_out_markers(drawing: &mut Drawing) {
+    let (mut entered, mut left) =
+        (vec![false; drawing.nodes.len()], vec![false; drawing.nodes.len()]);
+    drawing.arrows.iter().for_each(|arrow| (left[arrow.from], entered[arrow.to]) = (true, true));
+    let sources = (0..left.len()).filter(|&node| left[node] && !entered[node]).count();
+    for node in drawing.nodes.iter_mut().filter(|node| node.id.starts_with("[*]")) {
+        let label = match node.kind {
+            Kind::Start if sources == 1 => "Start",
+            Kind::End => "End",
+            _ => continue,
+        };
+        *node = Node::new("", Kind::Box, label, node.span);
+    }
 }

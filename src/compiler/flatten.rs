@@ -19,9 +19,14 @@ pub fn unchanged(figure: &Figure, reading: Reading, target: Target) -> Option<Dr
         let title = label::title(&node.label, &node.body);
         target.holds(node.kind) && figure.nodes[id].terminal == title.terminal
     };
+    // Only a flowchart can leave its start to the order of its boxes.
     let nested = drawn.iter().any(|node| !Target::Ascii.holds(node.kind));
+    let fits = nested
+        || (target == Target::MermaidFlowchart
+            && figure.notation == Notation::Mermaid
+            && figure.drawing.script.is_none());
     let plain = figure.starts.is_empty() && !figure.exit_any && figure.nodes.len() == drawn.len();
-    (nested && plain && drawn.iter().enumerate().all(as_drawn)).then(|| Drawing {
+    (fits && plain && drawn.iter().enumerate().all(as_drawn)).then(|| Drawing {
         nodes: (0..drawn.len()).map(|id| node(figure, id, reading)).collect(),
         arrows: figure
             .arrows
@@ -34,7 +39,13 @@ pub fn unchanged(figure: &Figure, reading: Reading, target: Target) -> Option<Dr
 
 /// The figure with nothing but boxes, junctions and one marker of each kind. `flow` is its own, and
 /// must have no concurrency. Boxes with no arrows are kept only with `decoration`.
-pub fn flatten(figure: &Figure, flow: &Flow, reading: Reading, decoration: bool, span: Span) -> Drawing {
+pub fn flatten(
+    figure: &Figure,
+    flow: &Flow,
+    reading: Reading,
+    decoration: bool,
+    span: Span,
+) -> Drawing {
     let places = flow.zones.len();
     let (start, end) = (places, places + 1);
     let kind = |place: usize| figure.nodes.get(place).map(|node| node.kind);
@@ -80,7 +91,8 @@ pub fn flatten(figure: &Figure, flow: &Flow, reading: Reading, decoration: bool,
     for place in 0..places {
         let [entered, left] = linked[place];
         // A box that was merged into another of its name is linked, but has no links of its own.
-        let alone = is_drawn(place) && ((decoration && !figure.nodes[place].linked) || starts.contains(&place));
+        let alone = is_drawn(place)
+            && ((decoration && !figure.nodes[place].linked) || starts.contains(&place));
         if is_drawn(place) && (entered || left || alone) {
             let mut made = Node { parent: None, ..node(figure, place, reading) };
             if made.kind != Kind::Decision || made.label.is_empty() {

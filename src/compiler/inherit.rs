@@ -61,9 +61,11 @@ pub fn states(chart: &Chart, old: &Figure) -> Chart {
     let mut number = |state: usize, followed: Option<NodeId>, followers: &mut Vec<Follower>| {
         let guide = match &chart.states[state].name {
             Some(name) => by_name.get(&key(name)).copied(),
-            None => followed.filter(|&node| old.name(node).is_some_and(|name| !rules.contains(&name.key))),
+            None => followed
+                .filter(|&node| old.name(node).is_some_and(|name| !rules.contains(&name.key))),
         };
-        let node = guide.filter(|node| of_box.get(node).is_none_or(|&at: &usize| followers[at].state == state));
+        let node = guide
+            .filter(|node| of_box.get(node).is_none_or(|&at: &usize| followers[at].state == state));
         let known = node.map_or(of_state.get(&state), |node| of_box.get(&node)).copied();
         known.unwrap_or_else(|| {
             of_box.extend(node.map(|node| (node, followers.len())));

@@ -1,8 +1,8 @@
 //! The spec that `triglot new` prints.
 
 use super::{SyncOptions, sync};
-use crate::base::{Code, Diagnostic, Limits, Source};
-use crate::specs::{Input, Project};
+use crate::base::{Code, Diagnostic, Source};
+use crate::specs::Project;
 
 /// Its drawings and its pin are filled in by `sync`, so it is right by construction.
 pub fn starter(name: &str) -> Result<String, Diagnostic> {
@@ -25,8 +25,7 @@ pub fn starter(name: &str) -> Result<String, Diagnostic> {
          ```mermaid\n```\n\n\
          VERIFY: [checksum]\n"
     );
-    let input = Input::new(Source::new("new.md", &text), None, true);
-    let mut project = Project::load(vec![input], Limits::default(), &|_, _| Err(String::new()));
+    let mut project = Project::in_memory([Source::new("new.md", &text)]);
     let (mut rewrites, mut diagnostics) =
         sync(&mut project, &SyncOptions { force: false, width: None });
     diagnostics.pop().map_or_else(

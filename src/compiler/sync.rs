@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::rewrite::{Style, rewrite};
-use crate::base::wording::quoted;
+use crate::base::wording::{list, quoted};
 use crate::base::{Code, Diagnostic, Excerpt, Severity, Source, SourceId, Span};
 use crate::comparison::{Outcome, Verdict, verify};
 use crate::documents::{Block, Pin};
@@ -57,6 +57,8 @@ pub fn sync(project: &mut Project, options: &SyncOptions) -> (Vec<Rewrite>, Vec<
                     }
                 }
                 outcome = check(project, spec);
+                let filled = replaced.iter().find(|done| done.old.block.is_empty());
+                diagnostics.extend(filled.and_then(|done| kept(&outcome, done.old.span())));
             }
             Err(error) => diagnostics.push(error),
         }
@@ -81,6 +83,14 @@ pub fn sync(project: &mut Project, options: &SyncOptions) -> (Vec<Rewrite>, Vec<
         }
     }
     (edits.apply(project), diagnostics)
+}
+
+/// An empty block does not say how much detail is wanted, so it gets the least.
+fn kept(outcome: &Outcome, block: Span) -> Option<Diagnostic> {
+    let first = outcome.kept.first()?;
+    let message = format!("this shows {} by name only", list(&outcome.kept, "and"));
+    let help = format!("for more, add `triglot: open {first}` to the grammar and empty the block");
+    Some(Diagnostic::new(Severity::Note, Code::Shallow, message).at(block, "").help(help))
 }
 
 fn check(project: &Project, spec: &Spec) -> Outcome {

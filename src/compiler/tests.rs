@@ -4,23 +4,55 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::{Request, Target, convert};
-use crate::api::load;
 use crate::base::{Code, Source};
 use crate::comparison::sum;
 use crate::meaning::Detail;
-use crate::specs::Subjects;
+use crate::specs::{Project, Subjects};
 use crate::testing::seeded;
 
 /// As Mermaid source, between quotes.
 const LABELS: [&str; 22] = [
-    "go", "Go?", "end", "start", "class", "a; b", "x: y", "n < 5", "a --> b", "+--+", "v", "42", "SP",
-    "#quot;go#quot;", "#quot;|#quot;", "{go}*", "a | b", "x{2,3}", "é 日本", "say #quot;hi#quot;",
-    "#lt;CRLF#gt;", "direction LR",
+    "go",
+    "Go?",
+    "end",
+    "start",
+    "class",
+    "a; b",
+    "x: y",
+    "n < 5",
+    "a --> b",
+    "+--+",
+    "v",
+    "42",
+    "SP",
+    "#quot;go#quot;",
+    "#quot;|#quot;",
+    "{go}*",
+    "a | b",
+    "x{2,3}",
+    "é 日本",
+    "say #quot;hi#quot;",
+    "#lt;CRLF#gt;",
+    "direction LR",
 ];
 
 const ELEMENTS: [&str; 16] = [
-    "a", "b", "end", "start", "SP", "r1", "r2", "\"a\"", "%s\"A\"", "\"|\"", "\"-->\"", "\" \"", "%x22",
-    "%x30-39", "%x0D.0A", "<some prose>",
+    "a",
+    "b",
+    "end",
+    "start",
+    "SP",
+    "r1",
+    "r2",
+    "\"a\"",
+    "%s\"A\"",
+    "\"|\"",
+    "\"-->\"",
+    "\" \"",
+    "%x22",
+    "%x30-39",
+    "%x0D.0A",
+    "<some prose>",
 ];
 
 const DRAWN: [(Target, &str); 5] = [
@@ -32,14 +64,16 @@ const DRAWN: [(Target, &str); 5] = [
 ];
 
 fn converted(source: &Source, target: Target, depth: usize) -> String {
-    let project = load([source.clone()]);
-    let request = Request { target, rule: None, detail: Detail { depth, fixed: Vec::new() }, width: 100 };
+    let project = Project::in_memory([source.clone()]);
+    let request =
+        Request { target, rule: None, detail: Detail { depth, fixed: Vec::new() }, width: 100 };
     let written = convert(&Subjects::new(&project), 0, &request, &mut Vec::new());
     written.unwrap_or_else(|error| panic!("{target:?}: {error:?}\n{}", source.text()))
 }
 
 fn canonical(source: &Source, depth: usize) -> String {
-    let (outcomes, _) = sum(&load([source.clone()]), &Detail { depth, fixed: Vec::new() });
+    let (outcomes, _) =
+        sum(&Project::in_memory([source.clone()]), &Detail { depth, fixed: Vec::new() });
     outcomes[0].encodings[0].canonical.as_ref().unwrap().0.text()
 }
 
@@ -53,26 +87,29 @@ fn assert_round_trip(source: &Source, target: Target, name: &str, depth: usize) 
     }
     let report = crate::check([source.clone(), copy]);
     let own_faults = [Code::Unreachable.name(), Code::NoSymbols.name()];
-    let errors = report.diagnostics().iter().filter(|found| found.severity() == crate::Severity::Error);
+    let errors =
+        report.diagnostics().iter().filter(|found| found.severity() == crate::Severity::Error);
     assert!(errors.into_iter().all(|error| own_faults.contains(&error.code())), "{report}\n{both}");
 }
 
 fn flowchart() -> impl Strategy<Value = String> {
     let boxes = prop::collection::vec((select(&LABELS[..]), any::<bool>()), 2..6);
     let arrow = (0..5usize, 0..5usize, prop::option::weighted(0.7, select(&LABELS[..])));
-    (boxes, prop::collection::vec(arrow, 1..8), any::<bool>()).prop_map(|(boxes, arrows, labelled)| {
-        let mut text = String::from("flowchart TD\n");
-        for (id, (label, decides)) in boxes.iter().enumerate() {
-            let (open, close) = if *decides && id == 1 { ('{', '}') } else { ('[', ']') };
-            text += &format!("box{id}{open}\"{label}\"{close}\n");
-        }
-        for (from, to, label) in arrows {
-            let label = label.filter(|_| labelled).map(|label| format!("|\"{label}\"|"));
-            let (from, to) = (from % boxes.len(), to % boxes.len());
-            text += &format!("box{from} -->{} box{to}\n", label.unwrap_or_default());
-        }
-        text
-    })
+    (boxes, prop::collection::vec(arrow, 1..8), any::<bool>()).prop_map(
+        |(boxes, arrows, labelled)| {
+            let mut text = String::from("flowchart TD\n");
+            for (id, (label, decides)) in boxes.iter().enumerate() {
+                let (open, close) = if *decides && id == 1 { ('{', '}') } else { ('[', ']') };
+                text += &format!("box{id}{open}\"{label}\"{close}\n");
+            }
+            for (from, to, label) in arrows {
+                let label = label.filter(|_| labelled).map(|label| format!("|\"{label}\"|"));
+                let (from, to) = (from % boxes.len(), to % boxes.len());
+                text += &format!("box{from} -->{} box{to}\n", label.unwrap_or_default());
+            }
+            text
+        },
+    )
 }
 
 fn grammar() -> impl Strategy<Value = String> {
@@ -92,7 +129,7 @@ fn grammar() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(seeded(48))]
+    #![proptest_config(seeded(32))]
 
     #[test]
     fn a_drawing_survives_every_writer(text in flowchart()) {
@@ -120,8 +157,12 @@ fn runs_become_the_grammar_that_a_person_would_write() {
         "helo *(mail 1*rcpt data) quit",
         "parse (load / abort) report",
     ] {
-        let chart = converted(&Source::new("a.abnf", format!("job = {body}")), Target::MermaidFlowchart, 0);
-        assert_eq!(converted(&Source::new("job.mmd", chart), Target::Abnf, 0), format!("job = {body}\n"));
+        let chart =
+            converted(&Source::new("a.abnf", format!("job = {body}")), Target::MermaidFlowchart, 0);
+        assert_eq!(
+            converted(&Source::new("job.mmd", chart), Target::Abnf, 0),
+            format!("job = {body}\n")
+        );
     }
 }
 

@@ -87,10 +87,11 @@ impl Translator<'_> {
             _ if of_states => draw::as_states(&chart, self.span),
             _ => draw::as_steps(&chart, self.span),
         };
-        if let Some(old) = old {
-            inherit::boxes(&mut drawing, old.figure);
-            inherit::hidden(&mut drawing, old.figure);
+        if old.is_none() || !of_states {
+            draw::sort_arrows(&mut drawing);
         }
+        self.finish(&mut drawing, old);
+        draw::sort_nodes(&mut drawing);
         Ok((drawing, reading))
     }
 
@@ -108,32 +109,41 @@ impl Translator<'_> {
             None => self.flat(figure, reading)?,
         };
         // A table has one state to a name, and a box that is a symbol cannot be renamed.
-        let fits = |drawing: &Drawing| !is_table || reading == Reading::Arrows || flatten::namesakes(drawing, true).is_empty();
+        let fits = |drawing: &Drawing| {
+            !is_table || reading == Reading::Arrows || flatten::namesakes(drawing, true).is_empty()
+        };
         let (mut drawing, reading) = match kept.filter(fits) {
             Some(drawing) => (drawing, reading),
-                None => {
-                    let machine = self.machine(figure, reading)?;
-                    let chart = Chart::new(
-                        &machine,
-                        fold::label_of,
-                        &FxHashMap::default(),
-                        self.limits,
-                        self.span,
-                    )?;
-                    (draw::as_states(&chart, self.span), Reading::Arrows)
-                }
-            };
+            None => {
+                let machine = self.machine(figure, reading)?;
+                let chart = Chart::new(
+                    &machine,
+                    fold::label_of,
+                    &FxHashMap::default(),
+                    self.limits,
+                    self.span,
+                )?;
+                (draw::as_states(&chart, self.span), Reading::Arrows)
+            }
+        };
         let merges =
             matches!(self.target, Target::Ascii | Target::Unicode) && reading == Reading::Arrows;
         if merges || is_table {
             let namesakes = flatten::namesakes(&drawing, is_table);
             flatten::name_apart(&mut drawing, &namesakes);
         }
-        if let Some(old) = old {
-            inherit::boxes(&mut drawing, old.figure);
-            inherit::hidden(&mut drawing, old.figure);
-        }
+        self.finish(&mut drawing, old);
         Ok((drawing, reading))
+    }
+
+    fn finish(&self, drawing: &mut Drawing, old: Option<Old>) {
+        if self.target == Target::MermaidFlowchart {
+            draw::spell_out_markers(drawing);
+        }
+        if let Some(old) = old {
+            inherit::boxes(drawing, old.figure);
+            inherit::hidden(drawing, old.figure);
+        }
     }
 
     /// The grammar of a drawing. `title` names its start rule if no state does, and `kept` are the
@@ -172,6 +182,9 @@ impl Translator<'_> {
         }
         let flow = Flow::new(figure, View::alone(figure, reading).merge)?;
         let decoration = self.target != Target::Table;
-        Ok(flow.syncs.is_empty().then(|| flatten::flatten(figure, &flow, reading, decoration, self.span)))
+        Ok(flow
+            .syncs
+            .is_empty()
+            .then(|| flatten::flatten(figure, &flow, reading, decoration, self.span)))
     }
 }

@@ -52,14 +52,7 @@ impl Monitor {
         sources: impl IntoIterator<Item = Source>,
         name: Option<&str>,
     ) -> Result<Self, MonitorError> {
-        let sources = Vec::from_iter(sources);
-        let include = |from: &str, path: &str| {
-            let beside = std::path::Path::new(from).with_file_name(path);
-            let found = sources.iter().find(|source| beside == std::path::Path::new(source.name()));
-            found.cloned().ok_or_else(|| "no source has that name".to_owned())
-        };
-        let inputs = sources.iter().map(|source| Input::new(source.clone(), None, true));
-        let project = Project::load(inputs.collect(), Limits::default(), &include);
+        let project = Project::in_memory(sources);
         let mut diagnostics = Vec::new();
         let protocol = select(&project, name, &Detail::default(), &mut diagnostics);
         let protocol = protocol.ok_or_else(|| MonitorError::new(&diagnostics, &project))?;

@@ -1,6 +1,7 @@
 //! Reads every block of every source, and the files that they include.
 
 use std::ops::Range;
+use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
@@ -85,6 +86,18 @@ impl Project {
             id += 1;
         }
         project
+    }
+
+    /// Sources that are named together, and can include only one another.
+    pub fn in_memory(sources: impl IntoIterator<Item = Source>) -> Self {
+        let sources = Vec::from_iter(sources);
+        let include = |from: &str, path: &str| {
+            let path = Path::new(from).with_file_name(path);
+            let found = sources.iter().find(|source| Path::new(source.name()) == path);
+            found.cloned().ok_or_else(|| "it is not among the sources".to_owned())
+        };
+        let inputs = sources.iter().map(|source| Input::new(source.clone(), None, true));
+        Self::load(inputs.collect(), Limits::default(), &include)
     }
 
     pub fn name(&self, span: Span) -> &str {
