@@ -195,7 +195,7 @@ pub fn worked(arguments: &str, input: &str) -> Reply {
 }
 
 fn files_in(folder: &str) -> usize {
-    std::fs::read_dir(Path::new(ROOT).join("specs/agents").join(folder)).unwrap().count()
+    std::fs::read_dir(Path::new(ROOT).join("specs/agents").join(folder)).map_or(0, Iterator::count)
 }
 
 /// Each worked spec, the extension of its logs, and the code, line and state of each fault in the
