@@ -1,0 +1,25 @@
+# A spec can span files, of which a commit may touch or delete only one. So each hook walks the
+# whole project, and is given no file names.
+- id: triglot-check
+  name: triglot check
+  description: Prove that the encodings of each spec agree.
+  entry: triglot check
+  language: rust
+  pass_filenames: false
+  always_run: true
+
+- id: triglot-lint
+  name: triglot lint
+  description: Find faults in each grammar and diagram on its own.
+  entry: triglot lint
+  language: rust
+  pass_filenames: false
+  always_run: true
+
+- id: triglot-sync
+  name: triglot sync
+  description: Rewrite stale blocks and pins from the authority of their spec.
+  entry: triglot sync
+  language: rust
+  pass_filenames: false
+  always_run: true
