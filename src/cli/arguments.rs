@@ -76,8 +76,8 @@ pub enum Command {
 /// How to read the input.
 #[derive(Args)]
 pub struct Reading {
-    /// What the named files hold, where their names do not say: abnf, ebnf, ascii, mermaid, table
-    /// or markdown
+    /// What the named files hold, where their names do not say: abnf, ebnf, ascii, mermaid, table,
+    /// markdown, xml, asciidoc, rst or text
     #[arg(long, value_name = "NOTATION", value_parser = format)]
     pub from: Option<Format>,
     /// Change a limit, as in `--limit states=10000000`
@@ -194,7 +194,8 @@ pub enum Output {
 }
 
 fn format(name: &str) -> Result<Format, &'static str> {
-    Format::named(name).ok_or("expected abnf, ebnf, ascii, mermaid, table or markdown")
+    Format::named(name)
+        .ok_or("expected abnf, ebnf, ascii, mermaid, table, markdown, xml, asciidoc, rst or text")
 }
 
 pub fn notation(name: &str) -> Result<Notation, String> {

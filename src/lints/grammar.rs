@@ -1,5 +1,6 @@
 //! The rules for grammars.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -11,7 +12,7 @@ use crate::meaning::{RuleId, Rules};
 use crate::models::Grammar;
 use crate::models::grammar::{CORE_NAMES, Count, Expr, ExprKind};
 
-/// The most pairs of names that one block compares in search of a likely slip.
+/// The most pairs of names that are compared for one document in search of a likely slip.
 const COMPARISONS: usize = 100_000;
 
 /// The names in all the grammars of one document, in lower case.
@@ -20,6 +21,7 @@ pub struct Names<'a> {
     defined: BTreeMap<String, &'a str>,
     /// The grammars that use each name.
     users: FxHashMap<String, Vec<&'a Grammar>>,
+    compared: Cell<usize>,
 }
 
 impl<'a> Names<'a> {
@@ -42,7 +44,16 @@ impl<'a> Names<'a> {
                 }
             }
         }
-        Self { defined, users }
+        Self { defined, users, compared: Cell::new(0) }
+    }
+
+    /// The rule that `name` is likely a slip for, other than the one that uses it.
+    fn meant(&self, name: &str, user: &str) -> Option<&'a str> {
+        if self.compared.replace(self.compared.get() + self.defined.len()) > COMPARISONS {
+            return None;
+        }
+        let others = self.defined.values().copied().filter(|&other| other != user);
+        nearest(name, others).filter(|near| is_slip(name, near))
     }
 
     pub fn is_used_outside(&self, name: &str, grammar: &Grammar) -> bool {
@@ -67,18 +78,16 @@ pub fn undefined(
             uses.extend(first.map(|name| (name, rule.name.as_str(), leaf.span)));
         });
     }
-    let report = |(at, (name, user, span)): (usize, (&str, &str, Span))| {
-        let others = names.defined.values().copied().filter(|&other| other != user);
-        let affordable = at * names.defined.len() < COMPARISONS;
-        let help = match affordable.then(|| nearest(name, others)).flatten() {
-            Some(near) if is_slip(name, near) => format!("did you mean `{near}`?"),
-            _ => format!("define it, or say where it comes from: `{name} = <see …>`"),
+    let report = |(name, user, span): (&str, &str, Span)| {
+        let help = match names.meant(name, user) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => format!("define it, or say where it comes from: `{name} = <see …>`"),
         };
         Diagnostic::warning(Code::Undefined, format!("{} is not defined", quoted(name)))
             .at(span, "")
             .help(help)
     };
-    uses.into_iter().enumerate().map(report).collect()
+    uses.into_iter().map(report).collect()
 }
 
 /// Rule names share long parts, as `error-type` and `param-type` do, so few letters may differ.
