@@ -9,6 +9,7 @@ use crate::automata::{Ends, Graph, witness};
 use crate::base::wording::{count, list, quoted};
 use crate::base::{Code, Diagnostic, Limits, Severity, Source, Span};
 use crate::documents::{Directives, Format};
+use crate::language::{Language, Scope, changes};
 use crate::meaning::{Detail, Figure, Keying, Labels, Level, Machine, Rules, Show, View};
 use crate::models::drawing::Kind;
 use crate::models::{Drawing, Grammar, Model, Notation, Reading};
@@ -40,7 +41,7 @@ pub fn convert(
         Subject::Grammar(rules) if request.target.is_grammar() => {
             let whole = request.rule.is_none();
             return regrammar(
-                &subjects.definitions(id, &rules, whole),
+                subjects.definitions(id, &rules, whole),
                 request,
                 limits,
                 span,
@@ -83,25 +84,26 @@ pub fn convert(
     compare(&machine, &model, reading, &copy, span).map(|()| text)
 }
 
-/// From grammar to grammar. The rules must come back as they went.
-fn regrammar(
-    grammar: &Grammar,
-    request: &Request,
-    limits: &Limits,
-    span: Span,
-    warnings: &mut Vec<Diagnostic>,
-) -> Result<String, Diagnostic> {
-    let before = warnings.len();
-    let text = request.target.write(
-        &Model::Grammar(grammar.clone()),
-        None,
-        request.width,
-        limits,
-        warnings,
-    )?;
-    let copy = read_back(&text, request.target.notation().unwrap_or(Notation::Abnf), limits, span)?;
-    let names = |grammar: &Grammar| grammar.rules().len();
-    _ = (before, names, copy);
+/// From grammar to grammar. Each rule must match the same text as before.
+fn regrammar(grammar: Grammar, request: &Request, limits: &Limits, span: Span, warnings: &mut Vec<Diagnostic>) -> Result<String, Diagnostic> {
+    let source = Language::new(Rules::new(&grammar, &[], &Directives::default(), limits)?);
+    let notation = request.target.notation().unwrap_or(Notation::Abnf);
+    let mut told = Vec::new();
+    let text = request.target.write(&Model::Grammar(grammar), None, request.width, limits, &mut told)?;
+    let copy = read_back(&text, notation, limits, span)?;
+    let copy = Language::of(&Subjects::new(&copy), 0, None).map_err(|_| lossy(notation, span))?;
+    // A writer that has warned of a loss has said more about it than a comparison could.
+    if !told.iter().any(|found| found.code == Code::Lossy)
+        && let Some(change) = changes([&source, &copy], Scope::All, limits)?.pairs.first()
+    {
+        let rule = quoted(source.name(change.rules[0]));
+        if change.evidence.is_ok() {
+            return Err(lossy(notation, span).note(format!("{rule} would match other text")));
+        }
+        let message = format!("{rule} could not be proved to match the same text in the output");
+        told.push(Diagnostic::warning(Code::Lossy, message).at(source.place(change.rules[0]).unwrap_or(span), ""));
+    }
+    warnings.append(&mut told);
     Ok(text)
 }
 

@@ -16,6 +16,8 @@ pub struct Builder {
     pub zones: Vec<u32>,
     pub edges: Vec<Edge>,
     pub syncs: Vec<Sync>,
+    /// The states from which a box's name is read.
+    pub box_entries: Vec<State>,
     pub origins: Vec<Span>,
     pub symbols: Vec<Symbol>,
     numbers: FxHashMap<(Form, String), automata::Symbol>,

@@ -3,6 +3,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use super::expand::Expander;
 use super::{Figure, Flow, Form, Keying, Keys, Level, RuleId, Rules, Show, Symbol, View, script};
 use crate::automata::{Closure, Edge, Exhausted, Graph, Marking, Nfa, SILENT, State, interleave};
@@ -21,6 +23,8 @@ pub struct Machine {
     pub zones: Vec<u32>,
     /// If several states can be active at once, those that each state of `nfa` stands for.
     markings: Option<Vec<Marking>>,
+    /// In order, the states from which a box's name is read.
+    box_entries: Vec<State>,
     symbols: Vec<Symbol>,
     /// Whether some run has each symbol.
     used: Vec<bool>,
@@ -112,6 +116,8 @@ impl Machine {
                 .filter(|&arrow| !active[sources[arrow] as usize])
                 .collect(),
             zones: builder.zones,
+            // Interleaving numbers the states anew.
+            box_entries: if markings.is_none() { builder.box_entries } else { Vec::new() },
             markings,
             symbols: builder.symbols,
             used,
@@ -158,6 +164,18 @@ impl Machine {
         Ok(graph)
     }
 
+    /// The steps among `open` edges. A box's name is placed at the arrow that leads to the box,
+    /// since a box stands on many runs and the arrow shows which is meant.
+    fn steps<'a>(&'a self, open: &[&'a Edge]) -> impl Iterator<Item = (&'a Edge, (&'a Symbol, Span))> {
+        let enters_box = |edge: &&&Edge| edge.symbol == SILENT && self.box_entries.binary_search(&edge.to).is_ok();
+        let arrows = open.iter().rev().filter(enters_box);
+        let arrows: FxHashMap<_, _> = arrows.filter_map(|arrow| Some((arrow.to, *self.origins.get(arrow.origin as usize)?))).collect();
+        open.iter().filter_map(move |&edge| {
+            let (symbol, span) = self.step(edge)?;
+            Some((edge, (symbol, arrows.get(&edge.from).copied().unwrap_or(span))))
+        })
+    }
+
     /// Follows a run of keys for as long as it is allowed.
     pub fn follow(&self, run: &[String], keying: &Keying) -> Standing<'_> {
         let keys = self.alphabet(keying);
@@ -168,14 +186,15 @@ impl Machine {
             Vec::from_iter(states.iter().flat_map(|&state| self.nfa.edges(state)))
         };
         for key in run {
-            let mut taken = edges(&states);
-            taken.retain(|edge| keys.get(edge.symbol as usize) == Some(key));
-            let Some(step) = taken.first().and_then(|edge| self.step(edge)) else { break };
+            let open = edges(&states);
+            let taken = self.steps(&open).filter(|(edge, _)| keys[edge.symbol as usize] == *key);
+            let taken: Vec<_> = taken.collect();
+            let Some(&(_, step)) = taken.first() else { break };
             standing.taken.push(step);
-            states = closure.of(taken.iter().map(|edge| edge.to)).to_vec();
+            states = closure.of(taken.iter().map(|(edge, _)| edge.to)).to_vec();
         }
         let edges = edges(&states);
-        standing.next = edges.iter().filter_map(|edge| self.step(edge)).collect();
+        standing.next = self.steps(&edges).map(|(_, step)| step).collect();
         standing.next.sort_by_key(|&(_, span)| span);
         standing.may_end = states.iter().any(|&state| self.nfa.ends[state as usize]);
         let ending =
@@ -207,6 +226,7 @@ fn expand_flow<'a>(
         let Some(name) = figure.name(node).filter(|_| show != Show::Silent) else { continue };
         let (entry, span) = (expander.builder.state(flow.zones[node])?, figure.nodes[node].span);
         entries[node] = entry;
+        expander.builder.box_entries.push(entry);
         if show == Show::Symbol {
             expander.label(&name.meaning, entry, node as State, span)?;
         } else {

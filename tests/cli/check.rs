@@ -249,3 +249,11 @@ fn the_readme_shows_a_real_failure() {
     assert!(folder.run("check db.md").out.starts_with(between("$ triglot check db.md\n", "```")));
     assert_eq!((folder.run("sync db.md").status, folder.run("check db.md").status), (0, 0));
 }
+
+#[test]
+fn a_step_into_a_box_is_shown_at_its_arrow() {
+    let chart = "flowchart LR\n    Fetch --> Build --> Ship\n    Build --> Build\n    Fetch --> Ship\n";
+    let reply = Folder::with(&[("a.abnf", GRAMMAR), ("a.mmd", chart)]).run("check --format json");
+    let found = &reply.json()["diagnostics"][0];
+    assert_eq!(json!([found["code"], found["line"], found["column"]]), json!(["mismatch", 4, 5]));
+}
