@@ -85,11 +85,18 @@ pub fn convert(
 }
 
 /// From grammar to grammar. Each rule must match the same text as before.
-fn regrammar(grammar: Grammar, request: &Request, limits: &Limits, span: Span, warnings: &mut Vec<Diagnostic>) -> Result<String, Diagnostic> {
+fn regrammar(
+    grammar: Grammar,
+    request: &Request,
+    limits: &Limits,
+    span: Span,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<String, Diagnostic> {
     let source = Language::new(Rules::new(&grammar, &[], &Directives::default(), limits)?);
     let notation = request.target.notation().unwrap_or(Notation::Abnf);
     let mut told = Vec::new();
-    let text = request.target.write(&Model::Grammar(grammar), None, request.width, limits, &mut told)?;
+    let text =
+        request.target.write(&Model::Grammar(grammar), None, request.width, limits, &mut told)?;
     let copy = read_back(&text, notation, limits, span)?;
     let copy = Language::of(&Subjects::new(&copy), 0, None).map_err(|_| lossy(notation, span))?;
     // A writer that has warned of a loss has said more about it than a comparison could.
@@ -101,7 +108,10 @@ fn regrammar(grammar: Grammar, request: &Request, limits: &Limits, span: Span, w
             return Err(lossy(notation, span).note(format!("{rule} would match other text")));
         }
         let message = format!("{rule} could not be proved to match the same text in the output");
-        told.push(Diagnostic::warning(Code::Lossy, message).at(source.place(change.rules[0]).unwrap_or(span), ""));
+        told.push(
+            Diagnostic::warning(Code::Lossy, message)
+                .at(source.place(change.rules[0]).unwrap_or(span), ""),
+        );
     }
     warnings.append(&mut told);
     Ok(text)

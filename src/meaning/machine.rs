@@ -166,10 +166,17 @@ impl Machine {
 
     /// The steps among `open` edges. A box's name is placed at the arrow that leads to the box,
     /// since a box stands on many runs and the arrow shows which is meant.
-    fn steps<'a>(&'a self, open: &[&'a Edge]) -> impl Iterator<Item = (&'a Edge, (&'a Symbol, Span))> {
-        let enters_box = |edge: &&&Edge| edge.symbol == SILENT && self.box_entries.binary_search(&edge.to).is_ok();
+    fn steps<'a>(
+        &'a self,
+        open: &[&'a Edge],
+    ) -> impl Iterator<Item = (&'a Edge, (&'a Symbol, Span))> {
+        let enters_box = |edge: &&&Edge| {
+            edge.symbol == SILENT && self.box_entries.binary_search(&edge.to).is_ok()
+        };
         let arrows = open.iter().rev().filter(enters_box);
-        let arrows: FxHashMap<_, _> = arrows.filter_map(|arrow| Some((arrow.to, *self.origins.get(arrow.origin as usize)?))).collect();
+        let arrows: FxHashMap<_, _> = arrows
+            .filter_map(|arrow| Some((arrow.to, *self.origins.get(arrow.origin as usize)?)))
+            .collect();
         open.iter().filter_map(move |&edge| {
             let (symbol, span) = self.step(edge)?;
             Some((edge, (symbol, arrows.get(&edge.from).copied().unwrap_or(span))))

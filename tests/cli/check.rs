@@ -252,7 +252,8 @@ fn the_readme_shows_a_real_failure() {
 
 #[test]
 fn a_step_into_a_box_is_shown_at_its_arrow() {
-    let chart = "flowchart LR\n    Fetch --> Build --> Ship\n    Build --> Build\n    Fetch --> Ship\n";
+    let chart =
+        "flowchart LR\n    Fetch --> Build --> Ship\n    Build --> Build\n    Fetch --> Ship\n";
     let reply = Folder::with(&[("a.abnf", GRAMMAR), ("a.mmd", chart)]).run("check --format json");
     let found = &reply.json()["diagnostics"][0];
     assert_eq!(json!([found["code"], found["line"], found["column"]]), json!(["mismatch", 4, 5]));
