@@ -24,7 +24,7 @@ impl Limit {
             Self::Arrows => ("arrows", "arrows in one drawing", 8_000_000),
             Self::Cells => ("cells", "character cells in one text diagram", 4_000_000),
             Self::States => ("states", "states in one automaton", 4_000_000),
-            Self::Work => ("work", "steps of work to match one text", 200_000_000),
+            Self::Work => ("work", "steps of work to match one text", 150_000_000),
         }
     }
 

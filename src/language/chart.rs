@@ -12,7 +12,6 @@
 //! counted.
 
 use std::collections::BinaryHeap;
-use std::hash::Hash;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -20,6 +19,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::alphabet::Alphabet;
 use super::fragment::Step;
 use super::network::{ACCEPT, Call, Network};
+use super::pool::Pool;
 use super::terms::TermId;
 use super::text::{CR, Text, Unit};
 use crate::automata::{Exhausted, State};
@@ -35,9 +35,7 @@ const UNTRIED: SetId = SetId::MAX;
 const HERE: FrameId = FrameId::MAX;
 
 /// Remembered steps are forgotten when they fill this many words.
-const REMEMBERED: usize = 8 << 20;
-/// What one more frame or set takes in words, beyond its content.
-const OVERHEAD: usize = 24;
+const REMEMBERED: usize = 1 << 20;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Item {
@@ -90,7 +88,10 @@ pub struct Chart {
 
     /// All items of the set that was last worked out, even those that cannot read.
     pub items: Vec<(Item, Cause)>,
-    seen: FxHashSet<Item>,
+    /// Most states are in one item at most. So `items` holds an item if this, by state, is its
+    /// index, or else if it is among `repeats`.
+    index_of: Vec<u32>,
+    repeats: FxHashSet<Item>,
     /// Calls whose frame is still to be made, by rank.
     calls: BinaryHeap<(u32, Entry)>,
     work: usize,
@@ -101,6 +102,7 @@ impl Chart {
         let reads = network.nodes.iter().flat_map(|node| &node.reads);
         let alphabet = Alphabet::new(reads.map(|&(first, last, _)| Step::Read(first, last)));
         let mut chart = Self {
+            index_of: vec![0; network.nodes.len()],
             network,
             shortcuts,
             classes: (0..256).map(|octet| alphabet.class(octet)).collect(),
@@ -112,7 +114,7 @@ impl Chart {
             firsts: FxHashMap::default(),
             budget: 0,
             items: Vec::new(),
-            seen: FxHashSet::default(),
+            repeats: FxHashSet::default(),
             calls: BinaryHeap::new(),
             work: 0,
         };
@@ -259,9 +261,9 @@ impl Chart {
     }
 
     fn clear(&mut self) {
-        self.seen.clear();
+        self.repeats.clear();
         // Clearing takes as long as the table is large, and one large set must not slow the rest.
-        self.seen.shrink_to(8 * self.items.len() + 1024);
+        self.repeats.shrink_to(8 * self.items.len() + 1024);
         self.items.clear();
         self.calls.clear();
     }
@@ -340,9 +342,16 @@ impl Chart {
 
     fn add(&mut self, item: Item, cause: Cause) {
         self.work += 1;
-        if self.seen.insert(item) {
-            self.items.push((item, cause));
+        let index = &mut self.index_of[item.state as usize];
+        match self.items.get(*index as usize) {
+            Some(&(first, _)) if first.state == item.state => {
+                if first == item || !self.repeats.insert(item) {
+                    return;
+                }
+            }
+            _ => *index = self.items.len() as u32,
         }
+        self.items.push((item, cause));
     }
 
     fn charge(&mut self) -> Result<(), Exhausted> {
@@ -387,35 +396,4 @@ fn waiting(entries: &[Entry], frame: FrameId, rule: u32) -> impl Iterator<Item =
     let entries = &entries[entries.partition_point(|entry| entry.rule < rule)..];
     let backs = entries.iter().take_while(move |entry| entry.rule == rule).map(|entry| entry.back);
     backs.map(move |back| if back.frame == HERE { Item { frame, ..back } } else { back })
-}
-
-/// Numbers lists by their content.
-struct Pool<T> {
-    lists: Vec<Rc<[T]>>,
-    numbers: FxHashMap<Rc<[T]>, u32>,
-    /// The memory in use, in words of 32 bits.
-    words: usize,
-}
-
-impl<T> Default for Pool<T> {
-    fn default() -> Self {
-        Self { lists: Vec::new(), numbers: FxHashMap::default(), words: 0 }
-    }
-}
-
-impl<T: Copy + Eq + Hash> Pool<T> {
-    fn number(&mut self, list: &[T]) -> u32 {
-        if let Some(&number) = self.numbers.get(list) {
-            return number;
-        }
-        let (list, number) = (Rc::<[T]>::from(list), self.lists.len() as u32);
-        self.words += OVERHEAD + size_of_val(&*list) / 4;
-        self.numbers.insert(list.clone(), number);
-        self.lists.push(list);
-        number
-    }
-
-    fn get(&self, number: u32) -> &Rc<[T]> {
-        &self.lists[number as usize]
-    }
 }

@@ -16,6 +16,7 @@ mod load;
 mod matcher;
 mod network;
 mod pairing;
+mod pool;
 mod proof;
 mod samples;
 mod search;
