@@ -18,7 +18,6 @@
 //! assert_eq!(report.diagnostics()[0].code(), "mismatch");
 //! assert!(!report.passed());
 //! ```
-#![allow(dead_code, unused_imports)]
 
 mod api;
 mod automata;

@@ -20,7 +20,7 @@ pub use block::Block;
 pub use directive::{Directives, Word};
 pub use format::Format;
 pub use outline::{Outline, SectionId};
-pub use pin::{Pin, PinValue};
+pub use pin::Pin;
 pub use slot::Slot;
 
 use crate::base::{Diagnostic, Excerpt, Limits, SourceId, Span};

@@ -20,4 +20,4 @@ pub use log::{Entry, Fields};
 pub use monitor::{Monitor, MonitorError};
 pub use protocol::Protocol;
 pub use select::select;
-pub use tracer::{Answer, Tracer};
+pub use tracer::Tracer;

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use super::{Protocol, select};
 use crate::automata::State;
-use crate::base::{Diagnostic, Limits, Severity, Source};
+use crate::base::{Diagnostic, Severity, Source};
 use crate::meaning::Detail;
 use crate::reports::human;
-use crate::specs::{Input, Project};
+use crate::specs::Project;
 
 /// Follows one run through a verified spec, an event at a time.
 ///

@@ -2,6 +2,7 @@
 
 use crate::base::{Code, Diagnostic, Limits, Span};
 use crate::documents::{Block, Directives, Outline};
+use crate::meaning::Symbol;
 use crate::models::{Drawing, Grammar, Model, Notation, key, label};
 use crate::notations::{abnf, ascii, ebnf, mermaid, table};
 
@@ -28,7 +29,7 @@ pub enum Content {
 }
 
 impl Encoding {
-    /// Reads the blocks of one document, in which a table may be known by the drawing beside it.
+    /// Reads the blocks of one document, in which a table may be known by the blocks beside it.
     pub fn read_all(
         blocks: Vec<Block>,
         outline: &Outline,
@@ -42,11 +43,7 @@ impl Encoding {
         if !read.iter().any(|read| read.as_ref().is_err_and(|block| is_doubtful(block))) {
             return read;
         }
-        let nodes =
-            read.iter().flatten().filter_map(Self::drawing).flat_map(|drawing| &drawing.nodes);
-        let boxes = nodes
-            .flat_map(|node| [key(&label::title(&node.label, &node.body).name), key(&node.id)])
-            .collect();
+        let boxes = read.iter().flatten().flat_map(Self::state_names).collect();
         let again = |block: Box<Block>| {
             let context = table::Context { heading: outline.title(block.section), boxes: &boxes };
             if is_doubtful(&block) && table::is_transition_table(&block.text, Some(&context)) {
@@ -55,6 +52,31 @@ impl Encoding {
             Err(block)
         };
         read.into_iter().map(|read| read.or_else(again)).collect()
+    }
+
+    /// The keys of whatever in this block a table might have as its states.
+    fn state_names(&self) -> Vec<String> {
+        let mut keys = Vec::new();
+        match self.model() {
+            Some(Model::Drawing(drawing)) => {
+                for node in &drawing.nodes {
+                    keys.extend([key(&label::title(&node.label, &node.body).name), key(&node.id)]);
+                }
+            }
+            Some(Model::Grammar(grammar)) => {
+                for rule in &grammar.definitions {
+                    keys.push(key(&rule.name));
+                    rule.body
+                        .for_each_leaf(&mut |leaf| keys.extend(Symbol::of(leaf).map(|s| s.key)));
+                }
+            }
+            None => {
+                let words =
+                    self.block.text.text().split(|c: char| !c.is_alphanumeric() && c != '_');
+                keys.extend(words.filter(|word| !word.is_empty()).map(key));
+            }
+        }
+        keys
     }
 
     /// Gives the block back if, seen alone, it holds no encoding.

@@ -13,7 +13,7 @@ fn in_cases(arguments: &[&str]) -> Reply {
     run_in(format!("{ROOT}/tests/cases"), arguments, "")
 }
 
-fn all<'a>(values: &'a Value) -> impl Iterator<Item = &'a Value> + Clone {
+fn all(values: &Value) -> impl Iterator<Item = &Value> + Clone {
     values.as_array().into_iter().flatten()
 }
 
@@ -257,4 +257,11 @@ fn a_step_into_a_box_is_shown_at_its_arrow() {
     let reply = Folder::with(&[("a.abnf", GRAMMAR), ("a.mmd", chart)]).run("check --format json");
     let found = &reply.json()["diagnostics"][0];
     assert_eq!(json!([found["code"], found["line"], found["column"]]), json!(["mismatch", 4, 5]));
+}
+
+#[test]
+fn a_bare_table_beside_a_grammar_is_compared_with_it() {
+    let document = format!("```abnf\n{GRAMMAR}```\n\n| From | To |\n|---|---|\n| fetch | ship |\n");
+    let reply = Folder::with(&[("a.md", &document)]).run("check --format json");
+    assert_eq!(verdicts(&reply), json!([["job", "different"]]));
 }

@@ -1,5 +1,5 @@
 //! A scratch folder in which to run the binary.
-#![allow(dead_code, clippy::unwrap_used, reason = "a test fails by panicking")]
+#![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
 use std::path::Path;
 

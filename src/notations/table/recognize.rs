@@ -24,7 +24,7 @@ const STATE_NAMES: &str = "idle|ready|open|active|inactive|done|new|draft|error|
 pub struct Context<'a> {
     /// The title of its section.
     pub heading: &'a str,
-    /// The keys of the boxes in the document's drawings.
+    /// The keys of the boxes and names in the document's other blocks.
     pub boxes: &'a FxHashSet<String>,
 }
 

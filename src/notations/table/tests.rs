@@ -4,7 +4,6 @@ use super::*;
 use crate::base::{Code, Diagnostic, Excerpt, Limit, Limits, Span};
 use crate::documents::Word;
 use crate::models::Drawing;
-use crate::models::drawing::Kind;
 
 /// A pipe table from rows such as `a | b`, with `;;` between them.
 pub fn pipes(rows: &str) -> String {
