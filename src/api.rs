@@ -21,7 +21,8 @@ pub fn check(sources: impl IntoIterator<Item = Source>) -> Report {
         difference: outcome.differences.first().cloned(),
     };
     let text =
-        reports::Report { project: &project, results: Results::Check(&check) }.write(Format::Human);
+        reports::Report { project: &project, results: Results::Check(&check), folder: "".as_ref() }
+            .write(Format::Human);
     Report {
         specs: check.specs.iter().map(spec).collect(),
         diagnostics: check.diagnostics().map(|found| Diagnostic::new(found, &project)).collect(),

@@ -9,6 +9,7 @@ mod examples;
 mod excludes;
 mod explain;
 mod files;
+mod git;
 mod lint;
 mod manual;
 mod matches;

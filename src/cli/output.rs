@@ -13,7 +13,8 @@ pub struct Printing {
 
 impl Printing {
     pub fn print(&self, project: &Project, results: Results) {
-        let text = Report { project, results }.write(self.format);
+        let folder = std::env::current_dir().unwrap_or_default();
+        let text = Report { project, results, folder: &folder }.write(self.format);
         match self.format {
             Format::Human => terminal::show(&text),
             _ => terminal::emit(&text),

@@ -24,3 +24,12 @@ mod verify;
 pub use check::{Check, Options, check, sum};
 pub use outcome::{Checked, Outcome, Verdict};
 pub use verify::verify;
+
+// The steps themselves, for comparing two versions and for replaying a run.
+pub use member::Member;
+pub use mismatch::run as show_run;
+pub use naming::use_ids;
+pub use outcome::Findings;
+pub use settle::{Cast, Failure};
+pub use state_rules::compare as compare_state_rules;
+pub use twins::{borrow_markers, box_names, find as find_twins};

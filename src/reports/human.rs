@@ -43,7 +43,7 @@ fn snippet<'a>(
     let last = text.ceil_char_boundary(last.min(end + REACH));
     let label = Some(inert(&mark.text)).filter(|label| !label.is_empty());
     Snippet::source(&text[first..last])
-        .path(inert(source.name()))
+        .path(one_line(source.name()))
         .line_start(sources.position(mark.span).line)
         .annotation(kind.span(start - first..end - first).label(label))
 }
@@ -52,12 +52,26 @@ fn snippet<'a>(
 pub fn inert(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
-        let reorders = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if (c.is_control() && c != '\n') || reorders {
+        if is_active(c) && c != '\n' {
             shown.extend(c.escape_default());
         } else {
             shown.push(c);
         }
     }
     shown
+}
+
+/// Whether a character controls a terminal, or reorders the text around it.
+pub fn is_active(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// A diagnostic as a terminal shows it, without colours.
+pub fn plain(found: &Diagnostic, sources: &Sources) -> String {
+    anstream::adapter::strip_str(diagnostic(found, sources).trim_end()).to_string()
+}
+
+/// Users' text, inert and on one line.
+pub fn one_line(text: &str) -> String {
+    inert(&text.replace('\n', " "))
 }

@@ -1,14 +1,29 @@
 //! Turns results into text for people and for programs.
 //!
 //! `check`, `lint` and `diff` each make a [`Report`], and every [`Format`] is written from that.
+//! In every format, users' text stays text: it can neither add markup nor drive a terminal.
 
+pub mod changes;
+mod concise;
+mod exhibit;
+mod github;
+mod gitlab;
+mod html;
 pub mod human;
 pub mod json;
+mod location;
+mod markdown;
 pub mod matched;
 pub mod parsed;
+mod replay;
+mod sarif;
 mod summary;
+mod svg;
 
-use crate::base::Diagnostic;
+use std::path::Path;
+
+use crate::base::{Diagnostic, Sources};
+use crate::changes::Diff;
 use crate::comparison::Check;
 use crate::specs::Project;
 
@@ -16,29 +31,66 @@ use crate::specs::Project;
 pub enum Format {
     /// Each finding with its source lines, then a summary
     Human,
+    /// One line for each finding
+    Concise,
     /// One JSON object
     Json,
+    /// Workflow commands, which GitHub Actions shows as annotations
+    Github,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// A GitLab code quality report
+    Gitlab,
+    /// A comment for a pull request, with pictures
+    Markdown,
+    /// One self-contained page
+    Html,
 }
 
 /// What one command found in a project.
 #[derive(Clone, Copy)]
 pub struct Report<'a> {
+    /// For a diff, the new version.
     pub project: &'a Project,
     pub results: Results<'a>,
+    /// The folder that paths are given from, in the formats that need relative ones.
+    pub folder: &'a Path,
 }
 
 #[derive(Clone, Copy)]
 pub enum Results<'a> {
     Check(&'a Check),
     Lint(&'a [Diagnostic]),
+    Diff(&'a Diff),
 }
 
 impl<'a> Report<'a> {
-    /// Only `human` and `concise` hold colour codes.
+    /// Only `human` holds colour codes.
     pub fn write(&self, format: Format) -> String {
         match format {
             Format::Human => summary::report(self),
+            Format::Concise => concise::report(self),
             Format::Json => json::report(self),
+            Format::Github => github::report(self),
+            Format::Sarif => sarif::report(self),
+            Format::Gitlab => gitlab::report(self),
+            Format::Markdown => markdown::report(self),
+            Format::Html => html::report(self),
+        }
+    }
+
+    fn command(&self) -> &'static str {
+        match self.results {
+            Results::Check(_) => "check",
+            Results::Lint(_) => "lint",
+            Results::Diff(_) => "diff",
+        }
+    }
+
+    fn sources(&self) -> &'a Sources {
+        match self.results {
+            Results::Diff(diff) => &diff.sources,
+            _ => &self.project.sources,
         }
     }
 
@@ -46,6 +98,16 @@ impl<'a> Report<'a> {
         match self.results {
             Results::Check(check) => check.diagnostics().collect(),
             Results::Lint(diagnostics) => diagnostics.iter().collect(),
+            Results::Diff(diff) => diff.diagnostics().collect(),
+        }
+    }
+
+    /// The diagnostics that belong to no spec.
+    fn loose(&self) -> &'a [Diagnostic] {
+        match self.results {
+            Results::Check(check) => &check.loose,
+            Results::Lint(diagnostics) => diagnostics,
+            Results::Diff(diff) => &diff.loose,
         }
     }
 }

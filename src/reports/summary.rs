@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use clap::builder::styling::{AnsiColor, Style};
 
-use super::human::{self, inert};
-use super::{Report, Results};
+use super::human::{self, inert, one_line};
+use super::{Report, Results, changes};
 use crate::base::wording::{count, list};
 use crate::base::{Severity, Status};
 use crate::comparison::{Check, Outcome, Verdict};
@@ -13,6 +13,9 @@ use crate::specs::Project;
 
 pub fn report(report: &Report) -> String {
     let project = report.project;
+    if let Results::Diff(diff) = report.results {
+        return changes::report(diff) + &totals(report) + "\n";
+    }
     let diagnostics = report.diagnostics().into_iter();
     let mut out: String =
         diagnostics.map(|found| human::diagnostic(found, &project.sources)).collect();
@@ -32,7 +35,7 @@ fn spec(project: &Project, outcome: &Outcome) -> String {
     let (style, bold) = (colour.on_default().bold(), Style::new().bold());
     let mut out = format!(
         "{bold}{}{bold:#}: {style}{}{style:#}",
-        inert(&outcome.name),
+        one_line(&outcome.name),
         outcome.verdict.name()
     );
     if let Some(checksum) = outcome.checksum() {
@@ -45,7 +48,7 @@ fn spec(project: &Project, outcome: &Outcome) -> String {
     }
     out.push('\n');
     let places: Vec<_> =
-        outcome.encodings.iter().map(|checked| inert(&project.place(checked.id))).collect();
+        outcome.encodings.iter().map(|checked| one_line(&project.place(checked.id))).collect();
     let width = places.iter().map(|place| place.chars().count()).max().unwrap_or(0);
     for (checked, place) in outcome.encodings.iter().zip(places) {
         let encoding = &project.encodings[checked.id];
@@ -84,6 +87,7 @@ pub fn totals(report: &Report) -> String {
     let found = found.collect::<Vec<_>>().join(", ");
     let done = match report.results {
         Results::Check(check) => compared(check),
+        Results::Diff(diff) => return changes::totals(diff),
         Results::Lint(_) => format!("{} linted", count(report.project.encodings.len(), "encoding")),
     };
     if found.is_empty() { done } else { format!("{done}; {found}") }

@@ -1,9 +1,14 @@
 //! Reports for programs. A field, once released, keeps its name and its meaning.
 
+mod changes;
+
+use std::fmt::Write;
+
 use serde::Serialize;
 
+use super::human::is_active;
 use super::{Report, Results};
-use crate::base::{Diagnostic, Span};
+use crate::base::{Diagnostic, Position, Sources, Span};
 use crate::comparison::{Checked, Outcome};
 use crate::specs::Project;
 
@@ -19,6 +24,7 @@ struct Document<'a> {
 enum Body<'a> {
     Check { specs: Vec<Spec<'a>>, summary: Summary },
     Lint {},
+    Diff { specs: Vec<changes::Spec<'a>>, summary: changes::Summary },
 }
 
 #[derive(Serialize)]
@@ -80,6 +86,13 @@ struct Place<'a> {
     column: Option<usize>,
 }
 
+impl<'a> Place<'a> {
+    fn new(sources: &'a Sources, span: Span) -> Self {
+        let Position { line, column } = sources.position(span);
+        Self { file: Some(sources[span.source].name()), line: Some(line), column: Some(column) }
+    }
+}
+
 #[derive(Serialize)]
 struct Summary {
     specs: usize,
@@ -95,8 +108,13 @@ pub fn report(report: &Report) -> String {
             summary: Summary { specs: check.specs.len(), lone: check.lone, skipped: check.skipped },
         },
         Results::Lint(_) => Body::Lint {},
+        Results::Diff(diff) => Body::Diff {
+            specs: diff.specs.iter().map(|spec| changes::Spec::new(spec, &diff.sources)).collect(),
+            summary: changes::Summary::new(diff),
+        },
     };
-    let diagnostics = report.diagnostics().into_iter().map(|found| finding(project, found));
+    let diagnostics =
+        report.diagnostics().into_iter().map(|found| finding(report.sources(), found));
     line(&Document { body, diagnostics: diagnostics.collect() })
 }
 
@@ -113,7 +131,16 @@ pub fn sum(project: &Project, outcome: &Outcome, checked: &Checked) -> String {
 /// One line of JSON. Serialising fails only for maps with keys that are not strings, and there
 /// are none here.
 pub fn line(value: &impl Serialize) -> String {
-    serde_json::to_string(value).unwrap_or_default() + "\n"
+    let text = serde_json::to_string(value).unwrap_or_default();
+    let mut line = String::with_capacity(text.len() + 1);
+    // JSON lets some characters that drive a terminal stand as they are.
+    for c in text.chars() {
+        match is_active(c) {
+            true => _ = write!(line, "\\u{:04x}", u32::from(c)),
+            false => line.push(c),
+        }
+    }
+    line + "\n"
 }
 
 fn spec<'a>(project: &'a Project, outcome: &'a Outcome) -> Spec<'a> {
@@ -146,18 +173,11 @@ fn encoding<'a>(project: &'a Project, outcome: &Outcome, checked: &Checked) -> E
 
 /// A diagnostic, for a command that has a report of its own.
 pub fn diagnostic<'a>(project: &'a Project, found: &'a Diagnostic) -> impl Serialize + 'a {
-    finding(project, found)
+    finding(&project.sources, found)
 }
 
-fn finding<'a>(project: &'a Project, found: &'a Diagnostic) -> Finding<'a> {
-    let place = |span: Span| {
-        let position = project.sources.position(span);
-        Place {
-            file: Some(project.name(span)),
-            line: Some(position.line),
-            column: Some(position.column),
-        }
-    };
+fn finding<'a>(sources: &'a Sources, found: &'a Diagnostic) -> Finding<'a> {
+    let place = |span| Place::new(sources, span);
     Finding {
         code: found.code.name(),
         severity: found.severity.name(),

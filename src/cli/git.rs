@@ -1,0 +1,320 @@
+//! Reads a project from a revision or the working tree, through the `git` command.
+//!
+//! Git says which files there are on both sides, so ignored files and submodules are on neither.
+//! What the user typed reaches git only after `--end-of-options` or `--`.
+
+use std::cell::RefCell;
+use std::ffi::OsStr;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Component, Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+
+use super::arguments::Reading;
+use super::files;
+use super::roots::Roots;
+use crate::base::wording::quoted;
+use crate::base::{Code, Diagnostic, Limit, Limits, Source};
+use crate::documents::Format;
+use crate::specs::{Input, Project};
+
+pub struct Repository {
+    top: PathBuf,
+    /// The working directory, from the top.
+    prefix: PathBuf,
+}
+
+/// A version of the files.
+pub enum Tree {
+    Working,
+    /// The revision's name, and the id of its tree.
+    Stored(String, String),
+}
+
+/// A file, by its path from the top, and the id of its content if that is stored.
+struct Listed {
+    path: PathBuf,
+    blob: Option<String>,
+}
+
+impl Repository {
+    pub fn open() -> Result<Self, Diagnostic> {
+        let ask = |question| {
+            git(["rev-parse", question])
+                .map(|answer| PathBuf::from(answer.strip_suffix('\n').unwrap_or(&answer)))
+        };
+        Ok(Self { top: ask("--show-toplevel")?, prefix: ask("--show-prefix")? })
+    }
+
+    /// The two versions that `REV`, `A..B` or `A...B` stands for, as in `git diff`.
+    pub fn trees(&self, range: &str) -> Result<[Tree; 2], Diagnostic> {
+        let stored = |name: &str| Ok(Tree::Stored(name.to_owned(), resolve(name, "tree")?));
+        let Some((old, new)) = range.split_once("...").or(range.split_once("..")) else {
+            return Ok([stored(range)?, Tree::Working]);
+        };
+        let [old, new] = [old, new].map(|name| if name.is_empty() { "HEAD" } else { name });
+        if !range.contains("...") {
+            return Ok([stored(old)?, stored(new)?]);
+        }
+        let base = git(["merge-base", &resolve(old, "commit")?, &resolve(new, "commit")?])
+            .map_err(|_| {
+                Diagnostic::error(
+                    Code::Usage,
+                    format!("{} and {} have no commit in common", quoted(old), quoted(new)),
+                )
+                .help("a shallow clone may lack it: fetch more history")
+            })?;
+        Ok([stored(git(["rev-parse", "--short", base.trim()])?.trim())?, stored(new)?])
+    }
+
+    /// Reads both versions of the files at or under `paths`, each of which must be in one of them.
+    pub fn load(
+        &self,
+        trees: &[Tree; 2],
+        paths: &[PathBuf],
+        reading: &Reading,
+    ) -> Result<[Project; 2], Diagnostic> {
+        let inside = |path: &PathBuf| {
+            self.path_from_top(path).ok_or_else(|| {
+                Diagnostic::error(
+                    Code::Usage,
+                    format!("{} is outside the repository", path.display()),
+                )
+            })
+        };
+        let wanted = paths.iter().map(inside).collect::<Result<Vec<_>, _>>()?;
+        let listed = [self.list(&trees[0], &wanted)?, self.list(&trees[1], &wanted)?];
+        for (given, wanted) in paths.iter().zip(&wanted).filter(|(given, _)| !given.is_dir()) {
+            if !listed.iter().flatten().any(|file| file.path.starts_with(wanted)) {
+                return Err(Diagnostic::error(
+                    Code::Io,
+                    format!("git has {} in neither version", given.display()),
+                ));
+            }
+        }
+        let objects = RefCell::new(Objects::open()?);
+        let limits = reading.limits();
+        Ok([0, 1].map(|side| {
+            let read =
+                |file: &Listed| self.read(&trees[side], file, &mut objects.borrow_mut(), &limits);
+            let (mut inputs, mut failures) = (Vec::new(), Vec::new());
+            for file in &listed[side] {
+                let named = wanted.contains(&file.path);
+                let name = self.name(&file.path);
+                if named
+                    || (Format::of_file(&name.to_string_lossy()).is_some()
+                        && !reading.excludes(&name))
+                {
+                    match read(file) {
+                        // Paths only narrow the search, so files group as they do in a folder.
+                        Ok(source) => {
+                            inputs.push(Input::new(source, reading.from.filter(|_| named), false))
+                        }
+                        Err(failure) => failures.push(failure),
+                    }
+                }
+            }
+            let include = |from: &str, path: &str| {
+                if matches!(trees[side], Tree::Working) {
+                    return include_working(from, path, &limits);
+                }
+                let path = self
+                    .path_from_top(&Path::new(from).with_file_name(path))
+                    .ok_or("it leads outside the repository")?;
+                read(&Listed { path, blob: None }).map_err(|failure| failure.message)
+            };
+            let mut project = Project::load(inputs, limits.clone(), &include);
+            project.diagnostics.splice(0..0, failures);
+            project
+        }))
+    }
+
+    /// The files at or under `paths`, in order. A link counts only if it is named.
+    fn list(&self, tree: &Tree, paths: &[PathBuf]) -> Result<Vec<Listed>, Diagnostic> {
+        let command: &[&str] = match tree {
+            Tree::Working => &["ls-files", "-z", "--cached", "--others", "--exclude-standard"],
+            Tree::Stored(_, id) => &["ls-tree", "-r", "-z", id],
+        };
+        let pathspecs = paths
+            .iter()
+            .map(|path| if path == Path::new("") { OsStr::new(".") } else { path.as_os_str() });
+        let before = [OsStr::new("-C"), self.top.as_os_str(), OsStr::new("--literal-pathspecs")];
+        let listing = git(before
+            .into_iter()
+            .chain(command.iter().chain(&["--"]).map(OsStr::new))
+            .chain(pathspecs))?;
+        let file = |entry: &str| {
+            let named = |path: &str| paths.iter().any(|named| named == Path::new(path));
+            let Tree::Stored(..) = tree else {
+                let kind = self.top.join(entry).symlink_metadata().ok()?;
+                return (kind.is_file() || kind.is_symlink() && named(entry))
+                    .then(|| Listed { path: entry.into(), blob: None });
+            };
+            let (about, path) = entry.split_once('\t')?;
+            match about.split(' ').collect::<Vec<_>>()[..] {
+                ["120000", ..] => named(path).then(|| Listed { path: path.into(), blob: None }),
+                [_, "blob", id] => Some(Listed { path: path.into(), blob: Some(id.to_owned()) }),
+                _ => None,
+            }
+        };
+        let mut files: Vec<_> = listing.split_terminator('\0').filter_map(file).collect();
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+        files.dedup_by(|a, b| a.path == b.path);
+        Ok(files)
+    }
+
+    fn read(
+        &self,
+        tree: &Tree,
+        file: &Listed,
+        objects: &mut Objects,
+        limits: &Limits,
+    ) -> Result<Source, Diagnostic> {
+        let name = self.name(&file.path);
+        let Tree::Stored(revision, id) = tree else { return read_working(&name, limits) };
+        let failure = |reason: String| {
+            Diagnostic::error(
+                Code::Io,
+                format!("cannot read {revision}:{}: {reason}", name.display()),
+            )
+        };
+        let by_path = || {
+            format!("{id}:{}", file.path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
+        };
+        let most = limits.get(Limit::FileSize);
+        let bytes = objects
+            .blob(&file.blob.clone().unwrap_or_else(by_path), most)
+            .map_err(|error| failure(error.to_string()))?;
+        if bytes.len() > most {
+            let refusal = limits.refusal(Limit::FileSize);
+            return Err(Diagnostic {
+                message: failure(refusal.message.clone()).message,
+                ..refusal
+            });
+        }
+        Ok(Source::new(name.to_string_lossy(), encoding_rs::UTF_8.decode(&bytes).0))
+    }
+
+    /// A path from the working directory, as a path from the top, unless it leaves the repository.
+    fn path_from_top(&self, path: &Path) -> Option<PathBuf> {
+        let whole = match path.is_absolute() {
+            true => path
+                .canonicalize()
+                .unwrap_or(path.to_owned())
+                .strip_prefix(&self.top)
+                .ok()?
+                .to_owned(),
+            false => self.prefix.join(path),
+        };
+        let mut plain = PathBuf::new();
+        for component in whole.components() {
+            match component {
+                Component::Normal(part) => plain.push(part),
+                Component::CurDir => {}
+                _ => plain.pop().then_some(())?,
+            }
+        }
+        Some(plain)
+    }
+
+    /// A path from the top, as a path from the working directory.
+    fn name(&self, path: &Path) -> PathBuf {
+        let shared =
+            path.components().zip(self.prefix.components()).take_while(|(a, b)| a == b).count();
+        let up = self.prefix.components().skip(shared).map(|_| Component::ParentDir);
+        up.chain(path.components().skip(shared)).collect()
+    }
+}
+
+/// Git's name for a file may be `-`, which here must not mean standard input.
+pub fn read_working(name: &Path, limits: &Limits) -> Result<Source, Diagnostic> {
+    files::read(&Path::new(".").join(name), limits)
+}
+
+/// What an `include` in the file `from` names in the working tree.
+pub fn include_working(from: &str, path: &str, limits: &Limits) -> Result<Source, String> {
+    let folder = files::folder_of(Path::new(from));
+    let path = folder.join(path);
+    // The folder of a deleted file may be gone too.
+    Roots::new(&[]).admit(if folder.is_dir() { folder } else { Path::new(".") }, &path)?;
+    read_working(&path, limits).map_err(|failure| failure.message)
+}
+
+/// The id of the commit or tree that a revision names.
+fn resolve(revision: &str, kind: &str) -> Result<String, Diagnostic> {
+    let unknown = || {
+        Diagnostic::error(Code::Usage, format!("git knows no revision {}", quoted(revision)))
+            .help("a shallow clone has only the last commit: fetch the one that you mean")
+    };
+    let verify = |name: &str| {
+        git(["rev-parse", "--verify", "--quiet", "--end-of-options", name])
+            .map(|id| id.trim().to_owned())
+    };
+    let id = verify(revision)
+        .ok()
+        .filter(|id| id.bytes().all(|byte| byte.is_ascii_hexdigit()))
+        .ok_or_else(unknown)?;
+    verify(&format!("{id}^{{{kind}}}")).map_err(|_| unknown())
+}
+
+/// Runs git, and gives what it prints.
+fn git<T: AsRef<OsStr>>(arguments: impl IntoIterator<Item = T>) -> Result<String, Diagnostic> {
+    let output =
+        Command::new("git").args(arguments).stdin(Stdio::null()).output().map_err(cannot_run)?;
+    if !output.status.success() {
+        let said = String::from_utf8_lossy(&output.stderr);
+        return Err(Diagnostic::error(
+            Code::Io,
+            format!("git failed: {}", said.trim().trim_start_matches("fatal: ")),
+        ));
+    }
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+fn cannot_run(error: io::Error) -> Diagnostic {
+    Diagnostic::error(Code::Io, format!("cannot run git: {error}"))
+        .help("`--git` needs the `git` command on the path")
+}
+
+/// One git process that hands out stored files, so that a large repository does not take one each.
+struct Objects(Child);
+
+impl Objects {
+    fn open() -> Result<Self, Diagnostic> {
+        let mut command = Command::new("git");
+        command
+            .args(["cat-file", "--batch", "--follow-symlinks"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped());
+        command.spawn().map(Self).map_err(cannot_run)
+    }
+
+    /// Gives no more than one byte over `most`.
+    fn blob(&mut self, name: &str, most: usize) -> io::Result<Vec<u8>> {
+        let pipes =
+            self.0.stdin.as_mut().zip(self.0.stdout.as_mut()).filter(|_| !name.contains('\n'));
+        let (questions, answers) = pipes.ok_or(io::ErrorKind::InvalidFilename)?;
+        writeln!(questions, "{name}")?;
+        // Each answer is read to its end before the next question, so nothing is left in the buffer.
+        let (mut answers, mut header) = (BufReader::new(answers), String::new());
+        answers.read_line(&mut header)?;
+        let mut words = header.split_whitespace().rev();
+        let size = words
+            .next()
+            .and_then(|size| size.parse::<u64>().ok())
+            .ok_or(io::ErrorKind::NotFound)?;
+        let (mut content, mut bytes) = (answers.take(size + 1), Vec::new());
+        content.by_ref().take(size.min(most as u64 + 1)).read_to_end(&mut bytes)?;
+        let rest = io::copy(&mut content, &mut io::sink())?;
+        match words.next() {
+            _ if bytes.len() as u64 + rest <= size => Err(io::ErrorKind::UnexpectedEof.into()),
+            Some("blob") => Ok(bytes),
+            _ => Err(io::Error::other("it is no file in the repository")),
+        }
+    }
+}
+
+impl Drop for Objects {
+    fn drop(&mut self) {
+        _ = self.0.wait();
+    }
+}

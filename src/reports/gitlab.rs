@@ -1,0 +1,36 @@
+//! GitLab's code quality report.
+
+use serde_json::json;
+
+use super::human::one_line;
+use super::{Report, json};
+use crate::base::Severity;
+
+pub fn report(report: &Report) -> String {
+    let issues =
+        report.diagnostics().into_iter().zip(report.fingerprints()).map(|(found, fingerprint)| {
+            // GitLab refuses the whole report if one issue has no path or no line.
+            let location = found.span().map(|span| report.locate(span));
+            let [begin, end] = location
+                .as_ref()
+                .and_then(|at| at.range)
+                .map_or([1, 1], |range| range.map(|at| at.line));
+            json!({
+                "type": "issue",
+                "check_name": found.code.name(),
+                "description": one_line(&found.message.replace('\n', "; ")),
+                "severity": match found.severity {
+                    Severity::Error if found.code.prevents_verdict() => "critical",
+                    Severity::Error => "major",
+                    Severity::Warning => "minor",
+                    Severity::Note => "info",
+                },
+                "fingerprint": fingerprint,
+                "location": {
+                    "path": location.as_ref().map_or(".", |at| &at.path),
+                    "lines": { "begin": begin, "end": end },
+                },
+            })
+        });
+    json::line(&issues.collect::<Vec<_>>())
+}

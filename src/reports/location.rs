@@ -1,0 +1,74 @@
+//! Places and texts of diagnostics, for the formats that services show beside a repository's files.
+
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+use sha2::{Digest, Sha256};
+
+use super::human::one_line;
+use super::{Report, Results};
+use crate::base::{Diagnostic, Position, Sources, Span};
+
+/// A fingerprint takes in no more of the marked text than this many bytes.
+const FINGERPRINTED: usize = 200;
+
+pub struct Location {
+    /// Relative, if the file is in the report's folder, and with `/` between its parts.
+    pub path: String,
+    /// The first character and the one after the last. A former version of a file has none.
+    pub range: Option<[Position; 2]>,
+}
+
+impl Report<'_> {
+    pub(super) fn locate(&self, span: Span) -> Location {
+        let sources = self.sources();
+        let former = match self.results {
+            Results::Diff(diff) => diff.former_path(span),
+            _ => None,
+        };
+        let path = Path::new(former.unwrap_or(sources[span.source].name()));
+        let path = path.strip_prefix(self.folder).unwrap_or(path).to_string_lossy();
+        let ends = [span.start, span.end].map(|start| sources.position(Span { start, ..span }));
+        Location {
+            path: path.replace(std::path::MAIN_SEPARATOR, "/"),
+            range: former.is_none().then_some(ends),
+        }
+    }
+
+    /// One for each diagnostic. No two are alike, and none changes when lines move.
+    pub(super) fn fingerprints(&self) -> Vec<String> {
+        let mut seen: FxHashMap<_, usize> = FxHashMap::default();
+        let fingerprint = |found: &Diagnostic| {
+            let path = found.span().map_or(String::new(), |span| self.locate(span).path);
+            let marked =
+                found.span().and_then(|span| self.sources()[span.source].text().get(span.range()));
+            let marked = marked.map_or("", |text| &text[..text.floor_char_boundary(FINGERPRINTED)]);
+            // A message may name a place, as `FILE:LINE`.
+            let message = found
+                .message
+                .split(':')
+                .map(|part| part.trim_start_matches(|c: char| c.is_ascii_digit()));
+            let identity =
+                [found.code.name(), &path, marked, &message.collect::<String>()].join("\0");
+            let repeats = seen.entry(identity.clone()).or_default();
+            *repeats += 1;
+            hex::encode(&Sha256::digest(format!("{identity}\0{repeats}"))[..16])
+        };
+        self.diagnostics().into_iter().map(fingerprint).collect()
+    }
+}
+
+/// `FILE:LINE`, inert.
+pub fn place(sources: &Sources, span: Span) -> String {
+    format!("{}:{}", one_line(sources[span.source].name()), sources.position(span).line)
+}
+
+/// All that a diagnostic says, for where its source lines cannot be shown.
+pub fn whole_text(found: &Diagnostic, sources: &Sources) -> String {
+    let marks = found.marks.iter().filter(|mark| !mark.text.is_empty());
+    let marks = marks.map(|mark| format!("{}: {}", place(sources, mark.span), mark.text));
+    let notes = found.notes.iter().map(|note| format!("note: {note}"));
+    let help = found.help.iter().map(|help| format!("help: {help}"));
+    Vec::from_iter([found.message.clone()].into_iter().chain(marks).chain(notes).chain(help))
+        .join("\n")
+}

@@ -1,0 +1,186 @@
+//! A comment for a pull request.
+//!
+//! Users' text goes into code spans and fences that it cannot close, where it is neither markup
+//! nor a mention.
+
+use std::fmt::Write;
+
+use super::changes::listed;
+use super::exhibit::{self, Exhibit};
+use super::human::{inert, one_line, plain};
+use super::location::place;
+use super::{Report, Results, summary};
+use crate::base::wording::count;
+use crate::base::{Diagnostic, Sources, Status};
+use crate::changes::picture::{Picture, Tint};
+use crate::notations::mermaid::write_flowchart;
+
+/// GitHub refuses a comment of more than 65,536 characters.
+const MOST_BYTES: usize = 60_000;
+const MOST_ROWS: usize = 100;
+/// A larger picture is too small to read in a comment.
+const MOST_ARROWS: usize = 60;
+
+pub fn report(report: &Report) -> String {
+    let sources = report.sources();
+    let mut exhibits = exhibit::all(report, |status| status == Status::Fails);
+    exhibits.sort_by_key(|exhibit| exhibit.status == Status::Holds);
+    let mut pieces =
+        vec![format!("## triglot {}\n\n{}\n", report.command(), summary::totals(report))];
+    if !exhibits.is_empty() {
+        pieces.push("\n| Spec | Verdict | Encodings | Checksum |\n|---|---|---|---|\n".to_owned());
+        pieces.extend(exhibits.iter().take(MOST_ROWS).map(row));
+    }
+    if exhibits.len() > MOST_ROWS {
+        pieces.push(format!("\n… and {} more.\n", exhibits.len() - MOST_ROWS));
+    }
+    pieces.extend(report.loose().iter().map(|found| diagnostic(found, sources)));
+    let is_diff = matches!(report.results, Results::Diff(_));
+    pieces.extend(exhibits.iter().flat_map(|exhibit| section(exhibit, sources, is_diff)));
+
+    let mut out = String::new();
+    for (at, piece) in pieces.iter().enumerate() {
+        if out.len() + piece.len() > MOST_BYTES {
+            let rest = count(pieces.len() - at, "more item");
+            return format!(
+                "{out}\n{rest} would not fit in a comment. `--format html` shows everything.\n"
+            );
+        }
+        out += piece;
+    }
+    out
+}
+
+fn row(exhibit: &Exhibit) -> String {
+    let mut notations: Vec<_> = exhibit.encodings.iter().map(|row| row.notation).collect();
+    notations.dedup();
+    let checksums = exhibit
+        .encodings
+        .iter()
+        .map(|row| &row.checksums)
+        .filter(|checksums| !checksums.is_empty());
+    let mut checksums: Vec<_> =
+        checksums.map(|all| Vec::from_iter(all.iter().map(|sum| code(sum))).join(" → ")).collect();
+    checksums.dedup();
+    checksums.truncate(5);
+    let at = exhibit.encodings.first().map_or(String::new(), |row| code(&row.place));
+    let verdict = if exhibit.status == Status::Holds {
+        exhibit.verdict.to_owned()
+    } else {
+        format!("**{}**", exhibit.verdict)
+    };
+    let cells = [
+        code(exhibit.name),
+        verdict,
+        format!("{} at {at}", notations.join(", ")),
+        checksums.join(", "),
+    ];
+    format!("| {} |\n", cells.map(|cell| in_cell(&cell)).join(" | "))
+}
+
+/// A pipe ends a cell even in a code span, and a backslash before it would undo its escape.
+fn in_cell(text: &str) -> String {
+    text.replace("\\|", "\\\u{200b}|").replace('|', "\\|")
+}
+
+/// The pieces that are said of one spec. The comment may be cut between any two.
+fn section(exhibit: &Exhibit, sources: &Sources, is_diff: bool) -> Vec<String> {
+    let mut pieces = Vec::new();
+    for change in listed(exhibit.changes) {
+        let at = change.span().map_or(String::new(), |span| code(&place(sources, span)));
+        let mut item = format!("- {} ({at})\n", change.sentence(&code));
+        change.remarks.iter().for_each(|remark| _ = writeln!(item, "  - {}", prose(remark)));
+        pieces.push(item);
+    }
+    for (title, run) in
+        exhibit.scenes.iter().filter(|_| is_diff).filter_map(|scene| scene.run.as_ref())
+    {
+        pieces.push(format!("- **{title}:** {}\n", code(run)));
+    }
+    pieces.iter_mut().take(1).for_each(|first| first.insert(0, '\n'));
+    pieces.extend(exhibit.diagnostics.iter().map(|found| diagnostic(found, sources)));
+    if let Some((picture, [removed, added])) = exhibit.picture.as_ref().zip(exhibit.legend.as_ref())
+    {
+        let picture = picture.within(MOST_ARROWS);
+        let partial =
+            if picture.partial { " Only the arrows near a difference are drawn." } else { "" };
+        let legend = format!(
+            "Green (+): {}. Red and dashed (−): {}.{partial}",
+            prose(added),
+            prose(removed)
+        );
+        pieces.push(format!("{}\n{legend}\n", fenced("mermaid", &flowchart(picture))));
+    }
+    if !pieces.is_empty() {
+        pieces.insert(0, format!("\n### {}: {}\n", code(exhibit.name), exhibit.verdict));
+    }
+    pieces
+}
+
+fn diagnostic(found: &Diagnostic, sources: &Sources) -> String {
+    fenced("text", &plain(found, sources))
+}
+
+/// A flat drawing is written with its own ids and its arrows in order, which the styles rely on.
+fn flowchart(mut picture: Picture) -> String {
+    let drawing = &mut picture.drawing;
+    let nodes = drawing.nodes.iter_mut().map(|node| &mut node.label);
+    nodes
+        .chain(drawing.arrows.iter_mut().map(|arrow| &mut arrow.label))
+        .for_each(|label| *label = inert(label));
+    let mut out = write_flowchart(drawing, None, &mut Vec::new());
+    let styles = [
+        (Tint::Added, "added", "stroke:#2da44e,stroke-width:3px"),
+        (Tint::Removed, "removed", "stroke:#e5534b,stroke-width:3px,stroke-dasharray:6 4"),
+        (Tint::Altered, "renamed", "stroke:#bf8700,stroke-width:3px"),
+    ];
+    for (tint, class, style) in styles {
+        let tinted =
+            |tints: &[Tint]| Vec::from_iter((0..tints.len()).filter(|&at| tints[at] == tint));
+        let arrows = Vec::from_iter(tinted(&picture.arrow_tints).iter().map(usize::to_string));
+        if !arrows.is_empty() {
+            _ = writeln!(out, "    linkStyle {} {style}", arrows.join(","));
+        }
+        let nodes =
+            Vec::from_iter(tinted(&picture.node_tints).iter().map(|&at| &*drawing.nodes[at].id));
+        if !nodes.is_empty() {
+            _ = writeln!(
+                out,
+                "    classDef {class} {style}\n    class {} {class}",
+                nodes.join(",")
+            );
+        }
+    }
+    out
+}
+
+/// More backticks than `text` has in a row, and at least `least`.
+fn backticks(text: &str, least: usize) -> String {
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat(least.max(longest + 1))
+}
+
+fn fenced(tag: &str, text: &str) -> String {
+    let fence = backticks(text, 3);
+    format!("\n{fence}{tag}\n{}\n{fence}\n", text.trim_end())
+}
+
+fn code(text: &str) -> String {
+    let text = one_line(text);
+    let ticks = backticks(&text, 1);
+    let pad =
+        if text.is_empty() || text.starts_with('`') || text.ends_with('`') { " " } else { "" };
+    format!("{ticks}{pad}{text}{pad}{ticks}")
+}
+
+/// One of our sentences, in which users' text is mostly, but not surely, between backticks.
+fn prose(text: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || " ,'-→".contains(c);
+    let word = |word: &str| if word.chars().all(is_plain) { word.to_owned() } else { code(word) };
+    let pieces = text.split('`').enumerate().filter(|(_, piece)| !piece.trim().is_empty());
+    let pieces = pieces.map(|(at, piece)| match at % 2 {
+        1 => code(piece),
+        _ => Vec::from_iter(piece.split_whitespace().map(word)).join(" "),
+    });
+    pieces.collect::<Vec<_>>().join(" ").replace("` , `", "`, `")
+}
