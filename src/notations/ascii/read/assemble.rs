@@ -20,17 +20,13 @@ pub struct Nodes {
     pub bare: Vec<BareNode>,
 }
 
-fn index(link: Link) -> Option<usize> {
-    if let Link::Node(index) = link { Some(index as usize) } else { None }
-}
-
 impl Nodes {
     fn count(&self) -> usize {
         self.boxes.len() + self.bare.len()
     }
 
     fn bare(&self, link: Link) -> Option<&BareNode> {
-        self.bare.get(index(link)?.checked_sub(self.boxes.len())?)
+        self.bare.get(link.node()?.checked_sub(self.boxes.len())?)
     }
 
     /// The text at an end, if it is neither a box nor a marker.
@@ -50,15 +46,18 @@ impl Nodes {
         let mut degrees = vec![[0, 0]; self.count()];
         let mut parts = UnionFind::<usize>::new(self.count());
         for route in routes.iter() {
-            let ends = [route.from, route.to].map(index);
+            let ends = [route.from, route.to].map(Link::node);
             (0..2).for_each(|side| ends[side].into_iter().for_each(|n| degrees[n][side] += 1));
             if let [Some(from), Some(to)] = ends {
                 parts.union(from, to);
             }
         }
-        let is_leaf = |link| index(link).is_some_and(|node| degrees[node] == [1, 0]);
+        let is_leaf = |link: Link| link.node().is_some_and(|node| degrees[node] == [1, 0]);
         let is_pointer = |route: &Route| {
-            route.to == Link::Nowhere && is_leaf(route.from) && self.words(route.from).is_some()
+            route.to == Link::Nowhere
+                && !stretches.tip(route.last()).arm.is_vertical()
+                && is_leaf(route.from)
+                && self.words(route.from).is_some()
         };
         if !routes.iter().all(is_pointer) {
             let notes = routes.extract_if(.., |route| is_pointer(route));
@@ -77,9 +76,9 @@ impl Nodes {
         for route in routes.iter() {
             let first = stretches.all[route.path[0].stretch].tips;
             let is_two_way = first.iter().all(|tip| tip.is_pointed_at);
-            let is_repeated = !joined.insert((index(route.from), index(route.to)));
+            let is_repeated = !joined.insert((route.from.node(), route.to.node()));
             for link in [route.from, route.to] {
-                let (Some(node), Some(number)) = (self.bare(link), index(link)) else { continue };
+                let (Some(node), Some(number)) = (self.bare(link), link.node()) else { continue };
                 let line = node.lines[0];
                 if node.is_marker {
                     if route.heads == Heads::None || !degrees[number].contains(&0) {
@@ -106,7 +105,7 @@ impl Nodes {
                     && line.cells().any(|at| Glyph::of(grid.char(at)).is_some());
                 let doubts =
                     [is_wordless, is_adrift, holds_arrow, is_split, is_merged, lies_along_line];
-                if route.heads == Heads::None || doubts.contains(&true) {
+                if (route.heads == Heads::None && !route.is_prong()) || doubts.contains(&true) {
                     let help = "draw a box round each node, and end each line with an arrowhead";
                     return unclear(line, "it is not clear that this text is one node", help);
                 }
@@ -118,8 +117,13 @@ impl Nodes {
             let runs_left = first[route.path[0].side].arm == Dir::Right
                 && first[1 - route.path[0].side].arm == Dir::Left
                 && wires[first[0].stroke].at.row == wires[first[1].stroke].at.row;
-            if let Some(line) = self.words(route.from).filter(is_remark)
-                && runs_left
+            // The twig of a tree, `├── text`, would otherwise pass for a line that merges.
+            let is_twig = first[route.path[0].side].arm == Dir::Right
+                && first[1 - route.path[0].side].arm == Dir::Right
+                && first[1 - route.path[0].side].is_junction
+                && !first[1 - route.path[0].side].is_pointed_at;
+            if let Some(line) = self.words(route.from)
+                && (is_twig || runs_left && is_remark(&line))
                 && is_leaf(route.from)
             {
                 let help = "draw a box round a node, or begin a note with a lone `←`";
@@ -137,12 +141,12 @@ impl Nodes {
         let mut seen = FxHashSet::default();
         let mut arrows = Vec::new();
         for route in routes {
-            let last = route.path[route.path.len() - 1].other();
+            let last = route.last();
             let ends = [(route.from, route.path[0], Kind::Start), (route.to, last, Kind::End)];
             let slots = ends.map(|(link, end, kind)| {
                 let bare = self.bare(link);
                 let place = bare.map_or(wires[stretches.tip(end).stroke].at.into(), |n| n.lines[0]);
-                let (slot, kind, lines) = match (index(link), bare) {
+                let (slot, kind, lines) = match (link.node(), bare) {
                     (Some(node), None) => return Slot::Node(node),
                     (Some(node), Some(bare)) if !bare.is_marker => {
                         (Slot::Node(node), Kind::Box, &bare.lines[..])
@@ -183,9 +187,9 @@ impl Nodes {
             };
             ids.insert(slot, drawing.add(Node { id, ..node }));
         }
-        for (_, slots, label, heads, span) in arrows {
+        for (is_shared, slots, label, heads, span) in arrows {
             let [mut from, mut to] = slots.map(|slot| ids[&slot]);
-            if heads == Heads::None && to < from {
+            if heads == Heads::None && !is_shared && to < from {
                 std::mem::swap(&mut from, &mut to);
             }
             drawing.arrows.push(Arrow { from, to, label, heads, span });

@@ -5,9 +5,9 @@
 //! the size of the sheet bounds the search.
 
 use super::boxes::Outline;
-use super::genre;
 use super::glyph::{Glyph, is_box_drawing, is_horizontal, is_vertical, reaches};
 use super::grid::{Dir, Grid, Owner, Pos, Strip};
+use super::{genre, shapes};
 use crate::base::{Code, Diagnostic};
 
 /// How many columns a ragged border may stray from its corner.
@@ -48,6 +48,12 @@ pub fn search(grid: &mut Grid) -> Result<Vec<Outline>, Diagnostic> {
                 .at(grid.span(start), "")
                 .help("draw each box with a border of its own"));
             }
+        }
+    }
+    for start in grid.inked().collect::<Vec<_>>() {
+        if let Some(outline) = shapes::outline(grid, start) {
+            outline.border().for_each(|at| grid.claim(at, Owner::Frame));
+            outlines.push(outline);
         }
     }
     outlines.sort_by_key(Outline::top);
@@ -252,21 +258,10 @@ impl Search<'_> {
             rows.push(Strip::new(row, left, right));
         }
         rows.truncate(closed);
-        let outline = (closed > 0).then_some(Outline { rows, title })?;
-        let is_sound = self.style == Style::Exact || self.holds_words(&outline);
+        let is_decision = matches!(self.grid.char(top.end(Dir::Left)), '◆' | '◇' | '/');
+        let outline = (closed > 0).then(|| Outline { is_decision, ..Outline::new(rows, title) })?;
+        let is_sound = self.style == Style::Exact || outline.holds_words(self.grid);
         (is_sound && !self.is_made_of_lines(&outline)).then_some(outline)
-    }
-
-    /// Whether a loosely drawn outline holds what a box would, and no border that it has missed.
-    fn holds_words(&self, outline: &Outline) -> bool {
-        let is_word = |at: Pos| self.grid.is_letter(at) && Glyph::of(self.grid.char(at)).is_none();
-        let has_second_side = |inside: Strip| {
-            Dir::HORIZONTAL.iter().any(|&dir| {
-                self.grid.is_free(inside.end(dir)) && is_vertical(self.grid.char(inside.end(dir)))
-            })
-        };
-        outline.inside().flat_map(Strip::cells).any(is_word)
-            && !outline.inside().any(has_second_side)
     }
 
     /// The column of the side border nearest to `col`.
@@ -328,6 +323,10 @@ impl Search<'_> {
             let next = self.char(row, col + 1);
             is_end(self.char(row, col), Dir::Right) && (is_edge(next, Dir::Up) || next == '_')
         })?;
+        // Where the side goes on outside it, this is the bottom of a box within.
+        if start > left && is_vertical(self.char(row, left)) && !cornerless {
+            return None;
+        }
         let (mut end, mut dashed) = (None, false);
         for col in start + 1..=right + slack {
             let ch = self.char(row, col);

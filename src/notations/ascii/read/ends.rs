@@ -67,7 +67,10 @@ pub fn settle(
         group.phrases.iter().for_each(|&phrase| phrases[phrase].taken = true);
         let words = group.phrases.iter().map(|&phrase| phrases[phrase]).filter(|p| !p.is_rule);
         let lines: Vec<Strip> = words.map(|phrase| phrase.strip).collect();
-        let is_marker = matches!(lines[..], [line] if MARKERS.contains(&grid.text(line)));
+        let is_mark = |text: &str| {
+            MARKERS.contains(&text) || (matches!(text, "..." | "…") && group.ends.len() == 1)
+        };
+        let is_marker = matches!(lines[..], [line] if is_mark(grid.text(line)));
         if lines.is_empty() {
             return Err(loose_end(grid, wires, group.ends[0].0, group.ends[0].1));
         }
@@ -201,7 +204,8 @@ fn leads_nowhere(grid: &Grid, wires: &Wires, id: StrokeId, dir: Dir) -> bool {
     is_plain && !stroke.is_port && !is_blocked && !near.into_iter().any(is_target)
 }
 
-/// Groups the phrases that a vertical line passes through on its way to its other part.
+/// Groups the phrases that a vertical line passes through on its way to its other part, or to
+/// the line of a node's text that another line meets.
 fn groups(
     grid: &Grid,
     wires: &Wires,
@@ -220,7 +224,9 @@ fn groups(
         let (mut stack, mut last) = (vec![first], first);
         let resumes = loop {
             let next = Pos::new(phrases[last].strip.row, wires[id].at.col).step(dir);
-            if met[last][dir.back() as usize] || grid.is_box(next) {
+            let is_met = |side: Dir| met[last][side as usize];
+            let is_node = last != first && Dir::HORIZONTAL.into_iter().any(is_met);
+            if is_met(dir.back()) || is_node || grid.is_box(next) {
                 break true;
             }
             let near = [0, -1, 1].map(|off| grid.owner(next.go(Dir::Right, off)));

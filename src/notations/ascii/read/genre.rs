@@ -21,7 +21,8 @@ pub fn head_at(grid: &Grid, at: Pos) -> Option<Dir> {
     let is_head = match dir.is_vertical() {
         true => {
             let is_slant = |&side: &Dir| matches!(grid.char(behind.step(side)), '/' | '\\');
-            let is_led = is_drawn || grid.is_box(behind) || Dir::HORIZONTAL.iter().any(is_slant);
+            let by_box = grid.is_box(behind) || grid.is_box(at.step(dir));
+            let is_led = is_drawn || by_box || Dir::HORIZONTAL.iter().any(is_slant);
             !in_word && (is_led || !ch.is_ascii())
         }
         false => {
@@ -53,17 +54,22 @@ pub fn refuse_mesh(grid: &Grid) -> Result<(), Diagnostic> {
 }
 
 pub fn refuse_packet(grid: &Grid) -> Result<(), Diagnostic> {
-    let is_ruler = |&at: &Pos| {
-        "+-+-+-+-+-+-+-+-+".chars().zip(0..).all(|(ch, by)| grid.char(at.go(Dir::Right, by)) == ch)
+    let spells = |at: Pos, text: &str| {
+        text.chars().zip(0..).all(|(ch, by)| grid.char(at.go(Dir::Right, by)) == ch)
+    };
+    let is_ruler = |&at: &Pos| spells(at, "+-+-+-+-+-+-+-+-+");
+    let numbers_bits = |&at: &Pos| {
+        spells(at, "0 1 2 3 4 5 6 7") && reaches(grid.char(at.step(Dir::Down)), Dir::Right)
     };
     let has_boxes_apart = |ruler: Pos| {
         let row = grid.trim(grid.row(ruler.row)).map_or("", |row| grid.text(row));
         row.contains("+  ")
             || grid.inked().any(|at| head_at(grid, at).is_some_and(Dir::is_vertical))
     };
-    match grid.inked().find(is_ruler) {
-        Some(at) if !has_boxes_apart(at) => Err(not_a_flow(grid, at, "a packet layout")),
-        _ => Ok(()),
+    let ruler = grid.inked().find(is_ruler).filter(|&at| !has_boxes_apart(at));
+    match ruler.or_else(|| grid.inked().find(numbers_bits)) {
+        Some(at) => Err(not_a_flow(grid, at, "a packet layout")),
+        None => Ok(()),
     }
 }
 

@@ -176,6 +176,14 @@ impl Assignment<'_> {
         !self.routes_on[stretch].iter().any(|&route| self.is_labelled[route])
     }
 
+    /// Whether a block stands right under the last label of a stretch.
+    fn continues(&self, block: usize, stretch: StretchId) -> bool {
+        let top = self.blocks[block].bounds.top;
+        self.on[stretch].last().map(|&upper| self.blocks[upper].bounds).is_some_and(|upper| {
+            upper.bottom + 1 == top.row && 2 * upper.top.overlap(top) >= top.width()
+        })
+    }
+
     fn is_inset(&self, block: usize) -> bool {
         matches!(self.blocks[block].near[..], [(0, _)])
     }
@@ -265,7 +273,7 @@ impl Assignment<'_> {
     }
 
     /// A stretch has one label. If it has been given blocks that do not read as one, then one of
-    /// them must be able to move to a line that has none.
+    /// them must be able to move to a line that has none, or whose label it continues.
     fn thin_out(&mut self, stretch: StretchId) -> Result<(), Diagnostic> {
         let mut held = self.on[stretch].clone();
         held.sort_by_key(|&block| self.blocks[block].bounds);
@@ -280,8 +288,12 @@ impl Assignment<'_> {
         }
         let second_choices = |&block: &usize| {
             let near = self.blocks[block].near.iter();
-            let bare = near.filter(|&&(far, other)| far <= SECOND_CHOICE && self.is_bare(other));
-            bare.map(move |&(_, other)| (block, other))
+            let open = near.filter(move |&&(far, other)| {
+                let takes_it =
+                    self.is_bare(other) || other != stretch && self.continues(block, other);
+                far <= SECOND_CHOICE && takes_it
+            });
+            open.map(move |&(_, other)| (block, other))
         };
         let moves: Vec<_> = held.iter().flat_map(second_choices).collect();
         let level = |pair: &[usize]| {

@@ -24,7 +24,7 @@ pub fn slants(grid: &Grid, wires: &mut Wires) {
         }
     }
     // Rows and columns from the end, best first.
-    for (rows, cols) in [(1, 1), (1, 2), (0, 1), (1, 0)] {
+    for (rows, cols) in [(1, 1), (1, 2), (0, 1), (1, 0), (1, 3)] {
         for &id in &slants {
             let Glyph::Slant(upper) = wires[id].glyph else { continue };
             for (dir, side) in [(Dir::Up, upper), (Dir::Down, upper.back())] {
@@ -33,6 +33,7 @@ pub fn slants(grid: &Grid, wires: &mut Wires) {
                     continue;
                 };
                 let arm = match wires[other].glyph {
+                    glyph if cols == 3 && glyph != Glyph::HORIZONTAL => continue,
                     Glyph::Slant(lean) if rows == 1 && (lean == upper || cols == 0) => dir.back(),
                     Glyph::Slant(_) => continue,
                     Glyph::HORIZONTAL if cols > 0 => side.back(),
@@ -125,7 +126,7 @@ fn hop(grid: &Grid, wires: &mut Wires, id: StrokeId, dir: Dir) -> Option<()> {
 
 /// A vertical line goes on `shift` columns to one side.
 fn kink(grid: &Grid, wires: &mut Wires, id: StrokeId, dir: Dir, shift: i32) -> Option<()> {
-    if !dir.is_vertical() || wires[id].points(dir) {
+    if !dir.is_vertical() {
         return None;
     }
     let ahead = wires[id].at.step(dir);
@@ -137,7 +138,10 @@ fn kink(grid: &Grid, wires: &mut Wires, id: StrokeId, dir: Dir, shift: i32) -> O
                 && (shift == 1 || !stroke.is_linked(dir) || stroke.degree() == 1);
             // An end that meets a box is not loose, unless the box has a port for it nearby.
             let is_free = |end: Pos, port: bool| port || !grid.is_box(end);
+            // A head is the end of its line, unless it just misses the tee of a bar.
+            let is_tee = stroke.degree() == 2 && stroke.is_loose(dir.back()) && shift == 1;
             (stroke.is_loose(dir.back()) || is_open_joint)
+                && (is_tee || !wires[id].points(dir))
                 && !stroke.points(dir.back())
                 && is_free(ahead, stroke.is_port)
                 && is_free(stroke.at.step(dir.back()), wires[id].is_port)
@@ -164,7 +168,9 @@ fn turn_at_head(grid: &Grid, wires: &mut Wires, id: StrokeId, dir: Dir) -> Optio
 /// A vertical line turns with no character in the corner.
 fn open_bend(grid: &Grid, wires: &mut Wires, id: StrokeId, dir: Dir) -> Option<()> {
     let corner = wires[id].at.step(dir);
-    if wires[id].glyph != Glyph::VERTICAL || !grid.is_blank(corner) {
+    let is_upright = wires[id].glyph == Glyph::VERTICAL
+        || (wires[id].points(dir.back()) && wires[id].degree() > 0);
+    if !dir.is_vertical() || !is_upright || !grid.is_blank(corner) {
         return None;
     }
     let found = Dir::HORIZONTAL.map(|side| {

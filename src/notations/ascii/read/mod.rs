@@ -2,10 +2,11 @@
 //!
 //! Each stage claims cells of the [`grid`] and leaves the rest to the next:
 //!
-//! 1. [`borders`] finds closed outlines, and [`boxes`] takes everything inside them.
+//! 1. [`borders`] and [`shapes`] find closed outlines, and [`boxes`] takes everything inside them.
 //! 2. [`strokes`] takes the lines, with the help of [`mend`], and [`text`] cuts up what is left.
 //! 3. [`ends`] decides what each end of a line meets.
-//! 4. [`stretches`] and [`routes`] follow the heads through junctions and crossings.
+//! 4. [`stretches`] and [`routes`] follow the heads through junctions and crossings, and
+//!    [`doubts`] looks at what they found as a whole.
 //! 5. [`blocks`] and [`labels`] give the remaining text to the lines.
 //!
 //! Every character ends up in a node, an arrow or a note, or in an error that points at it.
@@ -15,6 +16,7 @@ mod assemble;
 mod blocks;
 mod borders;
 mod boxes;
+mod doubts;
 mod ends;
 mod genre;
 mod glyph;
@@ -22,6 +24,7 @@ mod grid;
 mod labels;
 mod mend;
 mod routes;
+mod shapes;
 mod stretches;
 mod strokes;
 #[cfg(test)]
@@ -80,8 +83,12 @@ pub fn is_flow_diagram(excerpt: &Excerpt, limits: &Limits) -> bool {
         || trace(&mut grid, boxes, limits, &mut asides).is_ok_and(|drawing| {
             let is_plain = |label: &str| !label.contains(['\n', ';', '=', '{', '<', '$']);
             let nodes = || drawing.nodes.iter().filter(|node| node.kind == Kind::Box);
+            let is_node = |node: usize| drawing.nodes[node].kind == Kind::Box;
             box_count + downward > 0
-                || (asides.is_empty() && nodes().count() > 2 && nodes().all(|n| is_plain(&n.label)))
+                || (asides.is_empty()
+                    && nodes().count() > 2
+                    && nodes().all(|node| is_plain(&node.label))
+                    && drawing.arrows.iter().any(|arrow| is_node(arrow.from) && is_node(arrow.to)))
         })
 }
 
@@ -128,6 +135,7 @@ fn trace(
 
     let survey = Survey::new(grid, &wires, &stretches, &ends.insets);
     let nodes = Nodes { boxes, bare: ends.bare };
+    doubts::refuse(&survey, &nodes.boxes, &routes)?;
     nodes.vet(&survey, &mut routes, warnings)?;
     let labels = labels::assign(&survey, &phrases, ends.insets, &routes, rows, warnings)?;
     // A label on a shared line is copied to each arrow, and every copy counts.

@@ -20,6 +20,18 @@ pub struct Route {
     pub heads: Heads,
 }
 
+impl Route {
+    /// The end at which it arrives.
+    pub fn last(&self) -> End {
+        self.path[self.path.len() - 1].other()
+    }
+
+    /// Whether it ends in the headless prong of a fork.
+    pub fn is_prong(&self) -> bool {
+        self.heads == Heads::None && self.path.len() > 1
+    }
+}
+
 pub fn follow(
     grid: &Grid,
     wires: &Wires,
@@ -87,7 +99,7 @@ impl Router<'_> {
     }
 
     fn branching(&mut self, net: &[StretchId]) -> Result<Vec<Route>, Diagnostic> {
-        let Terminals { sources, targets } = self.stretches.terminals(net);
+        let Terminals { mut sources, mut targets } = self.stretches.terminals(net);
         if let Some(&end) = sources.iter().find(|&&end| self.is_open(end))
             && (sources.len() > 1 || targets.iter().all(|&end| self.is_open(end)))
         {
@@ -100,15 +112,17 @@ impl Router<'_> {
             }
         }
         self.spend(sources.len().saturating_mul(targets.len()), net[0])?;
-        let targets: FxHashSet<_> = targets.iter().map(|end| (end.stretch, end.side)).collect();
-        // A head that lands on the side of a line goes with that line's flow, so find that first.
-        let flow = usage(&self.search(&sources, &targets, None)?);
-        let routes = self.search(&sources, &targets, Some(&flow))?;
-        let used = usage(&routes);
-        if let Some(end) = sources.iter().find(|&&source| self.may_be_prong(source, &used)) {
-            return Err(
-                self.unclear(end.stretch, "this branch has no head, so it may lead either way")
-            );
+        let mut routes = self.join(&sources, &targets)?;
+        let mut used = usage(&routes);
+        let prongs: FxHashSet<End> =
+            sources.extract_if(.., |source| self.may_be_prong(*source, &used)).collect();
+        if !prongs.is_empty() {
+            targets.extend(&prongs);
+            routes = self.join(&sources, &targets)?;
+            used = usage(&routes);
+            for route in routes.iter_mut().filter(|route| prongs.contains(&route.last())) {
+                route.heads = Heads::None;
+            }
         }
         for &stretch in net {
             match used.get(&stretch) {
@@ -122,11 +136,18 @@ impl Router<'_> {
         Ok(routes)
     }
 
+    /// A head that lands on the side of a line goes with that line's flow, so that is found first.
+    fn join(&mut self, sources: &[End], targets: &[End]) -> Result<Vec<Route>, Diagnostic> {
+        let targets: FxHashSet<End> = targets.iter().copied().collect();
+        let flow = usage(&self.search(sources, &targets, None)?);
+        self.search(sources, &targets, Some(&flow))
+    }
+
     /// The routes from `sources`. Without `flow`, they stop where a head lands on a line.
     fn search(
         &mut self,
         sources: &[End],
-        targets: &FxHashSet<(StretchId, usize)>,
+        targets: &FxHashSet<End>,
         flow: Option<&Usage>,
     ) -> Result<Vec<Route>, Diagnostic> {
         let mut routes = Vec::new();
@@ -141,7 +162,7 @@ impl Router<'_> {
                 path.truncate(depth);
                 path.push(entry);
                 let tip = self.stretches.tip(exit);
-                let arrives = targets.contains(&(exit.stretch, exit.side));
+                let arrives = targets.contains(&exit);
                 self.spend(if arrives { path.len() } else { 1 }, entry.stretch)?;
                 if arrives {
                     routes.push(self.route(path.clone(), Heads::One));
@@ -190,12 +211,11 @@ impl Router<'_> {
     /// own, or all come in on one side and go out on the other.
     fn is_bus(&self, routes: &[Route]) -> bool {
         let first = |route: &Route| route.path[0];
-        let last = |route: &Route| route.path[route.path.len() - 1].other();
-        let onward = self.stretches.tip(last(&routes[0])).arm;
+        let onward = self.stretches.tip(routes[0].last()).arm;
         routes.iter().all(|route| self.stretches.tip(first(route).other()).is_pointed_at)
             || routes.iter().all(|route| {
                 self.stretches.tip(first(route)).arm == onward.back()
-                    && self.stretches.tip(last(route)).arm == onward
+                    && self.stretches.tip(route.last()).arm == onward
             })
     }
 

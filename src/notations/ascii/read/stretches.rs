@@ -34,7 +34,7 @@ pub struct Stretch {
 }
 
 /// One end of a stretch.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct End {
     pub stretch: StretchId,
     pub side: usize,
@@ -82,11 +82,13 @@ pub fn cut(grid: &Grid, wires: &mut Wires) -> Result<Stretches, Diagnostic> {
                 .help("draw a crossing as `-|-`, and a junction with three arms")
         };
         // A line through the bar of a fork, which ends level with its prongs, looks like one of them.
-        if one_way[one]
-            && one_way[two]
-            && stretches.nets[two].len() > 1
-            && !prong_rows[one].is_disjoint(&prong_rows[two])
-        {
+        let is_prong =
+            stretches.nets[two].len() > 1 && !prong_rows[one].is_disjoint(&prong_rows[two]);
+        // Two slants on the same side fan out: they are no straight line.
+        let [above, below] =
+            Dir::VERTICAL.map(|dir| wires.next(id, dir).map(|(next, _)| wires[next].at.col));
+        let fans_out = above == below && above != Some(wires[id].at.col);
+        if one_way[one] && one_way[two] && (is_prong || fans_out) {
             return Err(unclear());
         }
         for (own, other) in [(one, two), (two, one)].into_iter().filter(|&(own, _)| !one_way[own]) {
@@ -137,7 +139,7 @@ fn refuse_hidden_fork(grid: &Grid, wires: &Wires, stretches: &Stretches) -> Resu
         };
         let has_two_heads =
             |s: StretchId| stretches.all[s].tips.iter().all(|tip| tip.is_pointed_at);
-        stroke.glyph == Glyph::Joint
+        grid.char(stroke.at) == '+'
             && stroke.arms().any(abuts)
             && stretches.through(id, Dir::Up).is_some_and(has_two_heads)
     };

@@ -4,13 +4,15 @@
 //! back to it. Those that then lack the links that their shape calls for are given back as text.
 
 use super::boxes::Outline;
-use super::glyph::{Glyph, is_arrow, is_box_drawing, is_vertical};
+use super::glyph::{Glyph, is_arrow, is_box_drawing, is_vertical, reaches};
 use super::grid::{Dir, Grid, Owner, Pos, Strip};
 use super::mend;
 use super::wires::{Link, StrokeId, Wires};
 
 /// How far a short run of dashes looks across text for the rest of its line.
 const LONGEST_INSET: usize = 250;
+/// How many rows a dot looks up and down for the end of its line.
+const LONGEST_DOTTED: i32 = 50;
 
 pub fn trace(grid: &mut Grid, boxes: &[Outline]) -> Wires {
     let mut wires = Wires::default();
@@ -36,6 +38,7 @@ pub fn trace(grid: &mut Grid, boxes: &[Outline]) -> Wires {
     erase_punctuation(grid, &mut wires, !boxes.is_empty());
     mend::gaps(grid, &mut wires);
     erase_text_runs(grid, &mut wires, !boxes.is_empty());
+    add_letter_heads(grid, &mut wires);
     wires
 }
 
@@ -51,11 +54,13 @@ fn candidate(grid: &Grid, at: Pos) -> Option<Glyph> {
     };
     match ch {
         '.' if run('.') >= 3 => Some(Glyph::HORIZONTAL),
-        '_' if run('_') >= 2 => Some(Glyph::HORIZONTAL),
+        '.' if is_dotted_upright(grid, at) => Some(Glyph::VERTICAL),
+        '|' if is_or(grid, at) => None,
+        '_' | '~' if run(ch) >= 2 => Some(Glyph::HORIZONTAL),
         ':' if run('.') >= 3 => Some(Glyph::Joint),
         '/' | '\\' if is_mid_slant(grid, at) => Glyph::of(ch),
         // The hump by which one line jumps another: `--)--`.
-        '(' | ')' => {
+        '(' | ')' | 'C' => {
             let crosses =
                 |dir: Dir| Glyph::of(grid.char(at.step(dir))) == Some(Glyph::straight(dir));
             Dir::ALL.into_iter().all(crosses).then_some(Glyph::VERTICAL)
@@ -69,6 +74,64 @@ fn candidate(grid: &Grid, at: Pos) -> Option<Glyph> {
             (alone && !ends_word && Dir::VERTICAL.iter().any(goes_on)).then_some(Glyph::VERTICAL)
         }
         _ => Glyph::of(ch),
+    }
+}
+
+/// Whether `at` is in a column of dots that ends in a head or a joint. Without, it is an ellipsis.
+fn is_dotted_upright(grid: &Grid, at: Pos) -> bool {
+    let is_dot = |at: Pos| {
+        grid.char(at) == '.'
+            && (Dir::HORIZONTAL.iter().all(|&dir| grid.is_blank(at.step(dir)))
+                || Dir::VERTICAL.iter().any(|&dir| grid.char(at.step(dir)) == '.'))
+    };
+    let ends_as_line = |dir: Dir| {
+        let end = (1..LONGEST_DOTTED).map(|by| at.go(dir, by)).find(|&at| !is_dot(at));
+        end.is_some_and(|end| {
+            let glyph = Glyph::of(grid.char(end));
+            grid.is_free(end) && (glyph == Some(Glyph::Joint) || glyph == Some(Glyph::Head(dir)))
+        })
+    };
+    is_dot(at) && Dir::VERTICAL.into_iter().any(ends_as_line)
+}
+
+/// Whether `at` is half of the operator in `a ||` or `|| b`, which may stand above another.
+fn is_or(grid: &Grid, at: Pos) -> bool {
+    let is_operator = |left: Pos| {
+        let around = [-2, -1, 0, 1, 2, 3].map(|by| grid.char(left.go(Dir::Right, by)));
+        let is_word = |ch: char| ch.is_alphanumeric() || "()[]".contains(ch);
+        matches!(around, [before, ' ', '|', '|', ' ', after] if is_word(before) || is_word(after))
+    };
+    let leads_on = |next: Pos| {
+        let is_line = |at: Pos| grid.is_box(at) || reaches(grid.char(at), Dir::Up);
+        !is_operator(next) && [next, next.step(Dir::Right)].into_iter().any(is_line)
+            || matches!(
+                [grid.char(next), grid.char(next.step(Dir::Right))],
+                ['\\', '/'] | ['/', '\\']
+            )
+    };
+    [at, at.step(Dir::Left)]
+        .into_iter()
+        .any(|left| is_operator(left) && !Dir::VERTICAL.iter().any(|&dir| leads_on(left.step(dir))))
+}
+
+/// `A` is a head where a line that has no other comes up to it, right under a box.
+fn add_letter_heads(grid: &mut Grid, wires: &mut Wires) {
+    for id in wires.ids() {
+        let at = wires[id].at.step(Dir::Up);
+        let is_letter = grid.char(at) == 'A'
+            && grid.is_free(at)
+            && Dir::HORIZONTAL.iter().all(|&dir| !grid.is_text(at.step(dir)));
+        if !is_letter || !wires[id].is_loose(Dir::Up) || !grid.is_box(at.step(Dir::Up)) {
+            continue;
+        }
+        let mut line = std::iter::successors(Some((id, Dir::Up)), |&(id, entry)| {
+            wires.next(id, wires[id].arms().find(|&arm| arm != entry)?)
+        });
+        if line.all(|(id, _)| wires[id].degree() < 3 && !matches!(wires[id].glyph, Glyph::Head(_)))
+        {
+            let head = wires.add(grid, at, Glyph::Head(Dir::Up));
+            wires.join(id, Dir::Up, head);
+        }
     }
 }
 
@@ -221,7 +284,7 @@ fn is_punctuation(grid: &Grid, wires: &Wires, id: StrokeId, has_boxes: bool) -> 
             let between_words = !has_boxes && !glued && dir == Dir::Right;
             let beside_box =
                 meets_box(dir, 3) && !glued || meets_box(dir.back(), 3) && dir == Dir::Right;
-            !(between_words || beside_box)
+            !(between_words || beside_box) || is_bracketed(grid, at)
         }
         Glyph::Head(dir) => {
             let tail = wires.at(grid, at.step(dir.back()));
@@ -232,6 +295,14 @@ fn is_punctuation(grid: &Grid, wires: &Wires, id: StrokeId, has_boxes: bool) -> 
         }
         Glyph::Line(_) => false,
     }
+}
+
+/// Whether `at` stands between a bracket and its mate, as in `convert (a → b)`.
+fn is_bracketed(grid: &Grid, at: Pos) -> bool {
+    [(Dir::Left, "([{"), (Dir::Right, ")]}")].into_iter().all(|(dir, outer)| {
+        let mut text = grid.text_from(at, dir).take(LONGEST_INSET).map(|at| grid.char(at));
+        text.find(|&ch| "([{}])".contains(ch)).is_some_and(|ch| outer.contains(ch))
+    })
 }
 
 /// Whether text stands towards `dir`, at most one blank away.

@@ -133,6 +133,7 @@ fn only_flow_diagrams_are_recognised() {
         "$ make --jobs 2\n==> building\n==> done",
         "graph TD\n  a --> b\n  b --> c",
         "<!-- a remark -->",
+        "<---- Ask\n\n<---- Tell\n\n<---- Thank",
         "rule = a | b\n     | c\n     | d",
         "| From | To |\n|------|----|\n| a --> b | c |",
         "error: unknown name\n --> main.rs:1:5\n  |\n1 | let x\n  |     ^ here",

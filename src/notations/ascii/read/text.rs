@@ -91,7 +91,7 @@ fn quotes_in(grid: &Grid, row: i32) -> Vec<Strip> {
     quotes
 }
 
-/// Blanks out margin notes, braces with their remarks, and a closing legend.
+/// Blanks out margin notes, braces with their remarks, a banner and a closing legend.
 pub fn set_notes_aside(grid: &mut Grid, warnings: &mut Vec<Diagnostic>) {
     let marks: Vec<Pos> =
         grid.inked().filter(|&at| matches!(grid.char(at), '←' | '/' | '\\')).collect();
@@ -108,6 +108,10 @@ pub fn set_notes_aside(grid: &mut Grid, warnings: &mut Vec<Diagnostic>) {
             ));
             rows.into_iter().for_each(|row| grid.claim(row, Owner::Blank));
         }
+    }
+    if let Some(title) = banner(grid) {
+        warnings.push(aside(grid, title));
+        grid.claim(title, Owner::Blank);
     }
     if let Some(heading) = legend(grid) {
         warnings.push(aside(grid, heading));
@@ -159,6 +163,23 @@ fn brace(grid: &Grid, top: Pos) -> Option<Vec<Strip>> {
         Strip::new(at.row, at.col.min(end.col), at.col.max(end.col))
     };
     is_brace.then(|| (0..=height).map(row).collect())
+}
+
+/// A first row such as `=== Title ===`, from which no line leads down.
+fn banner(grid: &Grid) -> Option<Strip> {
+    let row = grid.trim(grid.row(grid.inked().next()?.row))?;
+    let title = grid.text(row).trim_matches(is_horizontal);
+    let is_ruled = Dir::HORIZONTAL.iter().all(|&dir| is_horizontal(grid.char(row.end(dir))));
+    let below = Strip::new(row.row + 1, row.left - 1, row.right + 1);
+    let is_banner = is_ruled
+        && title.contains(char::is_alphanumeric)
+        && !title.contains(['<', '>', '+'])
+        && row.cells().all(|at| grid.is_text(at) || grid.is_blank(at))
+        && title.chars().all(|ch| ch.is_ascii() || Glyph::of(ch).is_none())
+        && below.cells().all(|at| {
+            !grid.is_free(at) || grid.is_letter(at) && Glyph::of(grid.char(at)).is_none()
+        });
+    is_banner.then_some(row)
 }
 
 /// The heading of a legend that follows the last box, after a blank row.

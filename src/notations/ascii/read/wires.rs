@@ -18,6 +18,12 @@ pub enum Link {
     Nowhere,
 }
 
+impl Link {
+    pub fn node(self) -> Option<usize> {
+        if let Self::Node(index) = self { Some(index as usize) } else { None }
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct Stroke {
     pub at: Pos,
