@@ -60,7 +60,8 @@ pub fn search(grid: &mut Grid) -> Result<Vec<Outline>, Diagnostic> {
     Ok(outlines)
 }
 
-/// The character at `at`, with the gaps of a dashed border, `+ - - +`, filled in.
+/// The character at `at`, with the gaps of a dashed border, `+ - - +`, filled in. So is the
+/// place where a line begins in a border, `--|--`.
 fn border_char(grid: &Grid, at: Pos) -> char {
     let meets = |dir: Dir| reaches(grid.char(at.step(dir)), dir.back());
     let is_lone_dash =
@@ -68,6 +69,11 @@ fn border_char(grid: &Grid, at: Pos) -> char {
     match grid.char(at) {
         ' ' if Dir::HORIZONTAL.into_iter().all(meets)
             && Dir::HORIZONTAL.into_iter().any(is_lone_dash) =>
+        {
+            '-'
+        }
+        '|' if Dir::HORIZONTAL.iter().all(|&dir| grid.char(at.step(dir)) == '-')
+            && meets(Dir::Up) != meets(Dir::Down) =>
         {
             '-'
         }
@@ -80,7 +86,9 @@ fn may_begin_box(grid: &Grid, at: Pos) -> bool {
     (is_corner(ch, Dir::Right, Dir::Down)
         && is_edge(next, Dir::Down)
         && !is_crossing(grid, at, Dir::Left))
-        || (is_bare_edge(ch) && is_bare_edge(next) && grid.is_blank(at.step(Dir::Left)))
+        || (is_bare_edge(ch)
+            && (is_bare_edge(next) || "vV".contains(next))
+            && grid.is_blank(at.step(Dir::Left)))
 }
 
 /// Whether a line leaves the corner at `at` towards `dir`.
@@ -153,7 +161,7 @@ impl Search<'_> {
             // A line may come down into a border of underscores: `___|___`.
             let past = (left..).find(|&col| {
                 let ch = self.char(row, col);
-                !(is_bare_edge(ch) || ch == '|' && self.char(row, col + 1) == '_')
+                !(is_bare_edge(ch) || "|vV".contains(ch) && self.char(row, col + 1) == '_')
             })?;
             let right = past - i32::from(self.char(row, past) != '+');
             return self.close(Strip::new(row, left, right), None).filter(|_| right > left + 1);

@@ -156,7 +156,7 @@ impl Assignment<'_> {
             && stretches.all[trunk].tips.iter().any(|tip| {
                 tip.is_junction
                     && tip.arm == Dir::Up
-                    && !wires[tip.stroke].is_linked(Dir::Down)
+                    && (!wires[tip.stroke].is_linked(Dir::Down) || wires[tip.stroke].degree() == 4)
                     && Dir::HORIZONTAL
                         .iter()
                         .any(|&d| stretches.leaving(tip.stroke, d) == Some(branch))
@@ -286,16 +286,18 @@ impl Assignment<'_> {
         }) {
             return Ok(());
         }
-        let second_choices = |&block: &usize| {
-            let near = self.blocks[block].near.iter();
-            let open = near.filter(move |&&(far, other)| {
-                let takes_it =
-                    self.is_bare(other) || other != stretch && self.continues(block, other);
-                far <= SECOND_CHOICE && takes_it
-            });
-            open.map(move |&(_, other)| (block, other))
+        let may_take = |block: usize, other: StretchId| {
+            self.is_bare(other) || (other != stretch && self.continues(block, other))
         };
-        let moves: Vec<_> = held.iter().flat_map(second_choices).collect();
+        let second_choices = |&block: &usize| {
+            let near = self.blocks[block].near.iter().filter(|&&(far, _)| far <= SECOND_CHOICE);
+            near.map(move |&(_, other)| (block, other))
+        };
+        let moves: Vec<_> = held
+            .iter()
+            .flat_map(second_choices)
+            .filter(|&(block, other)| may_take(block, other))
+            .collect();
         let level = |pair: &[usize]| {
             let [left, right] = [pair[0], pair[1]].map(|block| self.blocks[block].bounds);
             [left.bottom, right.top.row, right.bottom] == [left.top.row; 3]

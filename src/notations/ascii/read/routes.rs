@@ -88,7 +88,9 @@ impl Router<'_> {
         let leaves_port = |end: &End| {
             let tip = self.stretches.tip(*end);
             let stroke = &self.wires[tip.stroke];
-            stroke.is_port || self.grid.char(stroke.at.step(tip.arm)) == '+'
+            let joint = stroke.at.step(tip.arm);
+            let in_side = tip.arm.across().iter().all(|&dir| self.grid.is_box(joint.step(dir)));
+            stroke.is_port || (self.grid.char(joint) == '+' && in_side)
         };
         let [one, two] = ends.map(|end| self.stretches.beyond(self.wires, end));
         if heads == Heads::None && one == two && !ends.iter().all(leaves_port) {

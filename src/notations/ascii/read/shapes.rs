@@ -62,7 +62,7 @@ fn lid(grid: &Grid, start: Pos) -> Option<Strip> {
     if !grid.is_free(start) || !grid.is_blank(start.step(Dir::Left)) {
         return None;
     }
-    let is_lid = |at: &Pos| grid.is_free(*at) && "-_=.,:'`+^vV/\\╱╲".contains(grid.char(*at));
+    let is_lid = |at: &Pos| grid.is_free(*at) && "-_=.,:'`+|^vV/\\╱╲".contains(grid.char(*at));
     let last = (0..).map(|by| start.go(Dir::Right, by)).take_while(is_lid).last()?;
     let lid = Strip::new(start.row, start.col, last.col);
     let is_tip = matches!(grid.text(lid), "^" | "v" | "V" | "." | "'" | "+")

@@ -46,7 +46,9 @@ fn candidate(grid: &Grid, at: Pos) -> Option<Glyph> {
     let ch = grid.char(at);
     let [before, after] = Dir::HORIZONTAL.map(|dir| {
         let next = at.step(dir);
-        grid.is_letter(next) || grid.char(next) == '_'
+        let ends_line = |at: Pos| grid.char(at) == ch && "|+".contains(grid.char(at.step(Dir::Up)));
+        // Heads may stand shoulder to shoulder: `vvv`.
+        (grid.is_letter(next) || grid.char(next) == '_') && !(ends_line(at) && ends_line(next))
     });
     let run = |of: char| {
         let count = |dir| (1..4).take_while(|&by| grid.char(at.go(dir, by)) == of).count();
@@ -79,10 +81,12 @@ fn candidate(grid: &Grid, at: Pos) -> Option<Glyph> {
 
 /// Whether `at` is in a column of dots that ends in a head or a joint. Without, it is an ellipsis.
 fn is_dotted_upright(grid: &Grid, at: Pos) -> bool {
+    let is_lone = |at: Pos| {
+        grid.char(at) == '.' && Dir::HORIZONTAL.iter().all(|&dir| grid.is_blank(at.step(dir)))
+    };
+    // A label may touch one dot of the line.
     let is_dot = |at: Pos| {
-        grid.char(at) == '.'
-            && (Dir::HORIZONTAL.iter().all(|&dir| grid.is_blank(at.step(dir)))
-                || Dir::VERTICAL.iter().any(|&dir| grid.char(at.step(dir)) == '.'))
+        is_lone(at) || grid.char(at) == '.' && Dir::VERTICAL.iter().all(|&d| is_lone(at.step(d)))
     };
     let ends_as_line = |dir: Dir| {
         let end = (1..LONGEST_DOTTED).map(|by| at.go(dir, by)).find(|&at| !is_dot(at));
