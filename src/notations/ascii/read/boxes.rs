@@ -38,12 +38,22 @@ pub fn find(grid: &mut Grid, warnings: &mut Vec<Diagnostic>) -> Result<Vec<Outli
             true => !outline.is_wired(grid) || outline.holds_lines(grid),
             false => alone && outline.holds_arrows(grid),
         };
+        // Text that has run over a border is still text.
+        let is_border = |grid: &Grid, at: Pos| {
+            Glyph::of(grid.char(at)).is_some() || "():~*#_◆◇ ".contains(grid.char(at))
+        };
         if is_frame {
+            for at in outline.sides().iter().map(|row| row.end(Dir::Right)) {
+                if !is_border(grid, at) {
+                    grid.claim(at, Owner::Free);
+                }
+            }
             frames.push(outline);
             continue;
         }
         let cells = outline.inside().flat_map(Strip::cells);
-        outline.inner = cells.filter(|&at| grid.owner(at) == Owner::Frame).collect();
+        outline.inner =
+            cells.filter(|&at| grid.owner(at) == Owner::Frame && is_border(grid, at)).collect();
         outline.rows.iter().for_each(|&row| grid.claim(row, Owner::Box(boxes.len() as u32)));
         boxes.push(outline);
     }

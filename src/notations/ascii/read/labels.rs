@@ -279,7 +279,10 @@ impl Assignment<'_> {
         held.sort_by_key(|&block| self.blocks[block].bounds);
         let stacked = |pair: &[usize]| {
             let [upper, lower] = [pair[0], pair[1]].map(|block| self.blocks[block].bounds);
-            (1..=2).contains(&(lower.top.row - upper.bottom)) && upper.top.overlap(lower.top) > -4
+            let mut near = self.blocks[pair[1]].near.iter();
+            let strays = near.any(|&(_, other)| other != stretch && self.continues(pair[1], other));
+            (1..=2).contains(&(lower.top.row - upper.bottom))
+                && upper.top.overlap(lower.top) > if strays { 0 } else { -4 }
         };
         if held.windows(2).all(|pair| {
             stacked(pair) || pair.iter().all(|&b| self.is_inset(b)) && self.is_step_number(pair[0])
