@@ -16,7 +16,8 @@ pub fn head_at(grid: &Grid, at: Pos) -> Option<Dir> {
         return is_wide.then_some(Dir::Down);
     };
     let behind = at.step(dir.back());
-    let in_word = Dir::HORIZONTAL.iter().any(|&side| grid.char(at.step(side)).is_alphanumeric());
+    let beside = Dir::HORIZONTAL.map(|side| grid.char(at.step(side)));
+    let in_word = beside.iter().any(|&next| next != ch && next.is_alphanumeric());
     let is_drawn = reaches(grid.char(behind), dir) && grid.char(behind) != ch;
     let is_head = match dir.is_vertical() {
         true => {
