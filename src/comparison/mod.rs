@@ -17,6 +17,8 @@ mod outcome;
 mod pins;
 mod settle;
 mod state_rules;
+#[cfg(test)]
+mod tests;
 mod twins;
 mod unmatched;
 mod verify;

@@ -9,7 +9,7 @@ use super::behaviour::party;
 use super::mismatch::{self, Party};
 use super::outcome::Findings;
 use super::settle::{Cast, Settlement, difference};
-use super::twins::{Twins, box_names};
+use super::twins::{MOST_TWINS, Twins, box_names};
 use super::unmatched::Routes;
 use crate::base::{Code, Diagnostic};
 use crate::meaning::{Figure, Keying, Labels, Show, View};
@@ -20,6 +20,12 @@ pub fn compare(
     settlement: &Settlement,
     findings: &mut Findings,
 ) -> Result<(), Diagnostic> {
+    if let Some(Twins { pair: [_, last], .. }) = cast.twins.get(MOST_TWINS) {
+        let message = format!("more than {MOST_TWINS} pairs of twins in one spec");
+        return Err(Diagnostic::error(Code::Limit, message)
+            .at(cast.members[*last].encoding.span(), "")
+            .help("split the spec with `triglot: spec NAME`"));
+    }
     for &Twins { pair, reworded } in cast.twins {
         let [Some(a), Some(b)] = pair.map(|at| drawn(cast, settlement, at)) else { continue };
         let settled = pair.map(|at| &settlement.members[at]);

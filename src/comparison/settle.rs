@@ -9,6 +9,9 @@ use crate::base::{Diagnostic, Limits};
 use crate::meaning::{Detail, Figure, Keying, Keys, Level, Machine, Rules, View};
 use crate::models::Reading;
 
+/// The overlap of a reading with no symbols. It ranks last, since its mismatch would explain nothing.
+const NO_SYMBOLS: f64 = -1.0;
+
 /// The members of a spec, and their parts in it.
 pub struct Cast<'a> {
     pub members: &'a [Member<'a>],
@@ -132,7 +135,7 @@ impl<'a> Cast<'a> {
             Some(fixed) => reading == fixed,
             None => reading != Reading::Boxes || !self.labels_matter(figure),
         };
-        let mut best = (alone, -1.0);
+        let mut best = (alone, f64::MIN);
         for reading in Reading::ALL.into_iter().filter(allowed) {
             let choice = Choice { reading, bare: true };
             match self.attempt(at, choice, led)? {
@@ -175,8 +178,11 @@ impl<'a> Cast<'a> {
                 return Ok(None);
             }
         }
+        if keys.is_empty() {
+            return Ok(Some(NO_SYMBOLS));
+        }
         let shared = keys.intersection(&known).count();
-        Ok(Some(shared as f64 / (keys.len() + known.len() - shared).max(1) as f64))
+        Ok(Some(shared as f64 / (keys.len() + known.len() - shared) as f64))
     }
 
     fn level(&self, choices: impl IntoIterator<Item = (usize, Option<Choice>)>) -> Level {

@@ -5,10 +5,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::member::Member;
 use crate::base::wording::quoted;
 use crate::base::{Code, Diagnostic};
-use crate::meaning::{Arrow, Figure, Label, Node};
+use crate::meaning::{Arrow, Figure, Label, Node, Role};
 use crate::models::Notation;
 use crate::models::drawing::{Kind, NodeId};
 use crate::specs::{Subject, are_twins};
+
+/// Every pair is compared, so the search stops one past this many, and the spec is undecided.
+pub const MOST_TWINS: usize = 10_000;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Twins {
@@ -50,6 +53,9 @@ pub fn find(members: &[Member]) -> Vec<Twins> {
                 let reworded = 2 * shared < labels.len().max(other_labels.len());
                 twins.push(Twins { pair: [*a, *b], reworded });
             }
+            if twins.len() > MOST_TWINS {
+                return twins;
+            }
         }
     }
     twins
@@ -62,7 +68,8 @@ pub fn borrow_markers(members: &mut [Member], twins: &[Twins], diagnostics: &mut
             members.iter().map(|m| m.figure().map(|figure| marks(figure, kind))).collect();
         for (at, member) in members.iter_mut().enumerate() {
             let Subject::Drawing(figure) = &mut member.subject else { continue };
-            let may_borrow = matches!(figure.notation, Notation::Ascii | Notation::Table);
+            let may_borrow = matches!(figure.notation, Notation::Ascii | Notation::Table)
+                && !has_terminus(figure, kind);
             let mut lenders = twins.iter().filter_map(|twins| marks[twins.other(at)?].as_ref());
             let lent = lenders.find(|marks| !marks.is_empty());
             if let Some(lent) =
@@ -72,6 +79,13 @@ pub fn borrow_markers(members: &mut [Member], twins: &[Twins], diagnostics: &mut
             }
         }
     }
+}
+
+/// Whether a `start` or an `end` box says what a marker of this kind would.
+fn has_terminus(figure: &Figure, kind: Kind) -> bool {
+    let key = if kind == Kind::Start { "start" } else { "end" };
+    let termini = (0..figure.nodes.len()).filter(|&node| figure.nodes[node].role == Role::Terminus);
+    termini.filter_map(|node| figure.name(node)).any(|name| name.key == key)
 }
 
 /// A box that a drawing marks as a start or an end.

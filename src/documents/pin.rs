@@ -7,7 +7,7 @@ use crate::base::{Excerpt, Span};
 
 pub const PREFIX: &str = "VERIFY";
 const HEADING: &str = "ENCODING_VERIFICATION";
-const NOTATIONS: [&str; 3] = ["ABNF", "ASCII", "MERMAID"];
+const NOTATIONS: [&str; 6] = ["ABNF", "ASCII", "MERMAID", "Mermaid", "EBNF", "TABLE"];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Pin {
@@ -30,6 +30,11 @@ impl PinValue {
         (8..=64).contains(&self.text.len()) && self.text.bytes().all(|b| b.is_ascii_hexdigit())
     }
 
+    /// Whether this can hardly be anything but a pin's value, right or wrong.
+    fn is_unmistakable(&self) -> bool {
+        self.is_placeholder() || self.is_checksum() || resembles_checksum(&self.text)
+    }
+
     /// Whether this is the beginning of the full `digest`, in either case.
     pub fn holds(&self, digest: &str) -> bool {
         self.is_checksum() && digest.starts_with(&self.text.to_ascii_lowercase())
@@ -49,14 +54,17 @@ pub fn may_hold_pins(text: &str) -> bool {
 /// The pins among lines of prose.
 pub fn scan(prose: &Excerpt) -> Vec<Pin> {
     let mut pins = Vec::new();
-    let mut under_heading = false;
+    // Whether the heading is above, and whether no sentence has come since.
+    let (mut under_heading, mut directly) = (false, false);
     for (start, line) in prose.lines() {
         let span = |range: Range<usize>| prose.span(start + range.start..start + range.end);
         let field = NOTATIONS.iter().find_map(|name| after_field(line, name));
         if let Some(rest) = field.filter(|_| under_heading) {
-            pins.push(Pin { values: vec![value(line, line.len() - rest.len()..line.len(), span)] });
-        } else if !bare(line).is_empty() {
-            under_heading = bare(line).trim_end_matches([':', '*', '`', ' ']) == HEADING;
+            let value = value(line, line.len() - rest.len()..line.len(), span);
+            pins.extend((directly || value.is_unmistakable()).then(|| Pin { values: vec![value] }));
+        } else if line.contains(char::is_alphanumeric) {
+            directly = line.trim_matches(|c: char| !c.is_alphanumeric()) == HEADING;
+            under_heading = directly || (under_heading && !line.starts_with('#'));
             pins.extend(verify_line(line, span));
         }
     }
@@ -66,7 +74,8 @@ pub fn scan(prose: &Excerpt) -> Vec<Pin> {
 /// The pin in a line such as `VERIFY: a ≡ b`. `span` places a range of `line`.
 pub fn verify_line(line: &str, span: impl Fn(Range<usize>) -> Span) -> Option<Pin> {
     let line = without_closer(line);
-    let mut start = line.len() - after_field(line, PREFIX)?.len();
+    let step = without_step_number(line);
+    let mut start = line.len() - after_field(step.unwrap_or(line), PREFIX)?.len();
     let mut values = Vec::new();
     loop {
         let signs = ["≡", "=="].map(|sign| line[start..].find(sign).map(|at| (start + at, sign)));
@@ -75,9 +84,19 @@ pub fn verify_line(line: &str, span: impl Fn(Range<usize>) -> Span) -> Option<Pi
         let Some((at, sign)) = sign else { break };
         start = at + sign.len();
     }
-    let one_word = matches!(&values[..], [only] if only.text.split_whitespace().count() == 1);
-    let meant = |value: &PinValue| value.is_placeholder() || resembles_checksum(&value.text);
-    (one_word || values.iter().any(meant)).then_some(Pin { values })
+    // `VERIFY: count == 0` is a sentence, and so is the step `2. VERIFY: signature`.
+    let is_word = |value: &PinValue| value.text.split_whitespace().count() == 1;
+    let is_hex = |value: &PinValue| value.text.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let terse = values.iter().all(is_word)
+        && (values.len() == 1 || line.contains('≡') || values.iter().all(is_hex));
+    let meant = (terse && step.is_none()) || values.iter().any(PinValue::is_unmistakable);
+    meant.then_some(Pin { values })
+}
+
+/// What follows the number of an item in a list.
+fn without_step_number(line: &str) -> Option<&str> {
+    let number = line.trim_start().strip_prefix(|c: char| c.is_ascii_digit())?;
+    number.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix(['.', ')'])
 }
 
 /// What follows `name:` at the start of a line.

@@ -9,7 +9,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::builder::Builder;
-use super::recursion::{Position, reach};
+use super::recursion::{Position, STEPS_PER_STATE, reach};
 use super::{Level, RuleId, Rules, Symbol};
 use crate::automata::{self, Exhausted, SILENT, State};
 use crate::base::Span;
@@ -25,9 +25,13 @@ pub struct Expander<'a> {
     /// What each leaf was found to be, by its address.
     leaves: FxHashMap<*const Expr, Leaf>,
     frames: Vec<Frame>,
+    /// The entry of each rule that a frame ends with, other than its root.
+    tail_entries: FxHashMap<(usize, RuleId), State>,
     /// The rules that each rule may end with, directly or not, and the rule itself.
     tails: FxHashMap<RuleId, FxHashSet<RuleId>>,
     pending: Vec<(RuleId, State, Context)>,
+    /// Steps taken in looking for nested recursion.
+    steps: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -43,7 +47,8 @@ struct Frame {
     /// Whether the run ends at `exit`.
     outermost: bool,
     caller: Option<usize>,
-    entries: FxHashMap<RuleId, State>,
+    /// Where `root` begins, if nothing else begins there.
+    entry: Option<State>,
     /// If `root` is left-recursive: the first frame of its group, which has one for each rule.
     group: Option<usize>,
 }
@@ -66,8 +71,10 @@ impl<'a> Expander<'a> {
             kept: FxHashMap::default(),
             leaves: FxHashMap::default(),
             frames: Vec::new(),
+            tail_entries: FxHashMap::default(),
             tails: FxHashMap::default(),
             pending: Vec::new(),
+            steps: 0,
         }
     }
 
@@ -225,7 +232,9 @@ impl<'a> Expander<'a> {
                 Ok(false)
             };
         };
-        let Frame { root, outermost, group, .. } = self.frames[frame];
+        let Frame { root, outermost, group, entry, .. } = self.frames[frame];
+        let entry =
+            entry.filter(|_| rule == root).or(self.tail_entries.get(&(frame, rule)).copied());
         let same_group =
             recursion.left_group[rule].filter(|&g| Some(g) == recursion.left_group[root]);
         if !level.opens(rule) {
@@ -236,17 +245,17 @@ impl<'a> Expander<'a> {
         {
             let member = recursion.left_groups[members].partition_point(|&member| member < rule);
             self.builder.silent(self.frames[first + member].exit, to);
-        } else if let (true, Some(&entry)) = (at.last, self.frames[frame].entries.get(&rule)) {
+        } else if let (true, Some(entry)) = (at.last, entry) {
             self.builder.silent(from, entry);
         } else if at.last && outermost && is_state {
             let entry = self.state_rule(rules, rule, context.span)?;
             self.builder.silent(from, entry);
-        } else if rule == rules.start || self.nests(rules, rule, user, frame, at) {
+        } else if rule == rules.start || self.nests(rules, rule, user, frame, at)? {
             self.kept.insert(rule, true);
             return Ok(false);
         } else if at.last && recursion.left_group[rule].is_none() {
             let entry = self.builder.state(context.zone)?;
-            self.frames[frame].entries.insert(rule, entry);
+            self.tail_entries.insert((frame, rule), entry);
             self.pending.push((rule, entry, Context { within: Some((frame, rule)), ..context }));
             self.builder.silent(from, entry);
         } else {
@@ -263,27 +272,33 @@ impl<'a> Expander<'a> {
         user: RuleId,
         frame: usize,
         at: Position,
-    ) -> bool {
+    ) -> Result<bool, Exhausted> {
         let recursion = &rules.recursion;
         let with_rule = |other: RuleId| recursion.component[other] == recursion.component[rule];
         if !with_rule(user) {
-            return false;
+            return Ok(false);
         }
         let mut next = Some(frame);
         while let Some(id) = next {
             let Frame { root, caller, .. } = self.frames[id];
-            let tails = self
-                .tails
-                .entry(root)
-                .or_insert_with(|| reach(&recursion.uses, [root], |(_, at)| at.last));
+            let tails = self.tails.entry(root).or_insert_with(|| {
+                let tails = reach(&recursion.uses, [root], |(_, at)| at.last);
+                self.steps +=
+                    tails.iter().map(|&tail| 1 + recursion.uses[tail].len()).sum::<usize>();
+                tails
+            });
+            self.steps += 1;
+            if self.steps / STEPS_PER_STATE > self.builder.budget {
+                return Err(Exhausted);
+            }
             let grouped =
                 recursion.left_group[root].is_some_and(|g| Some(g) == recursion.left_group[rule]);
             if grouped || (tails.contains(&rule) && (id != frame || !at.last)) {
-                return true;
+                return Ok(true);
             }
             next = caller.filter(|_| with_rule(root));
         }
-        false
+        Ok(false)
     }
 
     /// Expands `rule` afresh between two states.
@@ -311,7 +326,7 @@ impl<'a> Expander<'a> {
             frame.group = Some(first);
             if members.len() > 1 {
                 // The entry leads into every member, so it cannot stand for one of them.
-                frame.entries.clear();
+                frame.entry = None;
             }
         }
         Ok(())
@@ -320,8 +335,14 @@ impl<'a> Expander<'a> {
     fn frame(&mut self, root: RuleId, entry: State, exit: State, context: Context) -> &mut Frame {
         let id = self.frames.len();
         let caller = context.within.map(|(frame, _)| frame);
-        let entries = FxHashMap::from_iter([(root, entry)]);
-        self.frames.push(Frame { root, exit, outermost: false, caller, entries, group: None });
+        self.frames.push(Frame {
+            root,
+            exit,
+            outermost: false,
+            caller,
+            entry: Some(entry),
+            group: None,
+        });
         self.pending.push((root, entry, Context { within: Some((id, root)), ..context }));
         &mut self.frames[id]
     }

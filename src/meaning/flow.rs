@@ -331,7 +331,9 @@ impl<'a> Flattener<'a> {
     /// The siblings that are, or hold, `a` and `b`. If one holds the other, it is both.
     fn apart(&self, a: NodeId, b: NodeId) -> (NodeId, NodeId) {
         let parent = |node: NodeId| self.figure.nodes[node].parent;
-        let pairs = self.around(a).flat_map(|a| self.around(b).map(move |b| (a, b)));
-        pairs.into_iter().find(|&(a, b)| parent(a) == parent(b)).unwrap_or((a, b))
+        let [below_a, below_b] = [a, b].map(|node| self.around(node).count());
+        let level_a = self.around(a).skip(below_a.saturating_sub(below_b));
+        let level_b = self.around(b).skip(below_b.saturating_sub(below_a));
+        level_a.zip(level_b).find(|&(a, b)| parent(a) == parent(b)).unwrap_or((a, b))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::recursion::{reach, users};
 use super::{Form, Keys, RuleId, Rules, Symbol};
-use crate::models::grammar::Expr;
+use crate::models::grammar::{Expr, ExprKind};
 
 /// The keys of the core rules for white space.
 const BLANKS: [&str; 7] = ["sp", "htab", "wsp", "lwsp", "cr", "lf", "crlf"];
@@ -10,7 +10,8 @@ const BLANKS: [&str; 7] = ["sp", "htab", "wsp", "lwsp", "cr", "lf", "crlf"];
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Level {
     opened: Vec<bool>,
-    blanks_silent: bool,
+    /// The keys of the rules for white space, if they are no symbols.
+    silent: Vec<&'static str>,
 }
 
 /// How far the command line asks to open a grammar that no drawing accompanies.
@@ -39,7 +40,7 @@ impl Level {
             let used = used.map(|&(rule, _)| rule).filter(plain);
             frontier = used.filter(|&rule| !std::mem::replace(&mut opened[rule], true)).collect();
         }
-        Self::fix(rules, opened, &fixed, false)
+        Self::fix(rules, opened, &fixed, Vec::new())
     }
 
     /// The level that some drawings show. Each is given as the labels that it counts.
@@ -47,10 +48,12 @@ impl Level {
         let users = users(&rules.recursion.uses);
         let mut opened = rules.recursion.state.clone();
         let mut needed = Vec::new();
-        let mut has_blanks = false;
+        let mut silent = blanks(rules);
         for labels in drawings {
             let drawn = Drawn::new(rules, labels);
-            has_blanks |= drawn.has_blanks;
+            if drawn.blanks.iter().any(|blank| silent.contains(blank)) {
+                silent.clear();
+            }
             drawn.rules.iter().for_each(|&rule| opened[rule] = false);
             let in_reach = (0..opened.len()).filter(|&rule| rules.recursion.reached[rule]);
             let holders = in_reach.filter(|&rule| drawn.is_in(rules, &rules.rules[rule].body));
@@ -58,14 +61,14 @@ impl Level {
             needed.extend(above.into_iter().filter(|rule| !drawn.rules.contains(rule)));
         }
         needed.into_iter().for_each(|rule| opened[rule] = true);
-        Self::fix(rules, opened, &rules.fixed, !has_blanks)
+        Self::fix(rules, opened, &rules.fixed, silent)
     }
 
     fn fix(
         rules: &Rules,
         mut opened: Vec<bool>,
         fixed: &[(RuleId, bool)],
-        blanks_silent: bool,
+        silent: Vec<&'static str>,
     ) -> Self {
         // A rule that is asked for is of no use unless the way down to it is open too.
         let asked = fixed.iter().filter(|(_, open)| *open).map(|&(rule, _)| rule);
@@ -73,7 +76,7 @@ impl Level {
         above.into_iter().for_each(|rule| opened[rule] = true);
         fixed.iter().for_each(|&(rule, open)| opened[rule] = open);
         opened[rules.start] = true;
-        Self { opened, blanks_silent }
+        Self { opened, silent }
     }
 
     pub fn opens(&self, rule: RuleId) -> bool {
@@ -82,8 +85,26 @@ impl Level {
 
     /// Whether a name in the grammar with this key is no symbol.
     pub fn silences(&self, key: &str) -> bool {
-        self.blanks_silent && BLANKS.contains(&key)
+        self.silent.contains(&key)
     }
+}
+
+/// The names for white space that mean just that. A grammar may restate `CRLF`, but its own
+/// `cr = "create" title` is a step, which a drawing must not be able to leave out.
+fn blanks(rules: &Rules) -> Vec<&'static str> {
+    let is_word = |leaf: &Expr| match &leaf.kind {
+        ExprKind::String { text, .. } => text.contains(char::is_alphanumeric),
+        ExprKind::Name(name) => !BLANKS.contains(&&*name.to_lowercase()),
+        _ => false,
+    };
+    let is_blank = |name: &&str| {
+        let mut has_word = false;
+        if let Some(rule) = rules.spelled(name) {
+            rules.rules[rule].body.for_each_leaf(&mut |leaf| has_word |= is_word(leaf));
+        }
+        !has_word
+    };
+    BLANKS.into_iter().filter(is_blank).collect()
 }
 
 /// The symbols of one drawing, in the grammar's terms.
@@ -92,7 +113,7 @@ struct Drawn {
     rules: rustc_hash::FxHashSet<RuleId>,
     /// The keys of its symbols that name no rule.
     others: Keys,
-    has_blanks: bool,
+    blanks: Vec<&'static str>,
 }
 
 impl Drawn {
@@ -101,7 +122,9 @@ impl Drawn {
         for label in labels {
             label.for_each_leaf(&mut |leaf| {
                 let Some(symbol) = Symbol::of(leaf) else { return };
-                drawn.has_blanks |= symbol.form == Form::Name && BLANKS.contains(&&*symbol.key);
+                if symbol.form == Form::Name {
+                    drawn.blanks.extend(BLANKS.iter().find(|&&blank| blank == symbol.key));
+                }
                 match leaf.name().and_then(|name| rules.named_by(name)) {
                     Some(rule) => drawn.rules.insert(rule),
                     None => drawn.others.insert(symbol.key),

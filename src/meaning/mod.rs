@@ -15,6 +15,8 @@ mod rewrite;
 mod rules;
 mod script;
 mod symbol;
+#[cfg(test)]
+mod tests;
 mod view;
 
 pub use figure::{Arrow, Figure, Label, Node, Role};

@@ -6,7 +6,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::RuleId;
 use super::rules::Rule;
+use crate::automata::Exhausted;
 use crate::models::grammar::{Count, Expr, ExprKind};
+
+/// Walks from rule to rule make no states, so this many of their steps count as one.
+pub const STEPS_PER_STATE: usize = 8;
 
 /// Where an expression stands in its rule.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -102,8 +106,14 @@ pub fn uses(rules: &[Rule], by_name: &FxHashMap<String, RuleId>) -> Uses {
     rules.iter().map(of_rule).collect()
 }
 
-/// Of the first `own` rules, the start rule, and the others that only rules they reach use.
-pub fn start_rule(uses: &Uses, own: usize) -> (RuleId, Vec<RuleId>) {
+/// Of the first `own` rules, the start rule, and the others that only rules they reach use. Each
+/// candidate walks what it reaches, so the walks together must fit in the `budget` of states.
+pub fn start_rule(
+    rules: &[Rule],
+    uses: &Uses,
+    own: usize,
+    budget: usize,
+) -> Result<(RuleId, Vec<RuleId>), Exhausted> {
     let (component, _) = cycles(uses, |_, _| true);
     let mut passed = vec![false; uses.len()];
     for (user, used) in uses.iter().enumerate() {
@@ -111,10 +121,21 @@ pub fn start_rule(uses: &Uses, own: usize) -> (RuleId, Vec<RuleId>) {
     }
     let mut candidates: Vec<_> =
         (0..own).filter(|&rule| !std::mem::replace(&mut passed[component[rule]], true)).collect();
-    let size = |rule| std::cmp::Reverse(reach(uses, [rule], |_| true).len());
-    let start = candidates.iter().copied().min_by_key(|&rule| size(rule)).unwrap_or(0);
+    let (mut start, mut most, mut work) = (0, 0, 0);
+    for &candidate in &candidates {
+        let reached = reach(uses, [candidate], |_| true);
+        work += reached.iter().map(|&rule| 1 + uses[rule].len()).sum::<usize>();
+        if work / STEPS_PER_STATE > budget {
+            return Err(Exhausted);
+        }
+        // Core rules do not count, or a stray `blank = LWSP` would outweigh a small grammar.
+        let size = reached.iter().filter(|&&rule| !rules[rule].core).count();
+        if size > most {
+            (start, most) = (candidate, size);
+        }
+    }
     candidates.retain(|&rule| rule != start);
-    (start, candidates)
+    Ok((start, candidates))
 }
 
 /// `from`, and the rules that they reach by the uses that `follow` allows.

@@ -15,6 +15,9 @@ use crate::notations::abnf;
 
 pub type RuleId = usize;
 
+/// A leaf of a list that is written out takes as much room as this many states.
+const STATES_PER_LEAF: usize = 16;
+
 static CORE: LazyLock<Grammar> = LazyLock::new(|| {
     let text = Excerpt::detached(include_str!("../../grammars/core.abnf"));
     abnf::read(&text, &Limits::default(), &mut Vec::new()).unwrap_or_default()
@@ -77,8 +80,9 @@ impl Rules {
         let mut names = std::collections::VecDeque::from(names);
         let (mut rules, mut by_name) = (Vec::new(), FxHashMap::default());
         let mut borrowed_from = Vec::new();
+        let (mut sought, mut written) = (Keys::default(), 0);
         while let Some(name) = names.pop_front().map(|name| name.to_lowercase()) {
-            if by_name.contains_key(&name) {
+            if !sought.insert(name.clone()) {
                 continue;
             }
             let mut definitions = definitions(&name, &own, others, &mut borrowed_from);
@@ -91,7 +95,7 @@ impl Rules {
             bodies.iter_mut().for_each(|body| rewriter.leaves(body, true));
             let base = from_core.map(|core| core[0].body.clone().placed_at(first.name_span));
             let mut body = Expr::choice(base.into_iter().chain(bodies).collect(), first.body.span);
-            write_out_lists(&mut body, limits)?;
+            write_out_lists(&mut body, &mut written, limits)?;
             body.for_each_leaf(&mut |leaf| names.extend(leaf.name().map(str::to_owned)));
             by_name.insert(name, rules.len());
             rules.push(Rule {
@@ -108,6 +112,15 @@ impl Rules {
             let keyed = || rules.iter().position(|rule| key(&rule.name) == key(&word.text));
             rule.or_else(keyed).ok_or_else(|| no_match(word, "rule", known()))
         };
+        for kept in &directives.keep {
+            if let Some(opened) =
+                directives.open.iter().find(|word| word.text.eq_ignore_ascii_case(&kept.text))
+            {
+                return Err(Diagnostic::error(Code::Directive, "one rule is both kept and opened")
+                    .at(kept.span, "")
+                    .at(opened.span, ""));
+            }
+        }
         let opened = directives.open.iter().map(|word| Ok((find(word)?, true)));
         let kept = directives.keep.iter().map(|word| Ok((find(word)?, false)));
         let fixed = opened.chain(kept).collect::<Result<_, Diagnostic>>()?;
@@ -121,7 +134,8 @@ impl Rules {
         let uses = recursion::uses(&rules, &by_name);
         let (start, other_starts) = match named_start {
             Some(start) => (start, Vec::new()),
-            None => recursion::start_rule(&uses, own_rules),
+            None => recursion::start_rule(&rules, &uses, own_rules, limits.get(Limit::States))
+                .map_err(|_| too_many_starts(&rules[0], limits))?,
         };
         let recursion = Recursion::new(&rules, uses, start);
         let (spellings, strings) = reached_words(&rules, start, &recursion.reached);
@@ -222,20 +236,23 @@ fn reached_words(
 }
 
 /// Replaces each `#` list as RFC 9110 tells a sender to, and gives the number of leaves. An item is
-/// written twice, so lists within lists grow fast.
-fn write_out_lists(expr: &mut Expr, limits: &Limits) -> Result<usize, Diagnostic> {
+/// written twice, so lists within lists grow fast: `written` counts the leaves of all of them.
+fn write_out_lists(
+    expr: &mut Expr,
+    written: &mut usize,
+    limits: &Limits,
+) -> Result<usize, Diagnostic> {
     let span = expr.span;
     let size = match &mut expr.kind {
-        ExprKind::Sequence(items) | ExprKind::Choice(items) => {
-            items.iter_mut().try_fold(0, |sum, item| {
-                let sum = sum + write_out_lists(item, limits)?;
-                limits.check(Limit::States, sum, span).map(|()| sum)
-            })?
-        }
-        ExprKind::Repeat(_, item) => write_out_lists(item, limits)?,
+        ExprKind::Sequence(items) | ExprKind::Choice(items) => items
+            .iter_mut()
+            .map(|item| write_out_lists(item, written, limits))
+            .sum::<Result<_, _>>()?,
+        ExprKind::Repeat(_, item) => write_out_lists(item, written, limits)?,
         ExprKind::List(count, item) => {
-            let size = 2 * write_out_lists(item, limits)? + 5;
-            limits.check(Limit::States, size, span)?;
+            let size = 2 * write_out_lists(item, written, limits)? + 5;
+            *written += size;
+            limits.check(Limit::States, written.saturating_mul(STATES_PER_LEAF), span)?;
             let blank = ["SP", "HTAB"].map(|name| Expr::new(ExprKind::Name(name.into()), span));
             let blanks = Expr::repeat(Count::ANY, Expr::choice(blank.into(), span), span);
             let comma = Expr::code_points(&[','.into()], span);
@@ -251,6 +268,11 @@ fn write_out_lists(expr: &mut Expr, limits: &Limits) -> Result<usize, Diagnostic
         _ => 1,
     };
     Ok(size)
+}
+
+fn too_many_starts(first: &Rule, limits: &Limits) -> Diagnostic {
+    let refusal = limits.refusal(Limit::States).at(first.span, "too many rules could be the start");
+    refusal.help("or name the start rule with `triglot: start RULE`")
 }
 
 fn refuse_drawing_directives(directives: &Directives) -> Result<(), Diagnostic> {

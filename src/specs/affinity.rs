@@ -1,10 +1,11 @@
 //! Whether two blocks of a document look like encodings of one machine.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Encoding, Subject};
+use super::{Encoding, EncodingId, Subject, Subjects};
 use crate::documents::SectionId;
-use crate::meaning::Keys;
+use crate::meaning::{Keys, Rules};
+use crate::models::grammar::{Definition, Grammar};
 use crate::models::{Notation, key};
 
 /// In a block that cannot be read, any few words in a row may be a name.
@@ -13,6 +14,29 @@ const WORDS_IN_A_NAME: usize = 4;
 /// Two drawings are twins if they share more than half of the smaller one's box names.
 pub fn are_twins(shared: usize, names: [usize; 2]) -> bool {
     2 * shared > names[0].min(names[1])
+}
+
+/// The grammars among `blocks` that only supply rules to another of them, and so are a part of that
+/// encoding. That leaves at least one block.
+pub fn fragments(blocks: &[EncodingId], subjects: &Subjects) -> FxHashSet<EncodingId> {
+    let grammar = |id: EncodingId| subjects.project.encodings[id].grammar();
+    let grammars: Vec<_> = blocks.iter().filter_map(|&id| Some((id, grammar(id)?))).collect();
+    let mut fragments = FxHashSet::default();
+    for &(id, whole) in grammars.iter().filter(|_| grammars.len() > 1) {
+        if fragments.contains(&id) {
+            continue;
+        }
+        let Ok(Subject::Grammar(rules)) = subjects.get(id) else { continue };
+        let (own, others) = (Rules::index(whole), subjects.other_grammars(id));
+        let adds = |rule: &Definition| {
+            let restates = !rule.incremental && own.contains_key(&rule.name.to_lowercase());
+            rules.find(&rule.name).is_some() && !restates
+        };
+        let is_part = |part: &Grammar| part.definitions.iter().all(adds);
+        let lenders = rules.borrowed_from.iter().map(|&at| others[at]);
+        fragments.extend(lenders.filter(|&lender| grammar(lender).is_some_and(is_part)));
+    }
+    fragments
 }
 
 /// The words of one block.

@@ -2,6 +2,9 @@
 //!
 //! What authors said comes first: `spec` names, pins, and the files named together. Likeness joins
 //! the rest. Grouping must not fail open, so a block that nearly joined a spec draws a warning.
+//!
+//! Likeness is judged pair by pair, from the smallest sections outwards, and only between groups
+//! that could still join. That can be quadratic in a document's blocks, so it has a budget.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -9,12 +12,15 @@ use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::affinity::Profile;
+use super::affinity::{Profile, fragments};
 use super::load::File;
 use super::{EncodingId, Project, Subject, Subjects};
-use crate::base::{Code, Diagnostic};
+use crate::base::{Code, Diagnostic, Limit};
 use crate::documents::{Pin, SectionId};
 use crate::models::Notation;
+
+/// Judging this many pairs of blocks costs about as much as a state. So does keeping one pair.
+const PAIRS_PER_STATE: usize = 4;
 
 #[derive(Debug, Default)]
 pub struct Spec {
@@ -44,20 +50,26 @@ impl Groups {
     pub fn new(subjects: &Subjects) -> Self {
         let project = subjects.project;
         let all = 0..project.encodings.len();
+        let alone = |id: EncodingId| {
+            let encoding = &project.encodings[id];
+            let name = encoding.directives().spec.as_ref().map(|name| &*name.text);
+            Group { members: vec![id], name, notations: 1 << encoding.notation as u8 }
+        };
         let mut grouper = Grouper {
             project,
             group: all.clone().collect(),
-            members: all.clone().map(|id| vec![id]).collect(),
+            parts: all.clone().map(alone).collect(),
             pins: Vec::new(),
-            near: Vec::new(),
+            profiles: FxHashMap::default(),
             groups: Self::default(),
         };
         grouper.groups.forbidden = all.filter(|&id| is_forbidden(project, id)).collect();
         grouper.join_named();
         grouper.join_files();
         for file in &project.files {
-            grouper.join_pinned(file);
-            grouper.join_alike(file, subjects);
+            let sections = grouper.sections(file);
+            grouper.join_pinned(file, &sections, subjects);
+            grouper.join_alike(file, &sections, subjects);
         }
         grouper.finish(subjects)
     }
@@ -65,15 +77,27 @@ impl Groups {
 
 struct Grouper<'a> {
     project: &'a Project,
-    /// The group of each encoding, and the members of each group.
+    /// For each encoding, an index into `parts`.
     group: Vec<usize>,
-    members: Vec<Vec<EncodingId>>,
+    parts: Vec<Group<'a>>,
     /// Each pin in prose, and a member of its spec.
     pins: Vec<(EncodingId, Pin)>,
-    /// Pairs that may join, whether or not they did.
-    near: Vec<[EncodingId; 2]>,
+    /// The words of each block that may join another by likeness.
+    profiles: FxHashMap<EncodingId, Profile>,
     groups: Groups,
 }
+
+#[derive(Default)]
+struct Group<'a> {
+    members: Vec<EncodingId>,
+    /// From a `spec` directive.
+    name: Option<&'a str>,
+    /// One bit for each notation among the members.
+    notations: u8,
+}
+
+/// The blocks in each section that holds any, directly or not, in source order.
+type Sections = BTreeMap<SectionId, Vec<EncodingId>>;
 
 impl<'a> Grouper<'a> {
     fn join_named(&mut self) {
@@ -102,100 +126,135 @@ impl<'a> Grouper<'a> {
         }
     }
 
-    /// A pin takes the blocks of the smallest section around it that holds two, else one. Inner
-    /// sections go first, and keep their blocks.
-    fn join_pinned(&mut self, file: &File) {
-        let mut pins: Vec<_> = file.pins.iter().collect();
-        pins.sort_by_key(|(section, _)| Reverse(file.outline.depth(*section)));
-        let mut claimed: FxHashMap<EncodingId, SectionId> = FxHashMap::default();
-        for least in [2, 1] {
-            for depth in (1..=pins.first().map_or(0, |(at, _)| file.outline.depth(*at))).rev() {
-                pins.retain(|(at, pin)| {
-                    let section =
-                        file.outline.around(*at).find(|&s| file.outline.depth(s) == depth);
-                    let Some(section) = section else { return true };
-                    let free = |id: &EncodingId| claimed.get(id).is_none_or(|&by| by == section);
-                    let held = |&id: &EncodingId| {
-                        file.outline.holds(section, self.project.encodings[id].block.section)
-                    };
-                    let blocks: Vec<_> = self.candidates(file).filter(free).filter(held).collect();
-                    if blocks.len() >= least {
-                        claimed.extend(blocks.iter().map(|&id| (id, section)));
-                        self.pin(pin, &blocks);
-                    }
-                    blocks.len() < least
-                });
-            }
+    fn sections(&self, file: &File) -> Sections {
+        let mut sections = Sections::new();
+        for id in self.candidates(file) {
+            let around = file.outline.around(self.project.encodings[id].block.section);
+            around.for_each(|section| sections.entry(section).or_default().push(id));
         }
-        for (at, pin) in pins {
-            // Every block is another pin's, so this one repeats the pin of the spec nearest to it.
-            let holds = |section, id: EncodingId| {
-                file.outline.holds(section, self.project.encodings[id].block.section)
-            };
-            let blocks = file
-                .outline
-                .around(*at)
-                .map(|s| Vec::from_iter(self.candidates(file).filter(|&id| holds(s, id))));
-            match blocks.into_iter().find(|blocks| !blocks.is_empty()) {
-                Some(blocks) => self.pins.push((self.nearest(pin, &blocks), pin.clone())),
-                None => self.groups.diagnostics.push(
-                    Diagnostic::error(Code::BadPin, "this pin has no spec")
-                        .at(pin.span(), "the document holds no grammar, diagram or table"),
-                ),
-            }
-        }
+        sections
     }
 
-    fn pin(&mut self, pin: &Pin, blocks: &[EncodingId]) {
-        let nearest = self.nearest(pin, blocks);
-        blocks.iter().for_each(|&id| self.join(nearest, id));
-        self.pins.push((nearest, pin.clone()));
+    /// A pin takes the blocks of the smallest section around it that holds two, else one. Inner
+    /// sections go first, and keep their blocks.
+    fn join_pinned(&mut self, file: &File, sections: &Sections, subjects: &Subjects) {
+        let mut pins_within: BTreeMap<SectionId, Vec<usize>> = BTreeMap::new();
+        for (pin, (at, _)) in file.pins.iter().enumerate() {
+            let around = file.outline.around(*at).filter(|section| sections.contains_key(section));
+            around.for_each(|section| pins_within.entry(section).or_default().push(pin));
+        }
+        let mut placed = vec![false; file.pins.len()];
+        let mut claimed = FxHashSet::default();
+        // In the last round every block is another pin's, and a pin repeats that of the nearest.
+        for least in [2, 1, 0] {
+            for (section, pins) in pins_within.iter().rev() {
+                let pins: Vec<_> = pins.iter().copied().filter(|&pin| !placed[pin]).collect();
+                let mut blocks = sections[section].clone();
+                blocks.retain(|id| least == 0 || !claimed.contains(id));
+                let Some(&first) = pins.first().filter(|_| blocks.len() >= least) else { continue };
+                if least > 0 {
+                    claimed.extend(blocks.iter().copied());
+                }
+                let fragments = fragments(&blocks, subjects);
+                blocks.retain(|id| !fragments.contains(id) || self.is_named(*id));
+                if least > 0 {
+                    let nearest = self.nearest(&file.pins[first].1, &blocks);
+                    blocks.iter().for_each(|&id| self.join(nearest, id));
+                }
+                for at in pins {
+                    let (_, pin) = &file.pins[at];
+                    self.pins.push((self.nearest(pin, &blocks), pin.clone()));
+                    placed[at] = true;
+                }
+            }
+        }
+        for ((_, pin), _) in file.pins.iter().zip(placed).filter(|(_, placed)| !placed) {
+            self.groups.diagnostics.push(
+                Diagnostic::error(Code::BadPin, "this pin has no spec")
+                    .at(pin.span(), "the document holds no grammar, diagram or table"),
+            );
+        }
     }
 
     /// The last of `blocks` before the pin, else the first.
     fn nearest(&self, pin: &Pin, blocks: &[EncodingId]) -> EncodingId {
-        let before = blocks.iter().rfind(|&&id| self.project.encodings[id].span() < pin.span());
-        *before.unwrap_or(&blocks[0])
+        let before = blocks.partition_point(|&id| self.project.encodings[id].span() < pin.span());
+        blocks[before.saturating_sub(1)]
     }
 
     /// Nearest first: the smallest common section, then the most keys in common.
-    fn join_alike(&mut self, file: &File, subjects: &Subjects) {
-        let encodings = &self.project.encodings;
+    fn join_alike(&mut self, file: &File, sections: &Sections, subjects: &Subjects) {
         let ids: Vec<_> = self.candidates(file).collect();
-        let unnamed = |id: EncodingId| encodings[id].directives().spec.is_none();
-        if ids.len() < 2 || !ids.iter().any(|&id| unnamed(id)) {
+        if ids.len() < 2 || ids.iter().all(|&id| self.is_named(id)) {
             return;
         }
-        let profile =
-            |&id: &EncodingId| Profile::new(&encodings[id], subjects.get(id).ok().as_ref());
-        let profiles: Vec<_> = ids.iter().map(profile).collect();
-        let mut pairs = Vec::new();
-        for (i, &a) in ids.iter().enumerate() {
-            for (j, &b) in
-                ids.iter().enumerate().skip(i + 1).filter(|&(_, &b)| unnamed(a) || unnamed(b))
-            {
-                if let Some(shared) = profiles[i].affinity(&profiles[j]) {
-                    let common =
-                        file.outline.common(encodings[a].block.section, encodings[b].block.section);
-                    pairs.push((
-                        Reverse(file.outline.depth(common)),
-                        Reverse(shared),
-                        b - a,
-                        [a, b],
-                    ));
+        for id in ids {
+            let profile = Profile::new(&self.project.encodings[id], subjects.get(id).ok().as_ref());
+            self.profiles.insert(id, profile);
+        }
+        let mut budget = self.budget();
+        // A section comes after those that hold it.
+        for blocks in sections.values().rev() {
+            let Some(pairs) = self.alike(blocks, &mut budget) else {
+                return self.refuse(blocks[0]);
+            };
+            for [a, b] in pairs {
+                if self.notations(a) & self.notations(b) == 0 {
+                    self.join(a, b);
                 }
             }
         }
-        pairs.sort_unstable();
-        for (.., [a, b]) in pairs {
-            let notations = |id: EncodingId| {
-                self.members[self.group[id]].iter().map(|&id| encodings[id].notation)
-            };
-            if !notations(a).any(|notation| notations(b).any(|other| other == notation)) {
-                self.join(a, b);
+    }
+
+    /// The pairs that may still join, best first. `None` if the budget runs out.
+    fn alike(&self, blocks: &[EncodingId], budget: &mut usize) -> Option<Vec<[EncodingId; 2]>> {
+        let mut kinds: BTreeMap<u8, Vec<EncodingId>> = BTreeMap::new();
+        blocks.iter().for_each(|&id| kinds.entry(self.notations(id)).or_default().push(id));
+        let mut pairs = Vec::new();
+        for &a in blocks {
+            let unlike = kinds.iter().filter(|(notations, _)| *notations & self.notations(a) == 0);
+            for &b in unlike.flat_map(|(_, ids)| &ids[ids.partition_point(|&b| b < a)..]) {
+                let shared = self.affinity(a, b);
+                *budget = budget.checked_sub(if shared.is_some() { PAIRS_PER_STATE } else { 1 })?;
+                pairs.extend(shared.map(|shared| (Reverse(shared), b - a, [a, b])));
             }
-            self.near.push([a, b]);
         }
+        pairs.sort_unstable();
+        Some(pairs.into_iter().map(|(.., pair)| pair).collect())
+    }
+
+    /// The number of keys in common, if two blocks of one document are alike enough to join.
+    fn affinity(&self, a: EncodingId, b: EncodingId) -> Option<usize> {
+        if self.is_named(a) && self.is_named(b) {
+            return None;
+        }
+        self.profiles.get(&a)?.affinity(self.profiles.get(&b)?)
+    }
+
+    fn is_named(&self, id: EncodingId) -> bool {
+        self.project.encodings[id].directives().spec.is_some()
+    }
+
+    fn notations(&self, id: EncodingId) -> u8 {
+        self.parts[self.group[id]].notations
+    }
+
+    /// How many pairs of blocks may be judged in one document.
+    fn budget(&self) -> usize {
+        self.project.limits.get(Limit::States).saturating_mul(PAIRS_PER_STATE)
+    }
+
+    fn refuse(&mut self, id: EncodingId) {
+        self.groups.diagnostics.push(
+            Diagnostic::error(
+                Code::Limit,
+                "this document has too many blocks to pair by their words",
+            )
+            .at(self.project.encodings[id].span(), "")
+            .help(
+                "group them with `triglot: spec NAME`, or raise the limit with `--limit states=N`",
+            ),
+        );
     }
 
     fn finish(mut self, subjects: &Subjects) -> Groups {
@@ -213,7 +272,7 @@ impl<'a> Grouper<'a> {
             .iter()
             .for_each(|&(id, included)| includes.entry(id).or_default().push(included));
         let mut taken: FxHashSet<_> = self.groups.forbidden.iter().copied().collect();
-        for (group, members) in self.members.iter_mut().enumerate() {
+        for (group, Group { members, .. }) in self.parts.iter_mut().enumerate() {
             members.sort_unstable();
             if members.len() == 1 && taken.contains(&members[0]) && !specs.contains_key(&group) {
                 continue;
@@ -238,14 +297,34 @@ impl<'a> Grouper<'a> {
         self.groups
     }
 
-    fn warn_of_near_misses(&mut self, subjects: &Subjects, taken: &FxHashSet<EncodingId>) {
+    /// Each lone block that could have joined a spec, and the member that it is nearest to.
+    fn near_misses(&mut self, taken: &FxHashSet<EncodingId>) -> BTreeMap<EncodingId, EncodingId> {
         let encodings = &self.project.encodings;
         let mut misses = BTreeMap::new();
-        for (lone, member) in self.near.iter().flat_map(|&[a, b]| [(a, b), (b, a)]) {
-            if !taken.contains(&lone) && taken.contains(&member) {
-                misses.entry(lone).or_insert(member);
+        for file in &self.project.files {
+            let (members, lone): (Vec<_>, Vec<_>) =
+                self.candidates(file).partition(|id| taken.contains(id));
+            if members.len().saturating_mul(lone.len()) > self.budget() {
+                self.refuse(lone[0]);
+                continue;
+            }
+            for id in lone {
+                let nearness = |&member: &EncodingId| {
+                    let shared = self.affinity(id, member)?;
+                    let [a, b] = [id, member].map(|id| encodings[id].block.section);
+                    let depth = file.outline.depth(file.outline.common(a, b));
+                    Some((Reverse(depth), Reverse(shared), id.abs_diff(member), member))
+                };
+                misses
+                    .extend(members.iter().filter_map(nearness).min().map(|(.., near)| (id, near)));
             }
         }
+        misses
+    }
+
+    fn warn_of_near_misses(&mut self, subjects: &Subjects, taken: &FxHashSet<EncodingId>) {
+        let encodings = &self.project.encodings;
+        let misses = self.near_misses(taken);
         // A grammar whose rules a spec uses is verified with it.
         let mut lenders = FxHashSet::default();
         let files: FxHashSet<_> = misses.keys().map(|&id| encodings[id].file).collect();
@@ -283,16 +362,17 @@ impl<'a> Grouper<'a> {
 
     /// Joins two groups, unless they name different specs.
     fn join(&mut self, a: EncodingId, b: EncodingId) {
-        let (a, b) = (self.group[a], self.group[b]);
-        let name = |group: usize| {
-            let mut members = self.members[group].iter();
-            members
-                .find_map(|&id| Some(&self.project.encodings[id].directives().spec.as_ref()?.text))
-        };
-        if a != b && name(a).zip(name(b)).is_none_or(|(a, b)| a == b) {
-            let moved = std::mem::take(&mut self.members[b]);
-            moved.iter().for_each(|&id| self.group[id] = a);
-            self.members[a].extend(moved);
+        let mut pair = [self.group[a], self.group[b]];
+        pair.sort_by_key(|&group| self.parts[group].members.len());
+        let [small, large] = pair;
+        let names = self.parts[small].name.zip(self.parts[large].name);
+        if small != large && names.is_none_or(|(a, b)| a == b) {
+            let Group { members, name, notations } = std::mem::take(&mut self.parts[small]);
+            members.iter().for_each(|&id| self.group[id] = large);
+            let joined = &mut self.parts[large];
+            joined.members.extend(members);
+            joined.name = joined.name.or(name);
+            joined.notations |= notations;
         }
     }
 }

@@ -1,0 +1,62 @@
+//! Input that explodes must end in a result or in a refusal that points somewhere.
+
+use super::{block, checked};
+use crate::base::{Code, Limit, Limits, Status};
+use crate::comparison::Verdict;
+
+fn numbered(count: usize, joiner: &str, line: impl Fn(usize, usize) -> String) -> String {
+    Vec::from_iter((0..count).map(|n| line(n, n + 1))).join(joiner)
+}
+
+fn with_chart(grammar: &str) -> String {
+    block("abnf", grammar) + &block("flow", "a --> a\na --> b")
+}
+
+#[test]
+fn what_explodes_is_refused_at_its_place() {
+    let regions = numbered(40, "\n--\n", |n, _| format!("[*] --> s{n}\ns{n} --> [*]: a"));
+    let nested = numbered(1000, "\n", |n, next| format!("r{n} = a r{next} b"));
+    let starts = numbered(500, "\n", |n, next| format!("t{n} = r0\nr{n} = a r{next}"));
+    let lists = numbered(20, "\n", |n, _| format!("r{n} = #(#(#(#(#(#(#(#a)))))))"));
+    let pair = block("abnf", "s = a") + &block("flow", "a");
+    for (markdown, line) in [
+        (with_chart("s = 1000(1000(1000(1000b)))"), 1),
+        (with_chart("s = *(a / b) a 40(a / b)"), 1),
+        (with_chart(&numbered(60, "\n", |n, next| format!("r{n} = a r{next} r{next}"))), 1),
+        (with_chart(&format!("s = r0 a\n{nested}\nr1000 = b / a r0 b")), 1),
+        (with_chart(&starts), 2),
+        (with_chart(&lists), 2),
+        (block("abnf", "s = a") + &block("state", &format!("state C {{\n{regions}\n}}")), 5),
+        (block("abnf", "s = a") + &block("flow", "x[\"{a{1000}}{1000}\"]"), 5),
+        (pair.repeat(101), 1),
+        (block("flow", "a --> b").repeat(150) + "VERIFY: [sum]", 516),
+    ] {
+        let mut limits = Limits::default();
+        limits.set(Limit::States, 10_000);
+        let (project, found) = checked(&markdown, limits);
+        let refusal = found.diagnostics().find(|found| found.code == Code::Limit).expect(&markdown);
+        assert_eq!(found.status(), Status::Undecided);
+        assert!(found.specs.iter().all(|spec| spec.verdict != Verdict::Equivalent));
+        assert_eq!(project.sources.position(refusal.span().unwrap()).line, line, "{refusal:?}");
+    }
+}
+
+#[test]
+fn a_long_chain_of_rules_needs_no_stack() {
+    for rule in ["r{n} = a r{next}", "r{n} = r{next} a", "r{n} = a r{next} a"] {
+        let rules = numbered(2000, "\n", |n, next| {
+            rule.replace("{n}", &n.to_string()).replace("{next}", &next.to_string())
+        });
+        let (_, found) = checked(&with_chart(&format!("{rules}\nr2000 = b")), Limits::default());
+        assert_eq!(found.specs[0].verdict, Verdict::Different);
+    }
+}
+
+#[test]
+fn specs_under_their_own_headings_cost_no_pairs() {
+    let section = "# Job\n".to_owned() + &block("abnf", "s = a") + &block("flow", "a");
+    let mut limits = Limits::default();
+    limits.set(Limit::States, 1000);
+    let (_, found) = checked(&section.repeat(200), limits);
+    assert_eq!((found.status(), found.specs.len()), (Status::Holds, 200));
+}
