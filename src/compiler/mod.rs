@@ -7,7 +7,7 @@
 //! - drawing to drawing: [`flatten`] what the target cannot nest, and keep all else;
 //! - drawing to grammar: solve its [`equations`].
 //!
-//! Nothing is trusted. [`convert`] and [`sync`] read back what they wrote, and compare it.
+//! Nothing is trusted. [`convert()`] and [`sync()`] read back what they wrote, and compare it.
 
 mod catalogue;
 mod chart;

@@ -3,7 +3,7 @@
 //!
 //! A [`Language`] is a grammar's rules as [`terms`]. Each rule opens into a [`fragment`], an
 //! automaton over ranges of code points. The [`Matcher`] joins fragments into a [`network`] and
-//! runs a [`chart`] on it. To find the [`changes`] between two grammars, their rules are paired
+//! runs a [`chart`] on it. To find the [`changes()`] between two grammars, their rules are paired
 //! ([`pairing`]) and proved equal ([`proof`]), or else told apart by a text ([`search`]).
 
 mod alphabet;
@@ -28,7 +28,7 @@ mod tree;
 
 pub use changes::{Change, Changes, Doubt, Scope, changes};
 pub use matcher::Matcher;
-pub use samples::{Samples, samples};
+pub use samples::samples;
 pub use search::Witness;
 pub use terms::Language;
 pub use text::{Text, Units};

@@ -24,10 +24,7 @@ const MARKED: usize = 5;
 pub struct Samples {
     /// No two are the same, and the matcher has accepted each.
     pub texts: Vec<String>,
-    /// The alternatives in the rule's reach, and how many of them the texts take.
-    pub alternatives: usize,
-    pub covered: usize,
-    /// Says which are not taken, if any.
+    /// Says which alternatives in the rule's reach no text takes, if any.
     pub warning: Option<Diagnostic>,
 }
 
@@ -76,8 +73,7 @@ pub fn samples(
             })
             .note(why)
     });
-    let alternatives = sampler.goals.len();
-    Ok(Samples { texts, alternatives, covered: alternatives - missed.len(), warning })
+    Ok(Samples { texts, warning })
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

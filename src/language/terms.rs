@@ -99,10 +99,6 @@ impl Language {
         rule.checked_sub(1).map_or(0, |before| self.bodies[before] + 1)..=self.bodies[rule]
     }
 
-    pub(super) fn rule_of(&self, term: TermId) -> RuleId {
-        self.bodies.partition_point(|&body| body < term)
-    }
-
     /// The rules that a rule names, from left to right.
     pub(super) fn uses(&self, rule: RuleId) -> impl Iterator<Item = RuleId> {
         self.terms_of(rule).filter_map(|term| match self.terms[term] {

@@ -1,6 +1,6 @@
 //! Puts a verified spec to work on runs of events: follows them, and makes them up.
 //!
-//! [`select`] finds a spec and refuses one that does not hold. What it gives is a [`Protocol`],
+//! [`select()`] finds a spec and refuses one that does not hold. What it gives is a [`Protocol`],
 //! which allows exactly the runs of the spec's canonical graph. A [`Tracer`] follows the runs of a
 //! log through it, a [`Monitor`] one run of a program, and [`examples`] walks it.
 

@@ -15,7 +15,7 @@ proptest! {
         let found = samples(&language, 0, seed, &Limits::default());
         prop_assert_eq!(found.is_ok(), language.shortest[language.bodies[0]].is_some());
         if let (Ok(found), true) = (found, language.shortest.iter().all(Option::is_some)) {
-            prop_assert_eq!(found.covered, found.alternatives);
+            prop_assert_eq!(found.warning, None);
         }
     }
 }
@@ -36,10 +36,7 @@ fn every_alternative_is_taken_and_a_seed_fixes_the_texts() {
 fn an_alternative_that_cannot_be_written_is_reported() {
     let abnf = "a = \"1\" / <words> / %xD800 / 99999999\"\"";
     let found = samples(&language(&abnf[..26]), 0, 0, &Limits::default()).expect("samples");
-    assert_eq!(
-        (&found.texts[..], found.covered, found.alternatives),
-        (&["1".to_owned()][..], 1, 3)
-    );
+    assert_eq!(found.texts, ["1"]);
     let marks = found.warning.expect("a warning").marks;
     assert_eq!(
         marks.iter().map(|mark| &abnf[mark.span.range()]).collect::<Vec<_>>(),
