@@ -190,6 +190,16 @@ fn commands(folder: &Folder) -> Vec<String> {
 }
 
 #[test]
+fn every_help_has_examples() {
+    let folder = Folder::with(&[]);
+    for command in commands(&folder).iter().map(String::as_str).chain([""]) {
+        let help = folder.run(&format!("{command} --help")).out;
+        let (_, examples) = help.split_once("\nExample").unwrap_or_default();
+        assert!(examples.contains(&format!("triglot {command}")), "{command}:\n{help}");
+    }
+}
+
+#[test]
 fn the_man_page_and_completions_cover_every_command() {
     let folder = Folder::with(&[]);
     let page = folder.run("man").out;
