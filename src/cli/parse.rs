@@ -23,12 +23,13 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Status {
     let project = files::load(&arguments.files, &arguments.reading);
     let mut diagnostics = project.diagnostics.clone();
+    let defined = parsed::defined(&project);
     for (id, encoding) in project.encodings.iter().enumerate() {
         diagnostics.extend(encoding.directives().errors.iter().chain(&encoding.warnings).cloned());
         diagnostics.extend(encoding.failure());
         let show = if arguments.format == Output::Json { parsed::json } else { parsed::human };
         if let Some(model) = encoding.model() {
-            terminal::emit(&show(&project, id, model));
+            terminal::emit(&show(&project, id, model, &defined[encoding.file]));
         }
     }
     terminal::complain(&diagnostics, &project.sources)

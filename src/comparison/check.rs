@@ -28,8 +28,9 @@ pub struct Options {
 #[derive(Debug)]
 pub struct Check {
     pub specs: Vec<Outcome>,
-    /// Blocks that are in no spec.
+    /// Blocks that are in no spec, and how many of those could not be read.
     pub lone: usize,
+    pub unreadable: usize,
     pub skipped: usize,
     /// Those that belong to no spec.
     pub loose: Vec<Diagnostic>,
@@ -77,7 +78,9 @@ pub fn check(project: &Project, options: &Options) -> Check {
         ));
     }
     let skipped = project.skipped + groups.forbidden.len();
-    Check { specs, lone: groups.lone.len(), skipped, loose, strict: options.strict }
+    let unreadable =
+        groups.lone.iter().filter(|&&id| project.encodings[id].model().is_none()).count();
+    Check { specs, lone: groups.lone.len(), unreadable, skipped, loose, strict: options.strict }
 }
 
 /// Each encoding with its checksum, grouped as [`check`] groups them, and what belongs to none.

@@ -45,18 +45,6 @@ pub enum Kind {
     Removed,
 }
 
-impl Kind {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Changed => "changed",
-            Self::Affected => "affected",
-            Self::Undecided => "undecided",
-            Self::Added => "added",
-            Self::Removed => "removed",
-        }
-    }
-}
-
 /// A difference is reported under `code`.
 pub fn compare(parties: [Party; 2], scope: Scope, code: Code, limits: &Limits) -> Compared {
     let sides = parties.map(|party| party.language);

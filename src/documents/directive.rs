@@ -26,6 +26,10 @@ const FORMS: [(&str, &str); 15] = [
     ("allow", "allow CODE"),
 ];
 
+/// Errors that an author may wish away, but that `allow` never silences.
+const FAILURES: [Code; 6] =
+    [Code::Mismatch, Code::Names, Code::Unmatched, Code::Spelling, Code::StalePin, Code::Syntax];
+
 /// Text that a user gave, and the directive in which they gave it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Word {
@@ -126,7 +130,11 @@ impl Directives {
             ("allow", _) => {
                 for Word { text, .. } in words()? {
                     let unknown = || error(format!("no diagnostic has the code `{text}`"));
-                    self.allow.push(Code::named(&text).ok_or_else(unknown)?);
+                    let code = Code::named(&text).ok_or_else(unknown)?;
+                    if FAILURES.contains(&code) {
+                        return Err(error(format!("`{text}` is no lint, and cannot be allowed")));
+                    }
+                    self.allow.push(code);
                 }
             }
             _ => return Err(malformed()),

@@ -48,7 +48,9 @@ fn directives_come_from_comments_in_and_before_a_block() {
 
 #[test]
 fn a_bad_or_stray_directive_is_an_error() {
-    for directive in ["hied x", "hide", "read all", "alias x = y", "skip it", "allow nothing"] {
+    for directive in
+        ["hied x", "hide", "read all", "alias x = y", "skip it", "allow nothing", "allow mismatch"]
+    {
         let document = markdown(&format!("```abnf\n; triglot: {directive}\n```\n"));
         assert_eq!(document.blocks[0].directives.errors.len(), 1, "{directive}");
     }

@@ -8,7 +8,9 @@ use super::human::inert;
 use crate::base::wording::{count, list};
 use crate::models::drawing::{Heads, Kind, Node};
 use crate::models::{Drawing, Grammar, Model};
-use crate::specs::{EncodingId, Project};
+use crate::specs::{Encoding, EncodingId, Project};
+
+type Names = rustc_hash::FxHashSet<String>;
 
 #[derive(Serialize)]
 struct Parsed<'a> {
@@ -41,11 +43,11 @@ struct ParsedEdge<'a> {
 }
 
 /// One line of JSON.
-pub fn json(project: &Project, id: EncodingId, model: &Model) -> String {
+pub fn json(project: &Project, id: EncodingId, model: &Model, defined: &Names) -> String {
     let model = match model {
         Model::Grammar(grammar) => ParsedModel::Grammar {
             rules: grammar.rules().iter().map(|rule| rule.name.as_str()).collect(),
-            undefined: undefined(project, id, grammar),
+            undefined: undefined(grammar, defined),
         },
         Model::Drawing(Drawing { nodes, arrows, .. }) => {
             let id = |node: usize| nodes[node].id.as_str();
@@ -68,14 +70,14 @@ pub fn json(project: &Project, id: EncodingId, model: &Model) -> String {
     super::json::line(&Parsed { file, line, notation: encoding.notation.name(), model })
 }
 
-pub fn human(project: &Project, id: EncodingId, model: &Model) -> String {
+pub fn human(project: &Project, id: EncodingId, model: &Model, defined: &Names) -> String {
     let mut out = format!("{}: {}, ", project.place(id), project.encodings[id].notation.noun());
     match model {
         Model::Grammar(grammar) => {
             let rules = grammar.rules();
             out += &count(rules.len(), "rule");
             rules.iter().for_each(|rule| _ = write!(out, "\n  {}", rule.name));
-            let undefined = undefined(project, id, grammar);
+            let undefined = undefined(grammar, defined);
             if !undefined.is_empty() {
                 _ = write!(out, "\n  undefined: {}", list(undefined, "and"));
             }
@@ -118,14 +120,17 @@ fn whole_text(node: &Node) -> String {
     if node.body.is_empty() { node.label.clone() } else { format!("{}\n{}", node.label, node.body) }
 }
 
-/// The names that no block of the grammar's document defines.
-fn undefined<'a>(project: &Project, id: EncodingId, grammar: &'a Grammar) -> Vec<&'a str> {
-    let neighbours = project.files[project.encodings[id].file].encodings.clone();
-    let grammars = project.encodings[neighbours].iter().filter_map(|other| other.grammar());
-    let defined: rustc_hash::FxHashSet<_> = grammars
-        .flat_map(|other| &other.definitions)
-        .map(|rule| rule.name.to_lowercase())
-        .collect();
+/// The lower-case names that the grammars of each file define.
+pub fn defined(project: &Project) -> Vec<Names> {
+    let of_file = |encodings: &[Encoding]| {
+        let rules =
+            encodings.iter().filter_map(Encoding::grammar).flat_map(|found| &found.definitions);
+        rules.map(|rule| rule.name.to_lowercase()).collect()
+    };
+    project.files.iter().map(|file| of_file(&project.encodings[file.encodings.clone()])).collect()
+}
+
+fn undefined<'a>(grammar: &'a Grammar, defined: &Names) -> Vec<&'a str> {
     let names = grammar.undefined().into_iter().map(|(name, _)| name);
     names.filter(|name| !defined.contains(&name.to_lowercase())).collect()
 }

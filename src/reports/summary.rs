@@ -104,8 +104,12 @@ fn compared(check: &Check) -> String {
         0 => "Nothing was compared: no spec".to_owned(),
         specs => format!("{} ({})", count(specs, "spec"), verdicts.collect::<Vec<_>>().join(", ")),
     };
+    let unreadable = match check.unreadable {
+        0 => String::new(),
+        unreadable => format!(" ({unreadable} unreadable)"),
+    };
     format!(
-        "{specs}, {}, {}",
+        "{specs}, {}{unreadable}, {}",
         count(check.lone, "lone block"),
         count(check.skipped, "skipped block")
     )

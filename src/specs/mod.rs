@@ -9,5 +9,5 @@ mod subject;
 pub use affinity::are_twins;
 pub use encoding::{Content, Encoding, EncodingId};
 pub use grouping::{Groups, Spec};
-pub use load::{Include, Input, Project};
+pub use load::{Input, Project};
 pub use subject::{Subject, Subjects};

@@ -133,6 +133,8 @@ fn a_check_that_compared_nothing_says_so() {
     );
     assert_eq!(folder.run("check --require abnf").status, 1);
     assert_eq!(folder.run("check a.abnf notes.txt").status, 2);
+    folder.write("b.abnf", "b = (");
+    assert!(folder.run("check").out.ends_with("2 lone blocks (1 unreadable), 0 skipped blocks\n"));
 }
 
 #[test]

@@ -97,6 +97,7 @@ impl<'a> Place<'a> {
 struct Summary {
     specs: usize,
     lone: usize,
+    unreadable: usize,
     skipped: usize,
 }
 
@@ -105,7 +106,12 @@ pub fn report(report: &Report) -> String {
     let body = match report.results {
         Results::Check(check) => Body::Check {
             specs: check.specs.iter().map(|outcome| spec(project, outcome)).collect(),
-            summary: Summary { specs: check.specs.len(), lone: check.lone, skipped: check.skipped },
+            summary: Summary {
+                specs: check.specs.len(),
+                lone: check.lone,
+                unreadable: check.unreadable,
+                skipped: check.skipped,
+            },
         },
         Results::Lint(_) => Body::Lint {},
         Results::Diff(diff) => Body::Diff {
