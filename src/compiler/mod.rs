@@ -13,6 +13,7 @@ mod catalogue;
 mod chart;
 mod convert;
 mod draw;
+mod edits;
 mod equations;
 mod flatten;
 mod fold;
@@ -29,7 +30,8 @@ mod translate;
 
 pub use catalogue::catalogue;
 pub use convert::{Request, convert};
+pub use edits::Rewrite;
 pub use rewrite::WIDTH;
 pub use starter::starter;
-pub use sync::{Rewrite, SyncOptions, sync};
+pub use sync::{SyncOptions, sync};
 pub use target::Target;
