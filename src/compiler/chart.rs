@@ -21,6 +21,8 @@ pub struct Stop {
     /// The id that an earlier drawing gave it.
     pub id: String,
     pub end: bool,
+    /// Drawn as the start marker, which nothing leads back to.
+    pub is_marker: bool,
     /// Each label, empty if silent, and the state that it leads to. In source order.
     pub steps: Vec<(String, usize)>,
 }

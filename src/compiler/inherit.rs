@@ -74,12 +74,18 @@ pub fn states(chart: &Chart, old: &Figure) -> Chart {
             followers.len() - 1
         })
     };
-    let marked = drawn
-        .arrows
-        .iter()
-        .find(|arrow| drawn.nodes[arrow.from].kind == Kind::Start && arrow.label.is_empty());
-    let first = marked.map(|arrow| arrow.to).or(boxes().next().map(|(_, node)| node));
-    number(0, first, &mut followers);
+    let is_top_start =
+        |node: NodeId| drawn.nodes[node].kind == Kind::Start && drawn.nodes[node].parent.is_none();
+    match drawn.arrows.iter().find(|arrow| is_top_start(arrow.from)) {
+        // The old drawing took its first step from the marker itself, and so does the new one.
+        Some(arrow) if !arrow.label.is_empty() && chart.states[0].name.is_none() => {
+            followers.push(Follower { state: 0, node: None, guide: Some(arrow.from) });
+        }
+        marked => {
+            let first = marked.map(|arrow| arrow.to).or(boxes().next().map(|(_, node)| node));
+            number(0, first, &mut followers);
+        }
+    }
 
     let mut states = Vec::new();
     while let Some(&Follower { state, node, guide }) = followers.get(states.len()) {
@@ -108,6 +114,7 @@ pub fn states(chart: &Chart, old: &Figure) -> Chart {
             name,
             id: node.map(|node| id_of(old, node)).unwrap_or_default(),
             end: *end,
+            is_marker: guide.is_some_and(is_top_start),
             steps: steps.collect(),
         });
     }
