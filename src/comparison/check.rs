@@ -148,7 +148,8 @@ fn forbidden(subjects: &Subjects, id: EncodingId, groups: &Groups) -> Vec<Diagno
     let project = subjects.project;
     let mut found = project.encodings[id].directives().errors.clone();
     let Ok(Subject::Drawing(table)) = subjects.get(id) else { return found };
-    let (names, banned) = (box_names(&table), routes(&table, true).unwrap_or_default());
+    let (names, banned) =
+        (box_names(&table), routes(&table, true, &project.limits).unwrap_or_default());
     let neighbours = project.files[project.encodings[id].file].encodings.clone();
     for other in neighbours.filter(|other| !groups.forbidden.contains(other)) {
         let Ok(Subject::Drawing(figure)) = subjects.get(other) else { continue };
@@ -157,7 +158,7 @@ fn forbidden(subjects: &Subjects, id: EncodingId, groups: &Groups) -> Vec<Diagno
             continue;
         }
         let mut seen = FxHashSet::default();
-        for drawn in routes(&figure, true)
+        for drawn in routes(&figure, true, &project.limits)
             .unwrap_or_default()
             .iter()
             .filter(|route| seen.insert(route.ends()))

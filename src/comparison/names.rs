@@ -40,7 +40,7 @@ pub fn compare(
         let titles = pair.map(|at| cast.members[at].title.as_str());
         let all_shared = box_names(a.0) == box_names(b.0);
         if differ || reworded || !all_shared {
-            let routes = Routes::new([a, b], titles)?;
+            let routes = Routes::new([a, b], titles, cast.limits)?;
             differ |= same_reading && reworded && routes.report_diverging_labels(spec, findings);
             routes.report_unshared_names(findings);
             if differ {

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::outcome::Findings;
 use super::twins::box_names;
 use crate::base::wording::{self, count, quoted};
-use crate::base::{Code, Diagnostic, Span};
+use crate::base::{Code, Diagnostic, Limit, Limits, Span};
 use crate::meaning::{Figure, Flow, Label, Show, View};
 
 /// Past this many, the rest of a list is counted and left to the JSON report.
@@ -23,7 +23,12 @@ pub struct Route<'a> {
     pub span: Span,
 }
 
-pub fn routes<'a>(figure: &'a Figure, merge: bool) -> Result<Vec<Route<'a>>, Diagnostic> {
+/// A junction of `n` arrows can hold n² routes, so the steps taken count against the limit on arrows.
+pub fn routes<'a>(
+    figure: &'a Figure,
+    merge: bool,
+    limits: &Limits,
+) -> Result<Vec<Route<'a>>, Diagnostic> {
     let flow = Flow::new(figure, merge)?;
     let mut next: Vec<Vec<(u32, Option<u32>)>> = vec![Vec::new(); flow.zones.len()];
     flow.links.iter().for_each(|link| next[link.from as usize].push((link.to, link.arrow)));
@@ -35,11 +40,13 @@ pub fn routes<'a>(figure: &'a Figure, merge: bool) -> Result<Vec<Route<'a>>, Dia
     let name = |place: u32| {
         ((place as usize) < figure.nodes.len()).then(|| figure.twin_name(place as usize)).flatten()
     };
-    let mut routes = Vec::new();
+    let (mut routes, mut steps) = (Vec::new(), 0);
     for (place, from) in (0..next.len() as u32).filter_map(|place| Some((place, name(place)?))) {
         let mut seen = FxHashSet::default();
         let mut pending = vec![(place, None, None)];
         while let Some((place, label, span)) = pending.pop() {
+            steps += next[place as usize].len();
+            limits.check(Limit::Arrows, steps, span.unwrap_or(from.meaning.span))?;
             for &(to, arrow) in &next[place as usize] {
                 let arrow = arrow.map(|arrow| &figure.arrows[arrow as usize]);
                 let own =
@@ -88,12 +95,13 @@ impl<'a> Routes<'a> {
     pub fn new(
         drawn: [(&'a Figure<'a>, &'a View); 2],
         titles: [&'a str; 2],
+        limits: &Limits,
     ) -> Result<Self, Diagnostic> {
-        let [a, b] = drawn.map(|(figure, view)| routes(figure, view.merge));
+        let of = |(figure, view): (&'a Figure, &View)| routes(figure, view.merge, limits);
         Ok(Self {
             drawn,
             titles,
-            routes: [a?, b?],
+            routes: [of(drawn[0])?, of(drawn[1])?],
             names: drawn.map(|(figure, _)| box_names(figure)),
         })
     }

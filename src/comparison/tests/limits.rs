@@ -60,3 +60,14 @@ fn specs_under_their_own_headings_cost_no_pairs() {
     let (_, found) = checked(&section.repeat(200), limits);
     assert_eq!((found.status(), found.specs.len()), (Status::Holds, 200));
 }
+
+#[test]
+fn the_routes_through_a_busy_junction_are_limited() {
+    let spokes = numbered(50, "\n", |n, _| format!("a{n} --> j: x\nj --> a{n}: y{n}"));
+    let hub = |more: &str| block("state", &format!("state j <<choice>>\n{spokes}\n{more}"));
+    let mut limits = Limits::default();
+    limits.set(Limit::Arrows, 1000);
+    let (_, found) = checked(&(hub("") + &hub("a1 --> a2: z") + "VERIFY: [sum]"), limits);
+    assert!(found.diagnostics().any(|found| found.code == Code::Limit && found.span().is_some()));
+    assert_eq!(found.specs[0].verdict, Verdict::Different);
+}
