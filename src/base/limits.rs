@@ -1,4 +1,6 @@
 //! Bounds on input and work. Past one, the answer is a refusal that names it.
+//!
+//! `docs/limits.md` states them for users, and a test holds that page to this list.
 
 use super::{Code, Diagnostic, Span};
 
@@ -6,30 +8,57 @@ use super::{Code, Diagnostic, Span};
 pub enum Limit {
     FileSize,
     Nesting,
+    Repetition,
+    Tokens,
+    Boxes,
     Arrows,
     Cells,
     States,
+    Concurrency,
+    LayoutSize,
     Work,
 }
 
 impl Limit {
-    pub const ALL: [Self; 6] =
-        [Self::FileSize, Self::Nesting, Self::Arrows, Self::Cells, Self::States, Self::Work];
+    pub const ALL: [Self; 11] = [
+        Self::FileSize,
+        Self::Nesting,
+        Self::Repetition,
+        Self::Tokens,
+        Self::Boxes,
+        Self::Arrows,
+        Self::Cells,
+        Self::States,
+        Self::Concurrency,
+        Self::LayoutSize,
+        Self::Work,
+    ];
 
     /// The setting's name, what it counts, and its default.
     fn facts(self) -> (&'static str, &'static str, usize) {
         match self {
-            Self::FileSize => ("file-size", "bytes in one file", 256 << 20),
+            Self::FileSize => ("file-size", "bytes in one file", 150_000_000),
             Self::Nesting => ("nesting", "levels of nesting", 100),
-            Self::Arrows => ("arrows", "arrows in one drawing", 8_000_000),
+            Self::Repetition => ("repetition", "repetitions of one element", 1_000_000),
+            Self::Tokens => ("tokens", "tokens in one grammar", 2_000_000),
+            Self::Boxes => ("boxes", "boxes in one drawing", 1_500_000),
+            Self::Arrows => ("arrows", "arrows in one drawing", 5_000_000),
             Self::Cells => ("cells", "character cells in one text diagram", 4_000_000),
             Self::States => ("states", "states in one automaton", 4_000_000),
+            Self::Concurrency => ("concurrency", "combinations of concurrent states", 1_000_000),
+            Self::LayoutSize => ("layout-size", "boxes and arrows in one layout", 20_000),
             Self::Work => ("work", "steps of work to match one text", 150_000_000),
         }
     }
 
     pub fn name(self) -> &'static str {
         self.facts().0
+    }
+
+    /// The highest setting that is safe. Each level of nesting takes room on the stack, and
+    /// offsets and state numbers have 32 bits.
+    pub fn ceiling(self) -> usize {
+        if self == Self::Nesting { 1000 } else { i32::MAX as usize }
     }
 }
 
@@ -47,18 +76,23 @@ impl Limits {
         self.0[limit as usize]
     }
 
+    /// No value takes a limit past its ceiling.
     pub fn set(&mut self, limit: Limit, value: usize) {
-        self.0[limit as usize] = value;
+        self.0[limit as usize] = value.min(limit.ceiling());
     }
 
     /// Refuses an `amount` that is past the limit, pointing at `span`.
+    #[inline]
     pub fn check(&self, limit: Limit, amount: usize, span: Span) -> Result<(), Diagnostic> {
         if amount > self.get(limit) { Err(self.refusal(limit).at(span, "")) } else { Ok(()) }
     }
 
     pub fn refusal(&self, limit: Limit) -> Diagnostic {
-        let (name, counts, _) = limit.facts();
-        Diagnostic::error(Code::Limit, format!("more than {} {counts}", self.get(limit)))
-            .help(format!("raise the limit with `--limit {name}=N`"))
+        let ((name, counts, _), setting) = (limit.facts(), self.get(limit));
+        let help = match setting < limit.ceiling() {
+            true => format!("raise the limit with `--limit {name}=N`"),
+            false => format!("`--limit {name}={setting}` is the highest setting"),
+        };
+        Diagnostic::error(Code::Limit, format!("more than {setting} {counts}")).help(help)
     }
 }

@@ -34,7 +34,7 @@ pub fn fit(
     let [width, cells] = [options.width, limits.get(Limit::Cells)].map(|n| n.min(1 << 30) as isize);
     let part = rank(part, drawing);
     if least_cells(&part) > cells {
-        return Err(super::too_large(drawing, limits));
+        return Err(super::too_large(drawing, Limit::Cells, limits));
     }
     let attempt = |frame: Rc<Frame>, wording: Rc<Wording>| {
         let subject = Subject { frame: &frame, wording: &wording, width, cells };

@@ -147,9 +147,8 @@ pub fn lay_out(
     limits: &Limits,
 ) -> Result<Layout, Diagnostic> {
     let size = drawing.nodes.len() + drawing.arrows.len();
-    // No box and no arrow takes fewer cells than this, so a huge drawing is refused at once.
-    if 4 * size > limits.get(Limit::Cells) {
-        return Err(too_large(drawing, limits));
+    if size > limits.get(Limit::LayoutSize) {
+        return Err(too_large(drawing, Limit::LayoutSize, limits));
     }
     let mut whole = Layout::default();
     let mut next = Point::default();
@@ -166,15 +165,15 @@ pub fn lay_out(
         whole.shapes.append(&mut layout.shapes);
         whole.routes.append(&mut layout.routes);
         if whole.width.saturating_mul(whole.height).unsigned_abs() > limits.get(Limit::Cells) {
-            return Err(too_large(drawing, limits));
+            return Err(too_large(drawing, Limit::Cells, limits));
         }
     }
     Ok(whole)
 }
 
-fn too_large(drawing: &Drawing, limits: &Limits) -> Diagnostic {
+fn too_large(drawing: &Drawing, limit: Limit, limits: &Limits) -> Diagnostic {
     let (nodes, arrows) = (drawing.nodes.len(), drawing.arrows.len());
     let span = drawing.nodes.first().map(|node| node.span).unwrap_or_default();
-    let refusal = limits.refusal(Limit::Cells).at(span, "");
+    let refusal = limits.refusal(limit).at(span, "");
     refusal.note(format!("the drawing has {nodes} boxes and markers, and {arrows} arrows"))
 }
