@@ -243,16 +243,6 @@ fn control_characters_do_not_reach_the_terminal() {
 }
 
 #[test]
-fn the_readme_shows_a_real_failure() {
-    let readme = include_str!("../../README.md");
-    let between =
-        |from: &str, to: &str| readme.split_once(from).unwrap().1.split_once(to).unwrap().0;
-    let folder = Folder::with(&[("db.md", between("````markdown\n", "````"))]);
-    assert!(folder.run("check db.md").out.starts_with(between("$ triglot check db.md\n", "```")));
-    assert_eq!((folder.run("sync db.md").status, folder.run("check db.md").status), (0, 0));
-}
-
-#[test]
 fn a_step_into_a_box_is_shown_at_its_arrow() {
     let chart =
         "flowchart LR\n    Fetch --> Build --> Ship\n    Build --> Build\n    Fetch --> Ship\n";

@@ -7,6 +7,7 @@ mod diff;
 mod examples;
 mod formats;
 mod lint;
+mod manual;
 mod matches;
 mod support;
 mod sync;
