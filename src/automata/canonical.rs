@@ -1,12 +1,16 @@
 //! The canonical graph, its text (`triglot 1`) and its checksum.
 
-use std::fmt::{self, Write};
+use std::fmt;
+use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
 use super::determinize::determinize;
-use super::minimize::minimize;
+use super::minimize::{minimize, minimizes_to};
 use super::{Dfa, Exhausted, Nfa, State, Symbol};
+
+/// The canonical text is handed on in pieces of about this many bytes.
+const PIECE: usize = 1 << 14;
 
 /// A minimal automaton in canonical order. Two are equal exactly if they are isomorphic, which is
 /// exactly if they have the same runs and ends.
@@ -20,12 +24,28 @@ pub struct Graph {
 impl Graph {
     /// `keys[s]` is the key of symbol `s` in `nfa`. Symbols with one key are one symbol.
     pub fn new(nfa: &Nfa, keys: &[String], budget: usize) -> Result<Self, Exhausted> {
+        Self::unminimized(nfa, keys, budget).map(Self::minimized)
+    }
+
+    /// As [`Self::new`], but quicker where the result is `expected`, which it then shares.
+    pub fn expecting(
+        expected: &Arc<Self>,
+        nfa: &Nfa,
+        keys: &[String],
+        budget: usize,
+    ) -> Result<Arc<Self>, Exhausted> {
+        let graph = Self::unminimized(nfa, keys, budget)?;
+        let same = graph.keys == expected.keys && minimizes_to(&graph.dfa, &expected.dfa);
+        Ok(if same { expected.clone() } else { Arc::new(graph.minimized()) })
+    }
+
+    fn unminimized(nfa: &Nfa, keys: &[String], budget: usize) -> Result<Self, Exhausted> {
         let mut sorted: Vec<&String> = keys.iter().collect();
         sorted.sort_unstable();
         sorted.dedup();
         let ranks: Vec<_> =
             keys.iter().map(|key| sorted.partition_point(|other| *other < key) as Symbol).collect();
-        let mut dfa = minimize(&determinize(nfa, &ranks, budget)?, sorted.len());
+        let mut dfa = determinize(nfa, &ranks, budget)?;
 
         let mut used = vec![false; sorted.len()];
         dfa.transitions.iter().for_each(|&(symbol, _)| used[symbol as usize] = true);
@@ -36,6 +56,10 @@ impl Graph {
         }
         dfa.transitions.iter_mut().for_each(|(symbol, _)| *symbol = renamed[*symbol as usize]);
         Ok(Self { keys, dfa })
+    }
+
+    fn minimized(self) -> Self {
+        Self { dfa: minimize(self.dfa, self.keys.len()), keys: self.keys }
     }
 
     pub fn keys(&self) -> &[String] {
@@ -70,22 +94,26 @@ impl Graph {
         text
     }
 
-    /// Gives the canonical text a state at a time, so that a checksum need not hold all of it.
+    /// Gives the canonical text in pieces, so that a checksum need not hold all of it.
     fn each_piece(&self, mut take: impl FnMut(&str)) {
-        take("triglot 1\n");
-        let quoted: Vec<_> =
-            self.keys.iter().map(|key| serde_json::Value::from(key.as_str()).to_string()).collect();
-        let mut piece = String::new();
+        let quote = |key: &String| format!(" {} ", serde_json::Value::from(key.as_str()));
+        let quoted: Vec<_> = self.keys.iter().map(quote).collect();
+        let (mut source, mut target) = (itoa::Buffer::new(), itoa::Buffer::new());
+        let mut piece = "triglot 1\n".to_owned();
         for state in 0..self.dfa.states() as State {
-            piece.clear();
+            let source = source.format(state);
             if self.dfa.may_end(state) {
-                _ = writeln!(piece, "{state} end");
+                piece.extend([source, " end\n"]);
             }
             for &(symbol, to) in self.dfa.transitions(state) {
-                _ = writeln!(piece, "{state} {} {to}", quoted[symbol as usize]);
+                piece.extend([source, &quoted[symbol as usize], target.format(to), "\n"]);
             }
-            take(&piece);
+            if piece.len() >= PIECE {
+                take(&piece);
+                piece.clear();
+            }
         }
+        take(&piece);
     }
 }
 

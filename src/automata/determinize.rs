@@ -5,15 +5,17 @@
 //! minimisation to merge, but each closure is computed once, and a deterministic input needs no
 //! hashing.
 
-use std::rc::Rc;
+use std::hash::BuildHasher;
 
-use rustc_hash::FxHashMap;
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
 
-use super::{Closure, Dfa, Exhausted, Nfa, SILENT, State, Symbol};
+use super::{Closure, Dfa, Exhausted, Nfa, SILENT, State, Symbol, UNNUMBERED};
 
 /// A few large subsets cost as much as many small ones, so edges visited count as well.
 const EDGES_PER_STATE: usize = 48;
 const TRANSITIONS_PER_STATE: usize = 8;
+const MEMBERS_PER_STATE: usize = 16;
 
 /// Symbol `s` of `nfa` becomes `renamed[s]`, so that several may become one.
 pub fn determinize(nfa: &Nfa, renamed: &[Symbol], budget: usize) -> Result<Dfa, Exhausted> {
@@ -21,27 +23,30 @@ pub fn determinize(nfa: &Nfa, renamed: &[Symbol], budget: usize) -> Result<Dfa, 
     subsets.number(&nfa.starts);
     let mut dfa = Dfa::new();
     let mut closure = Closure::new(nfa);
-    let mut moves: Vec<(Symbol, State)> = Vec::new();
+    // A symbol in the high half and a target in the low half, since integers sort fastest.
+    let mut moves: Vec<u64> = Vec::new();
     let mut targets = Vec::new();
     let mut visited = 0;
-    while let Some(subset) = subsets.all.get(dfa.states()) {
+    while dfa.states() < subsets.list.len() {
         let mut end = false;
         moves.clear();
-        for &state in closure.of(subset.states().iter().copied()) {
+        for &state in closure.of(subsets.list.get(dfa.states() as State).iter().copied()) {
             end |= nfa.ends[state as usize];
             visited += 1 + nfa.edges(state).len() / 2;
-            let steps = nfa.edges(state).iter().filter(|edge| edge.symbol != SILENT);
-            moves.extend(steps.map(|edge| (renamed[edge.symbol as usize], edge.to)));
+            for edge in nfa.edges(state).iter().filter(|edge| edge.symbol != SILENT) {
+                moves.push(u64::from(renamed[edge.symbol as usize]) << 32 | u64::from(edge.to));
+            }
         }
         moves.sort_unstable();
         moves.dedup();
-        for same_symbol in moves.chunk_by(|a, b| a.0 == b.0) {
+        for same_symbol in moves.chunk_by(|a, b| a >> 32 == b >> 32) {
             targets.clear();
-            targets.extend(same_symbol.iter().map(|&(_, to)| to));
-            dfa.transitions.push((same_symbol[0].0, subsets.number(&targets)));
+            targets.extend(same_symbol.iter().map(|&step| step as State));
+            dfa.transitions.push(((same_symbol[0] >> 32) as Symbol, subsets.number(&targets)));
         }
         dfa.finish_state(end);
-        if subsets.all.len() > budget
+        if subsets.list.len() > budget
+            || subsets.list.members.len() / MEMBERS_PER_STATE > budget
             || visited / EDGES_PER_STATE > budget
             || dfa.transitions.len() / TRANSITIONS_PER_STATE > budget
         {
@@ -51,46 +56,53 @@ pub fn determinize(nfa: &Nfa, renamed: &[Symbol], budget: usize) -> Result<Dfa, 
     Ok(dfa)
 }
 
-enum Subset {
-    One(State),
-    Many(Rc<[State]>),
+/// Sets of states, end to end in one vector.
+struct List {
+    members: Vec<State>,
+    offsets: Vec<usize>,
 }
 
-impl Subset {
-    fn states(&self) -> &[State] {
-        match self {
-            Self::One(state) => std::slice::from_ref(state),
-            Self::Many(states) => states,
-        }
+impl List {
+    fn len(&self) -> usize {
+        self.offsets.len() - 1
+    }
+
+    fn get(&self, number: State) -> &[State] {
+        &self.members[self.offsets[number as usize]..self.offsets[number as usize + 1]]
+    }
+
+    fn push(&mut self, states: &[State]) -> State {
+        self.members.extend_from_slice(states);
+        self.offsets.push(self.members.len());
+        self.len() as State - 1
     }
 }
 
 /// Numbers subsets in the order in which they are met.
 struct Subsets {
-    all: Vec<Subset>,
-    of_one: Vec<Option<State>>,
-    of_many: FxHashMap<Rc<[State]>, State>,
+    list: List,
+    of_one: Vec<State>,
+    of_many: HashTable<State>,
 }
 
 impl Subsets {
     fn new(states: usize) -> Self {
-        Self { all: Vec::new(), of_one: vec![None; states], of_many: FxHashMap::default() }
+        let list = List { members: Vec::new(), offsets: vec![0] };
+        Self { list, of_one: vec![UNNUMBERED; states], of_many: HashTable::new() }
     }
 
     fn number(&mut self, states: &[State]) -> State {
-        let next = self.all.len() as State;
+        let Self { list, of_one, of_many } = self;
         if let [state] = *states {
-            return *self.of_one[state as usize].get_or_insert_with(|| {
-                self.all.push(Subset::One(state));
-                next
-            });
+            let number = &mut of_one[state as usize];
+            if *number == UNNUMBERED {
+                *number = list.push(states);
+            }
+            return *number;
         }
-        if let Some(&known) = self.of_many.get(states) {
-            return known;
-        }
-        let states: Rc<[State]> = states.into();
-        self.of_many.insert(states.clone(), next);
-        self.all.push(Subset::Many(states));
-        next
+        let hash = |states: &[State]| FxBuildHasher.hash_one(states);
+        let is_same = |&known: &State| list.get(known) == states;
+        let entry = of_many.entry(hash(states), is_same, |&known| hash(list.get(known)));
+        *entry.or_insert_with(|| list.push(states)).get()
     }
 }

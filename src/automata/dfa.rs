@@ -2,7 +2,7 @@
 
 use super::{State, Symbol};
 
-/// State 0 is the start, every state is reachable, and transitions are in symbol order.
+/// Transitions are in symbol order, and states are numbered breadth-first from the start, 0.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Dfa {
     pub(super) ends: Vec<bool>,

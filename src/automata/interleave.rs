@@ -4,7 +4,7 @@
 //! [`Sync`] moves several. The output has a state for each reachable marking, of which there can
 //! be exponentially many, so the caller sets a budget.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -26,7 +26,7 @@ pub struct Sync {
 }
 
 /// The active states, in order.
-pub type Marking = Rc<[State]>;
+pub type Marking = Arc<[State]>;
 
 /// The automaton, and the marking that each of its states stands for. A run may end when every
 /// token is on an end.

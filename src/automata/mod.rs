@@ -27,25 +27,41 @@ pub type Symbol = u32;
 /// The symbol of an edge that is taken without a step in the run.
 pub const SILENT: Symbol = Symbol::MAX;
 
+/// Stands in a table for a state that has no number yet.
+const UNNUMBERED: State = State::MAX;
+
 /// An automaton grew past the number of states that its caller allowed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Exhausted;
 
-/// Groups `items` by a key below `groups`, keeping their order: group `g` is
-/// `sorted[offsets[g]..offsets[g + 1]]`. A counting sort, so it takes linear time.
-fn group_by<T: Copy>(items: &[T], groups: usize, key: impl Fn(&T) -> u32) -> (Vec<u32>, Vec<T>) {
-    let mut offsets = vec![0u32; groups + 1];
-    items.iter().for_each(|item| offsets[key(item) as usize] += 1);
-    let mut total = 0;
-    for offset in &mut offsets {
-        total += *offset;
-        *offset = total;
+/// Items grouped by an integer, in the order in which they came.
+#[derive(Debug, Clone)]
+struct Grouped<T> {
+    offsets: Vec<u32>,
+    items: Vec<T>,
+}
+
+impl<T: Copy + Default> Grouped<T> {
+    /// Each item comes with its group, which is below `groups`. A counting sort, in linear time.
+    fn new(groups: usize, pairs: impl Iterator<Item = (u32, T)> + Clone) -> Self {
+        // A group's cursor stands one place on, where it ends as the start of the next group.
+        let mut offsets = vec![0; groups + 1];
+        pairs.clone().for_each(|(group, _)| offsets[group as usize + 1] += 1);
+        let mut total = 0;
+        for offset in &mut offsets {
+            total += std::mem::replace(offset, total);
+        }
+        let mut items = vec![T::default(); total as usize];
+        pairs.for_each(|(group, item)| {
+            let cursor = &mut offsets[group as usize + 1];
+            items[*cursor as usize] = item;
+            *cursor += 1;
+        });
+        Self { offsets, items }
     }
-    let mut sorted = items.to_vec();
-    for item in items.iter().rev() {
-        let offset = &mut offsets[key(item) as usize];
-        *offset -= 1;
-        sorted[*offset as usize] = *item;
+
+    fn get(&self, group: u32) -> &[T] {
+        let group = group as usize;
+        &self.items[self.offsets[group] as usize..self.offsets[group + 1] as usize]
     }
-    (offsets, sorted)
 }

@@ -1,8 +1,10 @@
 //! Nondeterministic automata with silent edges.
 
-use super::{SILENT, State, Symbol, group_by};
+use std::collections::VecDeque;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+use super::{Grouped, SILENT, State, Symbol};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Edge {
     pub from: State,
     pub to: State,
@@ -24,14 +26,13 @@ pub struct Nfa {
     pub starts: Vec<State>,
     /// Whether a run may end in each state.
     pub ends: Vec<bool>,
-    offsets: Vec<u32>,
-    edges: Vec<Edge>,
+    edges: Grouped<Edge>,
 }
 
 impl Nfa {
     pub fn new(starts: Vec<State>, ends: Vec<bool>, edges: &[Edge]) -> Self {
-        let (offsets, edges) = group_by(edges, ends.len(), |edge| edge.from);
-        Self { starts, ends, offsets, edges }
+        let edges = Grouped::new(ends.len(), edges.iter().map(|&edge| (edge.from, edge)));
+        Self { starts, ends, edges }
     }
 
     pub fn states(&self) -> usize {
@@ -39,21 +40,36 @@ impl Nfa {
     }
 
     pub fn edges(&self, state: State) -> &[Edge] {
-        &self.edges
-            [self.offsets[state as usize] as usize..self.offsets[state as usize + 1] as usize]
+        self.edges.get(state)
     }
 
     /// Whether some run reaches each state.
     pub fn reachable(&self) -> Vec<bool> {
-        let mut reached = vec![false; self.states()];
-        let mut pending = self.starts.clone();
-        while let Some(state) = pending.pop() {
-            if !std::mem::replace(&mut reached[state as usize], true) {
-                let targets = self.edges(state).iter().map(|edge| edge.to);
-                pending.extend(targets.filter(|&to| !reached[to as usize]));
-            }
+        self.spread(self.starts.iter().copied(), |state| self.edges(state).iter().map(|e| e.to))
+    }
+
+    /// Whether an end can be reached from each state.
+    pub fn ending(&self) -> Vec<bool> {
+        let backwards = self.edges.items.iter().map(|edge| (edge.to, edge.from));
+        let sources = Grouped::new(self.states(), backwards);
+        let ends = (0..self.states() as State).filter(|&state| self.ends[state as usize]);
+        self.spread(ends, |state| sources.get(state).iter().copied())
+    }
+
+    /// Marks `seeds`, and all that `next` leads to from them. It goes breadth-first, which lets the
+    /// processor fetch several states at once.
+    fn spread<Next: Iterator<Item = State>>(
+        &self,
+        seeds: impl Iterator<Item = State>,
+        next: impl Fn(State) -> Next,
+    ) -> Vec<bool> {
+        let mut marked = vec![false; self.states()];
+        let mut is_new = |state: &State| !std::mem::replace(&mut marked[*state as usize], true);
+        let mut queue: VecDeque<_> = seeds.filter(&mut is_new).collect();
+        while let Some(state) = queue.pop_front() {
+            next(state).filter(&mut is_new).for_each(|state| queue.push_back(state));
         }
-        reached
+        marked
     }
 }
 

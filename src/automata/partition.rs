@@ -1,6 +1,6 @@
 //! A partition of `0..n` that can be refined in time proportional to what is marked.
 
-use super::group_by;
+use super::Grouped;
 
 pub struct Partition {
     /// The members of each set stand together, the marked ones first.
@@ -25,8 +25,8 @@ struct Set {
 impl Partition {
     /// Puts members with the same `class`, which is below `classes`, in one set.
     pub fn new(size: usize, classes: usize, class: impl Fn(u32) -> u32) -> Self {
-        let all: Vec<u32> = (0..size as u32).collect();
-        let (offsets, members) = group_by(&all, classes, |&member| class(member));
+        let classed = (0..size as u32).map(|member| (class(member), member));
+        let Grouped { offsets, items: members } = Grouped::new(classes, classed);
         let filled = offsets.windows(2).filter(|ends| ends[0] < ends[1]);
         let sets: Vec<_> =
             filled.map(|ends| Set { start: ends[0], unmarked: ends[0], end: ends[1] }).collect();

@@ -1,6 +1,7 @@
 //! The engine against slow, obvious algorithms.
 
 use std::collections::{BTreeSet, HashSet, VecDeque};
+use std::sync::Arc;
 
 use proptest::prelude::*;
 
@@ -19,14 +20,17 @@ struct Sample {
 type States = BTreeSet<State>;
 
 impl Sample {
-    fn graph(&self) -> Graph {
+    fn nfa(&self) -> Nfa {
         let edge = |&(from, key, to): &(State, usize, State)| {
             let symbol = if key < KEYS.len() { key as Symbol } else { SILENT };
             Edge { symbol, ..Edge::silent(from, to) }
         };
         let edges: Vec<_> = self.edges.iter().map(edge).collect();
-        let nfa = Nfa::new(vec![0], self.ends.clone(), &edges);
-        Graph::new(&nfa, &KEYS.map(String::from), 10_000).unwrap()
+        Nfa::new(vec![0], self.ends.clone(), &edges)
+    }
+
+    fn graph(&self) -> Graph {
+        Graph::new(&self.nfa(), &KEYS.map(String::from), 10_000).unwrap()
     }
 
     fn along(&self, states: &States, key: usize) -> States {
@@ -97,6 +101,33 @@ fn sample() -> impl Strategy<Value = Sample> {
     })
 }
 
+/// Up to 24 states, with few ends and few missing transitions, so that they are hard to tell apart.
+fn deterministic() -> impl Strategy<Value = Sample> {
+    (1..24 as State).prop_flat_map(|states| {
+        let ends = prop::collection::vec(prop::bool::weighted(0.1), states as usize);
+        let targets = prop::option::weighted(0.95, 0..states);
+        (ends, prop::collection::vec(targets, 2 * states as usize)).prop_map(|(ends, targets)| {
+            let edge = |(at, to): (usize, Option<State>)| Some((at as State / 2, at % 2, to?));
+            Sample { ends, edges: targets.into_iter().enumerate().filter_map(edge).collect() }
+        })
+    })
+}
+
+/// The number of classes among the reachable states of a deterministic sample.
+fn moore(sample: &Sample) -> usize {
+    let mut classes: Vec<_> = sample.ends.iter().map(|&end| usize::from(end)).collect();
+    for _ in &sample.ends {
+        let signature = |state: usize| {
+            let own = sample.edges.iter().filter(|edge| edge.0 as usize == state);
+            (classes[state], Vec::from_iter(own.map(|&(_, key, to)| (key, classes[to as usize]))))
+        };
+        let all: Vec<_> = (0..classes.len()).map(signature).collect();
+        classes = all.iter().map(|own| all.iter().position(|it| it == own).unwrap()).collect();
+    }
+    let reached = classes.iter().zip(sample.nfa().reachable()).filter(|(_, reached)| *reached);
+    BTreeSet::from_iter(reached).len()
+}
+
 /// Two samples that differ in one edge, and so agree on most runs.
 fn near_pair() -> impl Strategy<Value = (Sample, Sample)> {
     (sample(), any::<prop::sample::Index>()).prop_map(|(sample, index)| {
@@ -135,6 +166,24 @@ proptest! {
                 prop_assert_eq!(lacks, (on_ending, false));
             }
         }
+    }
+
+    #[test]
+    fn an_expected_graph_is_shared_only_if_it_is_the_result((left, right) in near_pair()) {
+        for (left, right) in [(&left, &right), (&right, &left)] {
+            let expected = Arc::new(left.graph());
+            let found = Graph::expecting(&expected, &right.nfa(), &KEYS.map(String::from), 10_000);
+            let found = found.unwrap();
+            prop_assert_eq!(&*found, &right.graph());
+            prop_assert_eq!(Arc::ptr_eq(&found, &expected), found == expected);
+        }
+    }
+
+    #[test]
+    fn a_larger_graph_has_as_many_states_as_moore_finds(sample in deterministic()) {
+        let graph = sample.graph();
+        prop_assert_eq!(graph.dfa().states(), moore(&sample));
+        prop_assert_eq!(naive_witness(&sample, &as_sample(&graph, 0), Ends::Compared), None);
     }
 
     #[test]

@@ -40,7 +40,7 @@ struct Pair {
 
 /// The shortest difference, and of those the first in key order.
 pub fn witness(left: &Graph, right: &Graph, ends: Ends) -> Option<Difference> {
-    if left == right {
+    if std::ptr::eq(left, right) || left == right {
         return None;
     }
     let ending = |[a, b]: [State; 2]| match (left.dfa().may_end(a), right.dfa().may_end(b)) {

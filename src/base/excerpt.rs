@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{SourceId, Span};
+use super::{Source, SourceId, Span, Text};
 
 /// Text cut from a source, without the indentation or markup around it.
 ///
@@ -11,7 +11,7 @@ use super::{SourceId, Span};
 #[derive(Debug, Clone, Default)]
 pub struct Excerpt {
     source: SourceId,
-    text: String,
+    text: Text,
     /// Offsets in `text` and in the source at which an unbroken stretch begins.
     stretches: Vec<(usize, usize)>,
 }
@@ -19,7 +19,7 @@ pub struct Excerpt {
 impl Excerpt {
     /// An empty excerpt that stands at `offset` in its source.
     pub fn at(source: SourceId, offset: usize) -> Self {
-        Self { source, text: String::new(), stretches: vec![(0, offset)] }
+        Self { source, text: Text::new(), stretches: vec![(0, offset)] }
     }
 
     /// The whole of a source.
@@ -27,6 +27,14 @@ impl Excerpt {
         let mut excerpt = Self::at(source, 0);
         excerpt.push(text, 0);
         excerpt
+    }
+
+    /// As [`Self::whole`], without a copy if the text is clean as it is.
+    pub fn of(id: SourceId, source: &Source) -> Self {
+        match oddities(source.text()).next() {
+            None => Self { text: source.shared_text(), ..Self::at(id, 0) },
+            Some(_) => Self::whole(id, source.text()),
+        }
     }
 
     /// Text that is in no file, such as a writer's output.
@@ -37,7 +45,7 @@ impl Excerpt {
     /// Appends `text`, which begins at `offset` in the source.
     pub fn push(&mut self, text: &str, offset: usize) {
         let mut done = 0;
-        for (at, odd) in text.match_indices(['\r', '\u{a0}', '\u{2007}', '\u{202f}']) {
+        for (at, odd) in oddities(text) {
             self.push_plain(&text[done..at], offset + done);
             done = at + odd.len();
             if odd != "\r" {
@@ -93,11 +101,26 @@ impl Excerpt {
         selected
     }
 
+    /// Where the first character that stands at or after `origin` in the source is in the text.
+    pub fn offset_of(&self, origin: usize) -> usize {
+        let after = self.stretches.partition_point(|&(_, start)| start < origin);
+        let end = self.stretches.get(after).map_or(self.text.len(), |&(at, _)| at);
+        let Some(&(at, start)) = self.stretches[..after].last() else { return 0 };
+        self.text.ceil_char_boundary(end.min(at + origin - start))
+    }
+
     fn origin(&self, offset: usize) -> usize {
         let after = self.stretches.partition_point(|&(at, _)| at <= offset);
         let (at, origin) = after.checked_sub(1).map_or((0, 0), |last| self.stretches[last]);
         origin + offset - at
     }
+}
+
+/// Each carriage return and no-break space, with its offset.
+fn oddities(text: &str) -> impl Iterator<Item = (usize, &'static str)> {
+    const ODD: [&str; 4] = ["\r", "\u{a0}", "\u{2007}", "\u{202f}"];
+    let first_bytes = memchr::memchr3_iter(b'\r', 0xC2, 0xE2, text.as_bytes());
+    first_bytes.filter_map(|at| Some((at, *ODD.iter().find(|&odd| text[at..].starts_with(odd))?)))
 }
 
 #[cfg(test)]
@@ -111,6 +134,18 @@ mod tests {
         assert_eq!(excerpt.text(), "a b\ncd\n");
         assert_eq!(&saved[excerpt.span(2..3).range()], "b");
         assert_eq!(&saved[excerpt.span(4..6).range()], "cd");
+        let offsets = (0..=saved.len()).map(|origin| excerpt.offset_of(origin));
+        assert_eq!(Vec::from_iter(offsets), [0, 1, 2, 2, 3, 3, 4, 5, 6, 6, 7]);
+    }
+
+    #[test]
+    fn a_shared_text_is_cleaned_as_a_copied_one_is() {
+        for saved in ["a → b\n", "a\u{2007}→\u{202f}§\u{a0}\r"] {
+            let shared = Excerpt::of(SourceId::default(), &Source::new("a", saved));
+            let copied = Excerpt::detached(saved);
+            assert_eq!((shared.text, shared.stretches), (copied.text, copied.stretches));
+        }
+        assert_eq!(Excerpt::detached("a\u{2007}→\u{202f}§\u{a0}\r").text(), "a → § \n");
     }
 
     #[test]

@@ -12,3 +12,6 @@ pub use diagnostic::{Diagnostic, Mark, Severity, Status};
 pub use excerpt::Excerpt;
 pub use limits::{Limit, Limits};
 pub use source::{Position, Source, SourceId, Sources, Span};
+
+/// A string that needs no allocation while it is short, and whose clones share it when it is long.
+pub type Text = ecow::EcoString;

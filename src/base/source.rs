@@ -3,18 +3,26 @@
 use std::ops::{Index, Range};
 use std::sync::OnceLock;
 
+use super::Text;
+
 /// A named text to check: a document, or one encoding.
 #[derive(Debug, Clone)]
 pub struct Source {
     name: String,
-    text: String,
-    line_starts: OnceLock<Vec<usize>>,
+    text: Text,
+    line_starts: OnceLock<Vec<u32>>,
 }
 
 impl Source {
     /// The extension of `name` says what `text` holds, as it would for a file.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { name: name.into(), text: text.into(), line_starts: OnceLock::new() }
+        Self::copied(name.into(), &text.into())
+    }
+
+    pub(crate) fn copied(name: String, text: &str) -> Self {
+        let mut shared = Text::with_capacity(text.len());
+        shared.push_str(text);
+        Self { name, text: shared, line_starts: OnceLock::new() }
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -25,14 +33,19 @@ impl Source {
         &self.text
     }
 
+    pub(super) fn shared_text(&self) -> Text {
+        self.text.clone()
+    }
+
     pub(crate) fn position(&self, offset: usize) -> Position {
         let starts = self.line_starts.get_or_init(|| {
-            let breaks = self.text.match_indices('\n').map(|(at, _)| at + 1);
+            let breaks = memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at as u32 + 1);
             std::iter::once(0).chain(breaks).collect()
         });
         let offset = self.text.floor_char_boundary(offset);
-        let line = starts.partition_point(|&start| start <= offset);
-        Position { line, column: self.text[starts[line - 1]..offset].chars().count() + 1 }
+        let line = starts.partition_point(|&start| start as usize <= offset);
+        let before = &self.text[starts[line - 1] as usize..offset];
+        Position { line, column: before.chars().count() + 1 }
     }
 }
 

@@ -1,6 +1,6 @@
 //! What comparing two versions of one spec came to, and the words for it.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::picture::Picture;
 use super::{NEW, OLD, Trail};
@@ -51,7 +51,7 @@ pub struct Entry {
     pub span: Span,
     pub extent: Span,
     pub reading: Option<Reading>,
-    pub canonical: Option<(Rc<Graph>, Checksum)>,
+    pub canonical: Option<(Arc<Graph>, Checksum)>,
 }
 
 #[derive(Debug, Clone)]

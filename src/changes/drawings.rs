@@ -3,7 +3,7 @@
 //! Two drawings mean the same if they have the same box names, and the same runs both as they are
 //! read and with every name and label counted. Spans are left in their own side's sources.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -25,7 +25,7 @@ pub struct Found {
     /// What was left out of the comparison, and on which side.
     pub cautions: Vec<(usize, Diagnostic)>,
     /// The reading and the graph of each side, where comparing them settled those afresh.
-    pub settled: Option<[(Option<Reading>, Rc<Graph>); 2]>,
+    pub settled: Option<[(Option<Reading>, Arc<Graph>); 2]>,
 }
 
 /// A side that cannot be compared, and why.
@@ -47,7 +47,7 @@ pub fn compare(
         Ok::<_, Refusal>([machine(OLD)?, machine(NEW)?])
     };
     let wholes = members.each_ref().map(|member| member.encoding.span());
-    let between = |machines: &[Rc<Machine>; 2]| {
+    let between = |machines: &[Arc<Machine>; 2]| {
         runs::between([&machines[OLD], &machines[NEW]], wholes, limits)
     };
     let scripts = figures.map(|figure| figure.drawing.script.is_some());
@@ -88,7 +88,7 @@ pub fn compare(
         // Whatever else differs was only redrawn, but runs say nothing of an arrow that none reaches.
         let unreached = [OLD, NEW].map(|side| {
             FxHashSet::from_iter(
-                machines[side].unreached.iter().map(|&arrow| figures[side].arrows[arrow].span),
+                machines[side].unreached.iter().map(|&arrow| figures[side].arrow(arrow).span),
             )
         });
         changes.retain(|change| {
@@ -187,7 +187,7 @@ pub fn compare_with_grammar(
     }
     let counts_labels = settled[drawing].reading != Some(Reading::Boxes);
     if let Some((_, arrow)) =
-        figure.arrow_labels().find(|(_, arrow)| !counts_labels && !figure.is_answer(arrow))
+        figure.arrow_labels().find(|&(_, arrow)| !counts_labels && !figure.is_answer(arrow))
     {
         let warning = Diagnostic::warning(
             Code::UnverifiedLabels,
@@ -200,7 +200,7 @@ pub fn compare_with_grammar(
             Code::Undecided,
             "no run reaches this arrow, so it cannot be compared with a grammar",
         );
-        found.cautions.push((drawing, error.at(figure.arrows[arrow].span, "")));
+        found.cautions.push((drawing, error.at(figure.arrow(arrow).span, "")));
     }
     Ok(found)
 }

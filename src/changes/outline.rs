@@ -59,11 +59,12 @@ impl Outline {
                 at
             })
         };
-        for arrow in &figure.arrows {
+        for arrow in figure.arrows() {
             let ends = [arrow.from, arrow.to].map(&mut state);
             let label = figure.label(arrow).filter(|label| !label.is_hidden());
-            let (key, label) = label
-                .map_or_else(Default::default, |label| (label.key.clone(), label.text.clone()));
+            let (key, label) = label.map_or_else(Default::default, |label| {
+                (label.key.to_string(), label.text.to_string())
+            });
             if seen.insert((ends, key.clone())) {
                 arrows.push(Arrow { ends, key, label, span: arrow.span });
             }
@@ -97,10 +98,10 @@ impl State {
             _ => outer,
         });
         let holder = holder.filter(|&outer| figure.nodes[outer].kind == Kind::Composite).map(title);
-        let name = figure.name(node).map_or_else(|| title(node), |name| name.text.clone());
+        let name = figure.name(node).map_or_else(|| title(node), |name| name.text.to_string());
         let terminus = |word: &str| own.role == Role::Terminus && key(&name) == word;
         let id = figure.drawing.nodes.get(node).filter(|_| figure.notation == Notation::Mermaid);
-        let id = id.map(|node| node.id.clone());
+        let id = id.map(|node| node.id.to_string());
         let (sort, name, kind) = match (own.kind, holder) {
             // A composite state stands for its own inner start.
             (Kind::Start, Some(holder)) => (Some(Sort::Named), holder, Kind::Box),

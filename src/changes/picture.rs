@@ -137,9 +137,9 @@ impl Picture {
         for at in kept {
             let [from, to] = [arrows[at].from, arrows[at].to].map(|node| {
                 let Node { kind, label, .. } = &nodes[node];
-                *moved
-                    .entry(node)
-                    .or_insert_with(|| part.add_node(*kind, label.clone(), self.node_tints[node]))
+                *moved.entry(node).or_insert_with(|| {
+                    part.add_node(*kind, label.to_string(), self.node_tints[node])
+                })
             });
             part.drawing.arrows.push(Arrow { from, to, ..arrows[at].clone() });
             part.arrow_tints.push(self.arrow_tints[at]);

@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Component, Path, PathBuf};
 
+use rayon::prelude::*;
+
 use super::arguments::Reading;
 use super::excludes::Excludes;
 use super::progress;
@@ -37,11 +39,11 @@ pub fn load_at_levels(paths: &[PathBuf], reading: &Reading, levels: &Levels) -> 
             true => vec![Ok(path.clone())],
             false => walk(path, reading, &roots),
         };
-        for path in found {
-            match path.and_then(|path| read(&path, &limits)) {
-                Ok(source) => {
-                    inputs.push(Input::new(source, reading.from.filter(|_| named), named))
-                }
+        let from = reading.from.filter(|_| named);
+        let input = |path: Result<PathBuf, _>| Ok(Input::new(read(&path?, &limits)?, from, named));
+        for input in Vec::from_par_iter(found.into_par_iter().map(input)) {
+            match input {
+                Ok(input) => inputs.push(input),
                 Err(failure) => failures.push(failure),
             }
         }
@@ -93,14 +95,16 @@ fn walk(folder: &Path, reading: &Reading, roots: &Roots) -> Vec<Result<PathBuf, 
 }
 
 fn is_candidate(entry: &ignore::DirEntry) -> bool {
-    Format::of_file(&entry.file_name().to_string_lossy()).is_some() && entry.path().is_file()
+    // The walk knows the type of all but what a link leads to, which saves asking for each file.
+    let is_file = || entry.file_type().is_some_and(|kind| kind.is_file()) || entry.path().is_file();
+    Format::of_file(&entry.file_name().to_string_lossy()).is_some() && is_file()
 }
 
 /// `-` is standard input.
 pub fn read(path: &Path, limits: &Limits) -> Result<Source, Diagnostic> {
     let (name, bytes) = octets(path, limits)?;
     let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
-    Ok(Source::new(name, text))
+    Ok(Source::copied(name, &text))
 }
 
 /// The name of a file in messages, and its content exactly as it was saved.
@@ -116,7 +120,10 @@ pub fn octets(path: &Path, limits: &Limits) -> Result<(String, Vec<u8>), Diagnos
     let read = if piped {
         io::stdin().take(most as u64 + 1).read_to_end(&mut bytes)
     } else {
-        File::open(path).and_then(|file| file.take(most as u64 + 1).read_to_end(&mut bytes))
+        File::open(path).and_then(|file| {
+            bytes.try_reserve(most.min(file.metadata()?.len() as usize))?;
+            file.take(most as u64 + 1).read_to_end(&mut bytes)
+        })
     };
     read.map_err(|error| Diagnostic::error(Code::Io, format!("cannot read {name}: {error}")))?;
     if bytes.len() > most {

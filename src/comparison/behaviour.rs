@@ -1,6 +1,6 @@
 //! The first check: do the encodings have the same runs, ends and spellings?
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -21,7 +21,7 @@ pub fn compare(
     cast: &Cast,
     settlement: &Settlement,
     findings: &mut Findings,
-) -> Vec<Rc<Graph>> {
+) -> Vec<Arc<Graph>> {
     let settled = &settlement.members;
     let order = || std::iter::once(cast.authority).chain(0..settled.len());
     // An authority with no end cannot say where runs end, so the first member that can does.
@@ -47,7 +47,7 @@ pub fn compare(
     }
     spellings(cast, settlement, findings);
 
-    let canonical = |(at, own): (usize, &Rc<Graph>)| match ending
+    let canonical = |(at, own): (usize, &Arc<Graph>)| match ending
         .map(|ending| &settled[ending].graph)
     {
         _ if own.has_end() => own.clone(),
@@ -61,10 +61,10 @@ pub fn compare(
             if difference(own, ended).is_none() {
                 ended.clone()
             } else {
-                Rc::new(own.ending_anywhere())
+                Arc::new(own.ending_anywhere())
             }
         }
-        None => Rc::new(own.ending_anywhere()),
+        None => Arc::new(own.ending_anywhere()),
     };
     settled.iter().map(|member| &member.graph).enumerate().map(canonical).collect()
 }

@@ -45,7 +45,7 @@ pub fn of_spec(cast: &Cast, settlement: &Settlement) -> Vec<Diagnostic> {
 
 fn unverified_labels(figure: &Figure, title: &str) -> Option<Diagnostic> {
     let labels: Vec<_> =
-        figure.arrow_labels().filter(|(_, arrow)| !figure.is_answer(arrow)).collect();
+        figure.arrow_labels().filter(|&(_, arrow)| !figure.is_answer(arrow)).collect();
     let (_, first) = labels.first()?;
     Some(
         Diagnostic::warning(

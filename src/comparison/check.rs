@@ -1,18 +1,21 @@
 //! Checks a whole project: its specs, and what is left outside them.
 
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::twins::box_names;
-use super::unmatched::routes;
-use super::verify::is_allowed;
-use super::{Outcome, Verdict, verify};
+use super::advice::offer_sync;
+use super::verify::{examine, is_allowed};
+use super::{Member, Outcome, Verdict, collected, forbidden};
 use crate::base::wording::{list, quoted};
 use crate::base::{Code, Diagnostic, Severity, Status};
 use crate::lints::drawing::Paths;
 use crate::lints::{Levels, Linter};
 use crate::meaning::Detail;
 use crate::models::Notation;
-use crate::specs::{EncodingId, Groups, Project, Spec, Subject, Subjects, are_twins};
+use crate::specs::{EncodingId, Groups, Project, Spec, Subject, Subjects};
 
 #[derive(Debug, Default)]
 pub struct Options {
@@ -21,7 +24,7 @@ pub struct Options {
     /// Notations that every spec must have.
     pub require: Vec<Notation>,
     pub levels: Levels,
-    /// Told the index of each spec, and the number of specs, before it is verified.
+    /// Told, as each spec is taken up, how many came before it and how many there are.
     pub watch: Option<fn(usize, usize)>,
 }
 
@@ -54,19 +57,27 @@ pub fn check(project: &Project, options: &Options) -> Check {
     let groups = Groups::new(&subjects);
     let mut loose = [&project.diagnostics[..], &groups.diagnostics].concat();
     loose.retain(|found| !is_allowed_in_lone(project, &groups, found));
-    loose.extend(groups.lone.iter().flat_map(|&id| lone(&subjects, id)));
-    loose.extend(groups.forbidden.iter().flat_map(|&id| forbidden(&subjects, id, &groups)));
-    loose.extend(super::collected::compare(&subjects, &groups.specs));
+    loose.par_extend(groups.lone.par_iter().flat_map_iter(|&id| lone(&subjects, id)));
+    loose
+        .extend(groups.forbidden.iter().flat_map(|&id| forbidden::compare(&subjects, id, &groups)));
+    loose.extend(collected::compare(&subjects, &groups.specs));
     options.levels.apply_in_check(&mut loose);
-    let linter = Linter::new(&subjects);
-    let mut specs = Vec::new();
-    for (at, spec) in groups.specs.iter().enumerate() {
-        options.watch.inspect(|watch| watch(at, groups.specs.len()));
-        let mut outcome = verify(&subjects, spec, &Detail::default());
-        add_lints(&linter, spec, &options.levels, &mut outcome);
+    let done = AtomicUsize::new(0);
+    let check_spec = |spec: &Spec, linter: &Linter| {
+        options.watch.inspect(|watch| watch(done.fetch_add(1, Relaxed), groups.specs.len()));
+        let (mut outcome, members) = examine(&subjects, spec, &Detail::default());
+        offer_sync(project, &members, &mut outcome);
+        add_lints(linter, spec, &members, &options.levels, &mut outcome);
         outcome.diagnostics.extend(incomplete(project, &outcome.name, &spec.members, options));
-        specs.push(outcome);
-    }
+        outcome
+    };
+    // The specs of one file share a linter, and so a thread.
+    let file = |spec: &Spec| project.encodings[spec.members[0]].file;
+    let of_files = groups.specs.par_chunk_by(|a, b| file(a) == file(b)).flat_map_iter(|specs| {
+        let linter = Linter::new(&subjects);
+        specs.iter().map(move |spec| check_spec(spec, &linter))
+    });
+    let specs: Vec<_> = of_files.collect();
     for &id in &groups.lone {
         let name = project.encodings[id].directives().spec.as_ref();
         loose.extend(name.and_then(|name| incomplete(project, &name.text, &[id], options)));
@@ -89,19 +100,33 @@ pub fn sum(project: &Project, detail: &Detail) -> (Vec<Outcome>, Vec<Diagnostic>
     let mut groups = Groups::new(&subjects);
     groups.specs.extend(groups.lone.iter().map(|&id| Spec::of(id)));
     groups.specs.sort_by_key(|spec| spec.members[0]);
-    let outcomes = groups.specs.iter().map(|spec| verify(&subjects, spec, detail));
+    let outcomes = groups.specs.par_iter().map(|spec| {
+        let (mut outcome, members) = examine(&subjects, spec, detail);
+        offer_sync(project, &members, &mut outcome);
+        outcome
+    });
     (outcomes.collect(), project.diagnostics.clone())
 }
 
 /// Adds what the comparison has not said already, and settles the level of every lint.
-fn add_lints(linter: &Linter, spec: &Spec, levels: &Levels, outcome: &mut Outcome) {
+fn add_lints(
+    linter: &Linter,
+    spec: &Spec,
+    members: &[Member],
+    levels: &Levels,
+    outcome: &mut Outcome,
+) {
     let Outcome { diagnostics, verdict, .. } = outcome;
     let said: FxHashSet<_> = diagnostics
         .iter()
         .flat_map(|found| found.marks.iter().map(|mark| (found.code, Some(mark.span))))
         .collect();
+    let lint = |&id: &EncodingId| match members.iter().find(|it| it.id == id && !it.amended) {
+        Some(member) => linter.subject(id, &member.subject, member.paths(), &spec.members),
+        None => linter.block(id, &spec.members),
+    };
     // The comparison has reported each block that has no meaning.
-    let lints = spec.members.iter().flat_map(|&id| linter.block(id, &spec.members)).flatten();
+    let lints = spec.members.iter().flat_map(lint).flatten();
     diagnostics.extend(lints.filter(|found| match found.code {
         // It knows best what is reached, since it settles readings and borrowed markers.
         Code::Unreachable => false,
@@ -127,7 +152,7 @@ fn lone(subjects: &Subjects, id: EncodingId) -> Vec<Diagnostic> {
     let mut found = encoding.directives().errors.clone();
     let unreachable = subjects.get(id).and_then(|subject| {
         let Subject::Drawing(figure) = subject else { return Ok(None) };
-        Ok(Paths::new(&figure, &project.limits, encoding.span())?.unreachable())
+        Ok(Paths::new(&figure, None, &project.limits, encoding.span())?.unreachable())
     });
     let meant = (encoding.block.is_file && project.files[encoding.file].named)
         || encoding.directives().first.is_some();
@@ -137,41 +162,6 @@ fn lone(subjects: &Subjects, id: EncodingId) -> Vec<Diagnostic> {
         Err(error) => {
             let note = Diagnostic { severity: Severity::Note, help: Vec::new(), ..error };
             found.push(note.note("this block is in no spec, so it fails nothing"));
-        }
-    }
-    found.retain(|found| !is_allowed(project, &Spec::of(id), found));
-    found
-}
-
-/// Warns of each arrow that a table forbids and one of its twins draws.
-fn forbidden(subjects: &Subjects, id: EncodingId, groups: &Groups) -> Vec<Diagnostic> {
-    let project = subjects.project;
-    let mut found = project.encodings[id].directives().errors.clone();
-    let Ok(Subject::Drawing(table)) = subjects.get(id) else { return found };
-    let (names, banned) =
-        (box_names(&table), routes(&table, true, &project.limits).unwrap_or_default());
-    let neighbours = project.files[project.encodings[id].file].encodings.clone();
-    for other in neighbours.filter(|other| !groups.forbidden.contains(other)) {
-        let Ok(Subject::Drawing(figure)) = subjects.get(other) else { continue };
-        let other_names = box_names(&figure);
-        if !are_twins(names.intersection(&other_names).count(), [names.len(), other_names.len()]) {
-            continue;
-        }
-        let mut seen = FxHashSet::default();
-        for drawn in routes(&figure, true, &project.limits)
-            .unwrap_or_default()
-            .iter()
-            .filter(|route| seen.insert(route.ends()))
-        {
-            found.extend(banned.iter().find(|route| route.ends() == drawn.ends()).map(|route| {
-                let noun = figure.notation.noun();
-                Diagnostic::warning(
-                    Code::Forbidden,
-                    format!("the {noun} has {}, which a table forbids", drawn.shown()),
-                )
-                .at(drawn.span, "")
-                .at(route.span, "forbidden here")
-            }));
         }
     }
     found.retain(|found| !is_allowed(project, &Spec::of(id), found));

@@ -1,7 +1,7 @@
 //! One encoding of a spec, and the machines that have been made from it.
 
 use std::cell::RefCell;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::base::{Diagnostic, Limits};
 use crate::meaning::{Figure, Level, Machine, Rules, View};
@@ -13,6 +13,8 @@ pub struct Member<'a> {
     pub subject: Subject<'a>,
     /// What messages call it: "the grammar", or "the grammar in a.abnf" if there are two.
     pub title: String,
+    /// Whether its figure has taken names or markers from the other members.
+    pub amended: bool,
     /// Trying readings asks for the same machine more than once.
     made: RefCell<Vec<Made>>,
 }
@@ -20,7 +22,7 @@ pub struct Member<'a> {
 struct Made {
     view: Option<View>,
     level: Level,
-    machine: Rc<Machine>,
+    machine: Arc<Machine>,
 }
 
 impl<'a> Member<'a> {
@@ -30,11 +32,22 @@ impl<'a> Member<'a> {
         subject: Subject<'a>,
         title: String,
     ) -> Self {
-        Self { id, encoding, subject, title, made: RefCell::default() }
+        Self { id, encoding, subject, title, amended: false, made: RefCell::default() }
     }
 
     pub fn figure(&self) -> Option<&Figure<'a>> {
         self.subject.figure()
+    }
+
+    /// A machine that has been made with the paths which the drawing has alone, to save the lints
+    /// making one. Labels have no bearing on those paths, unless they open a grammar's rules.
+    pub fn paths(&self) -> Option<Arc<Machine>> {
+        let figure = self.figure().filter(|_| !self.amended)?;
+        let merge = View::merges(figure, figure.own_reading());
+        let serves = |made: &&Made| {
+            made.level == Level::default() && made.view.as_ref().is_some_and(|it| it.merge == merge)
+        };
+        self.made.borrow().iter().find(serves).map(|made| made.machine.clone())
     }
 
     /// A drawing needs a `view`. `grammar` is the spec's, whose rules its labels may name.
@@ -44,7 +57,7 @@ impl<'a> Member<'a> {
         grammar: Option<&Rules>,
         level: &Level,
         limits: &Limits,
-    ) -> Result<Rc<Machine>, Diagnostic> {
+    ) -> Result<Arc<Machine>, Diagnostic> {
         let mut made = self.made.borrow_mut();
         if let Some(made) =
             made.iter().find(|made| made.view.as_ref() == view && made.level == *level)
@@ -52,7 +65,7 @@ impl<'a> Member<'a> {
             return Ok(made.machine.clone());
         }
         let span = self.encoding.span();
-        let machine = Rc::new(match &self.subject {
+        let machine = Arc::new(match &self.subject {
             Subject::Grammar(rules) => Machine::of_rules(rules, level, limits, span)?,
             Subject::Drawing(figure) => {
                 let own = || View::alone(figure, figure.own_reading());

@@ -4,10 +4,12 @@
 //! detail ([`settle`]), behaviour ([`behaviour`]), and names again ([`names`], [`state_rules`]).
 //! A spec is equivalent only if every step ran to its end and found nothing.
 
+mod advice;
 mod behaviour;
 mod cautions;
 mod check;
 mod collected;
+mod forbidden;
 pub mod grammars;
 mod member;
 mod mismatch;

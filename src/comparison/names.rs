@@ -115,8 +115,9 @@ fn compare_views(
     };
     let machines = [machine(0)?, machine(1)?];
     let keying = Keying::of(machines.iter().map(|machine| &**machine));
-    let graph = |side: usize| machines[side].graph(&keying, cast.limits);
-    let Some(found) = difference(&*graph(0)?, &*graph(1)?) else { return Ok(false) };
+    let left = machines[0].graph(&keying, cast.limits)?;
+    let right = machines[1].graph_expecting(Some(&left), &keying, cast.limits)?;
+    let Some(found) = difference(&left, &right) else { return Ok(false) };
     let parties = [0, 1]
         .map(|side| Party { machine: &machines[side], ..party(cast, settlement, pair[side]) });
     let error = mismatch::explain(Code::Names, spec, parties, &found, &keying);

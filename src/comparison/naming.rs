@@ -37,6 +37,7 @@ pub fn use_ids(members: &mut [Member], diagnostics: &mut Vec<Diagnostic>) {
     for (at, nodes) in renamed {
         if let (Subject::Drawing(figure), false) = (&mut members[at].subject, nodes.is_empty()) {
             rename(figure, &nodes, diagnostics);
+            members[at].amended = true;
         }
     }
 }
@@ -46,12 +47,13 @@ fn rename(figure: &mut Figure, nodes: &[NodeId], diagnostics: &mut Vec<Diagnosti
     let mut labels = Vec::new();
     for &node in nodes {
         labels.extend(figure.name(node).cloned());
-        figure.nodes[node].name = Some(figure.labels.len());
-        figure.labels.push(Label::new(&drawn[node].id, drawn[node].span));
+        let id = figure.add_label(Label::new(&drawn[node].id, drawn[node].span));
+        figure.nodes[node].name = Some(id);
     }
     let names: Keys =
-        (0..drawn.len()).filter_map(|node| Some(figure.name(node)?.key.clone())).collect();
-    for (&node, label) in nodes.iter().zip(labels).filter(|(_, label)| names.contains(&label.key)) {
+        (0..drawn.len()).filter_map(|node| Some(figure.name(node)?.key.to_string())).collect();
+    for (&node, label) in nodes.iter().zip(labels).filter(|(_, label)| names.contains(&*label.key))
+    {
         let (id, label) = (quoted(&drawn[node].id), quoted(&label.text));
         let message =
             format!("the box {id} goes by its id, but shows {label}, which is another box's name");

@@ -1,6 +1,6 @@
 //! What comparing one spec came to.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::automata::{Checksum, Graph};
 use crate::base::Diagnostic;
@@ -55,9 +55,9 @@ pub struct Checked {
     /// `None` for a grammar.
     pub reading: Option<Reading>,
     /// `None` if the encoding could not be compared.
-    pub canonical: Option<(Rc<Graph>, Checksum)>,
+    pub canonical: Option<(Arc<Graph>, Checksum)>,
     /// What the graph was made from, which leads back to states and places in the source.
-    pub machine: Option<(Rc<Machine>, Rc<Keying>)>,
+    pub machine: Option<(Arc<Machine>, Arc<Keying>)>,
     /// Whether it was found to differ from the authority.
     pub stale: bool,
 }

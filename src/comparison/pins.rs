@@ -31,12 +31,7 @@ pub fn check(outcome: &Outcome) -> Vec<Diagnostic> {
                 }
             }
         };
-        Some(match checksum {
-            Some(checksum) => {
-                error.help(format!("the checksum is {checksum}; `triglot sync` pins it"))
-            }
-            None => error,
-        })
+        Some(error)
     });
     faults.collect()
 }

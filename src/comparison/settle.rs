@@ -1,6 +1,6 @@
 //! Chooses each drawing's reading and the grammar's level of detail, and makes the machines.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::member::Member;
 use super::twins::Twins;
@@ -24,8 +24,8 @@ pub struct Cast<'a> {
 pub struct Settled {
     pub reading: Option<Reading>,
     pub view: Option<View>,
-    pub machine: Rc<Machine>,
-    pub graph: Rc<Graph>,
+    pub machine: Arc<Machine>,
+    pub graph: Arc<Graph>,
 }
 
 /// A spec that is ready to be compared.
@@ -83,8 +83,9 @@ impl<'a> Cast<'a> {
             .map(|(at, &choice)| self.machine(at, choice, &level, &known));
         let made = made.collect::<Result<Vec<_>, _>>()?;
         let keying = Keying::of(made.iter().map(|(_, machine)| &**machine));
+        let leading = self.graph(self.authority, &leader, None, &keying)?;
         let members = made.into_iter().enumerate().map(|(at, (view, machine))| {
-            let graph = self.graph(at, &machine, &keying)?;
+            let graph = self.graph(at, &machine, Some(&leading), &keying)?;
             Ok(Settled { reading: choices[at].map(|choice| choice.reading), view, machine, graph })
         });
         Ok(Settlement { members: members.collect::<Result<_, _>>()?, level, keying })
@@ -153,7 +154,7 @@ impl<'a> Cast<'a> {
         let mut labels: Keys = figure.arrow_labels().flat_map(|(label, _)| label.keys()).collect();
         labels.retain(|key| known.contains(key));
         for name in (0..figure.nodes.len()).filter_map(|node| figure.name(node)) {
-            labels.remove(&name.key);
+            labels.remove(&*name.key);
         }
         !labels.is_empty()
     }
@@ -172,8 +173,8 @@ impl<'a> Cast<'a> {
         let keys = machine.keys();
         if keys == known {
             let keying = Keying::of([&*leader, &*machine]);
-            let (left, right) =
-                (self.graph(self.authority, &leader, &keying)?, self.graph(at, &machine, &keying)?);
+            let left = self.graph(self.authority, &leader, None, &keying)?;
+            let right = self.graph(at, &machine, Some(&left), &keying)?;
             if difference(&left, &right).is_none() {
                 return Ok(None);
             }
@@ -204,7 +205,7 @@ impl<'a> Cast<'a> {
         choice: Option<Choice>,
         level: &Level,
         known: &Keys,
-    ) -> Result<(Option<View>, Rc<Machine>), Failure> {
+    ) -> Result<(Option<View>, Arc<Machine>), Failure> {
         let member = &self.members[at];
         let view = member.figure().zip(choice).map(|(figure, Choice { reading, bare })| {
             if bare {
@@ -222,7 +223,13 @@ impl<'a> Cast<'a> {
         Ok((view, machine.map_err(|error| Failure(at, error))?))
     }
 
-    fn graph(&self, at: usize, machine: &Machine, keying: &Keying) -> Result<Rc<Graph>, Failure> {
-        machine.graph(keying, self.limits).map_err(|error| Failure(at, error))
+    fn graph(
+        &self,
+        at: usize,
+        machine: &Machine,
+        expected: Option<&Arc<Graph>>,
+        keying: &Keying,
+    ) -> Result<Arc<Graph>, Failure> {
+        machine.graph_expecting(expected, keying, self.limits).map_err(|error| Failure(at, error))
     }
 }

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::member::Member;
 use crate::base::wording::quoted;
-use crate::base::{Code, Diagnostic};
+use crate::base::{Code, Diagnostic, Span, Text};
 use crate::meaning::{Arrow, Figure, Label, Node, Role};
 use crate::models::Notation;
 use crate::models::drawing::{Kind, NodeId};
@@ -29,7 +29,9 @@ impl Twins {
 }
 
 pub fn box_names<'f>(figure: &'f Figure) -> FxHashSet<&'f str> {
-    (0..figure.nodes.len()).filter_map(|node| Some(&*figure.twin_name(node)?.key)).collect()
+    let mut names = FxHashSet::with_capacity_and_hasher(figure.nodes.len(), Default::default());
+    names.extend((0..figure.nodes.len()).filter_map(|node| Some(&*figure.twin_name(node)?.key)));
+    names
 }
 
 pub fn find(members: &[Member]) -> Vec<Twins> {
@@ -63,22 +65,29 @@ pub fn find(members: &[Member]) -> Vec<Twins> {
 
 /// Gives each table or text diagram that marks no start, or no end, the markers of a twin.
 pub fn borrow_markers(members: &mut [Member], twins: &[Twins], diagnostics: &mut Vec<Diagnostic>) {
+    if twins.is_empty() || !members.iter().filter_map(Member::figure).any(may_borrow) {
+        return;
+    }
     for kind in [Kind::Start, Kind::End] {
         let marks: Vec<_> =
             members.iter().map(|m| m.figure().map(|figure| marks(figure, kind))).collect();
         for (at, member) in members.iter_mut().enumerate() {
             let Subject::Drawing(figure) = &mut member.subject else { continue };
-            let may_borrow = matches!(figure.notation, Notation::Ascii | Notation::Table)
-                && !has_terminus(figure, kind);
+            let may_borrow = may_borrow(figure) && !has_terminus(figure, kind);
             let mut lenders = twins.iter().filter_map(|twins| marks[twins.other(at)?].as_ref());
             let lent = lenders.find(|marks| !marks.is_empty());
             if let Some(lent) =
                 lent.filter(|_| may_borrow && marks[at].as_ref().is_some_and(Vec::is_empty))
             {
                 adopt(figure, kind, lent, diagnostics);
+                member.amended = true;
             }
         }
     }
+}
+
+fn may_borrow(figure: &Figure) -> bool {
+    matches!(figure.notation, Notation::Ascii | Notation::Table)
 }
 
 /// Whether a `start` or an `end` box says what a marker of this kind would.
@@ -90,8 +99,8 @@ fn has_terminus(figure: &Figure, kind: Kind) -> bool {
 
 /// A box that a drawing marks as a start or an end.
 struct Mark {
-    name: Option<String>,
-    label: Option<(Label, crate::base::Span)>,
+    name: Option<Text>,
+    label: Option<(Label, Span)>,
 }
 
 fn marks(figure: &Figure, kind: Kind) -> Vec<Mark> {
@@ -105,7 +114,7 @@ fn marks(figure: &Figure, kind: Kind) -> Vec<Mark> {
         node.kind == kind
             && node.parent.is_none_or(|outer| figure.nodes[outer].kind == Kind::Subgraph)
     };
-    let drawn = figure.arrows.iter().filter_map(|arrow| {
+    let drawn = figure.arrows().filter_map(|arrow| {
         let (marker, node) = if starting { (arrow.from, arrow.to) } else { (arrow.to, arrow.from) };
         is_marker(marker)
             .then(|| mark(node, figure.label(arrow).map(|label| (label.clone(), arrow.span))))
@@ -145,10 +154,9 @@ fn adopt(figure: &mut Figure, kind: Kind, marks: &[Mark], diagnostics: &mut Vec<
                     .at(span, "")
                     .at(*lent_at, "only this drawing has the label, so nothing verifies it"),
             );
-            figure.labels.push(label.clone());
-            figure.labels.len() - 1
+            figure.add_label(label.clone())
         });
         let (from, to) = if kind == Kind::Start { (marker, node) } else { (node, marker) };
-        figure.arrows.push(Arrow { from, to, label, span });
+        figure.add_arrow(Arrow { from, to, label, span });
     }
 }

@@ -46,9 +46,9 @@ pub fn routes<'a>(
         let mut pending = vec![(place, None, None)];
         while let Some((place, label, span)) = pending.pop() {
             steps += next[place as usize].len();
-            limits.check(Limit::Arrows, steps, span.unwrap_or(from.meaning.span))?;
+            limits.check(Limit::Arrows, steps, span.unwrap_or(from.span))?;
             for &(to, arrow) in &next[place as usize] {
-                let arrow = arrow.map(|arrow| &figure.arrows[arrow as usize]);
+                let arrow = arrow.map(|arrow| figure.arrow(arrow as usize));
                 let own =
                     arrow.and_then(|arrow| figure.label(arrow)).filter(|own| !own.is_hidden());
                 let span =
@@ -193,8 +193,8 @@ impl<'a> Routes<'a> {
                     )
                     .help(format!(
                         "rename one, or add `triglot: alias \"{}\" = {}` to {}",
-                        other.name.text.replace('\n', " "),
-                        own.name.text.replace('\n', " "),
+                        other.name.text.replace("\n", " "),
+                        own.name.text.replace("\n", " "),
                         self.titles[1]
                     )),
             });

@@ -1,20 +1,29 @@
 //! Runs the steps of the comparison on one spec.
 
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::grammars::{self, Party, Scope};
 use super::member::Member;
 use super::outcome::{Checked, Findings, Outcome, Verdict};
 use super::settle::{Cast, Failure};
 use super::{behaviour, cautions, names, naming, pins, state_rules, twins};
-use crate::base::{Code, Diagnostic, Severity, wording};
+use crate::base::{Code, Diagnostic, Severity};
 use crate::language::Language;
 use crate::meaning::{Detail, Level};
 use crate::specs::{EncodingId, Project, Spec, Subjects};
 
 /// `detail` applies to a grammar that is the only member.
 pub fn verify(subjects: &Subjects, spec: &Spec, detail: &Detail) -> Outcome {
+    examine(subjects, spec, detail).0
+}
+
+/// As [`verify`], and also gives the members that were compared.
+pub fn examine<'a>(
+    subjects: &Subjects<'a>,
+    spec: &Spec,
+    detail: &Detail,
+) -> (Outcome, Vec<Member<'a>>) {
     let project = subjects.project;
     let mut findings = Findings::default();
     let mut members = gather(subjects, spec, &mut findings.diagnostics);
@@ -44,8 +53,7 @@ pub fn verify(subjects: &Subjects, spec: &Spec, detail: &Detail) -> Outcome {
             twins: &pairs,
             limits: &project.limits,
         };
-        let Err(Failure(at, error)) = compare(project, &cast, detail, &mut outcome, &mut findings)
-        else {
+        let Err(Failure(at, error)) = compare(&cast, detail, &mut outcome, &mut findings) else {
             break;
         };
         findings.diagnostics.push(error);
@@ -73,11 +81,10 @@ pub fn verify(subjects: &Subjects, spec: &Spec, detail: &Detail) -> Outcome {
     diagnostics.extend(pins::check(&outcome));
     diagnostics.sort_by_key(|found| std::cmp::Reverse(found.severity));
     outcome.diagnostics = diagnostics;
-    outcome
+    (outcome, members)
 }
 
 fn compare(
-    project: &Project,
     cast: &Cast,
     detail: &Detail,
     outcome: &mut Outcome,
@@ -90,10 +97,9 @@ fn compare(
             findings.diagnostics.push(refusal);
         }
     }
-    offer_sync(project, cast, &outcome.encodings, &mut findings.diagnostics);
     findings.diagnostics.extend(cautions::of_spec(cast, &settlement));
 
-    let keying = Rc::new(settlement.keying);
+    let keying = Arc::new(settlement.keying);
     let first = graphs[0].checksum();
     for (at, graph) in graphs.iter().enumerate() {
         let checksum = if *graph == graphs[0] { first.clone() } else { graph.checksum() };
@@ -246,30 +252,6 @@ fn name(project: &Project, spec: &Spec, members: &[Member]) -> String {
         .or_else(stem)
         .unwrap_or("spec")
         .to_owned()
-}
-
-fn offer_sync(
-    project: &Project,
-    cast: &Cast,
-    encodings: &[Checked],
-    diagnostics: &mut [Diagnostic],
-) {
-    let authority = &cast.members[cast.authority];
-    let Some(error) = diagnostics.iter_mut().find(|found| found.code == Code::Mismatch) else {
-        return;
-    };
-    if authority.subject.rules().is_some() || authority.encoding.directives().authority.is_some() {
-        let mut files: Vec<_> = encodings
-            .iter()
-            .map(|checked| project.name(project.encodings[checked.id].span()))
-            .collect();
-        files.dedup();
-        error.help.push(format!(
-            "if {} is right, `triglot sync {}` rewrites the rest from it",
-            authority.title,
-            wording::shell_words(files)
-        ));
-    }
 }
 
 /// Whether an `allow` in the block that a lint points at silences it. No difference can be allowed.

@@ -1,7 +1,7 @@
 //! Writes one encoding in another notation, and proves that nothing was lost.
 
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::Target;
 use super::translate::Translator;
@@ -56,8 +56,7 @@ pub fn convert(
             (machine, Model::Drawing(drawing), Some(reading))
         }
         Subject::Drawing(figure) => {
-            let reading =
-                encoding.directives().read.map_or(figure.own_reading(), |(reading, _)| reading);
+            let reading = figure.reading();
             let machine = translator.machine(&figure, reading)?;
             let (model, reading) = if request.target.is_grammar() {
                 let stem = Path::new(project.name(span)).file_stem().and_then(|stem| stem.to_str());
@@ -150,7 +149,7 @@ fn compare(
 ) -> Result<(), Diagnostic> {
     let (limits, notation) = (&copy.limits, copy.encodings[0].notation);
     let same = |ours: &Machine, theirs: &Machine| {
-        let graph = |machine: &Machine| -> Result<Rc<Graph>, _> {
+        let graph = |machine: &Machine| -> Result<Arc<Graph>, _> {
             machine.graph(&Keying::of([machine]), limits)
         };
         let Some(found) = witness(&*graph(ours)?, &*graph(theirs)?, Ends::Compared) else {
@@ -209,7 +208,7 @@ fn left_out(figure: &Figure, machine: &Machine, model: &Model) -> Option<Diagnos
             .map(|node| node.span)
             .collect::<Vec<_>>()
     };
-    let arrow = machine.unreached.first().map(|&arrow| figure.arrows[arrow].span);
+    let arrow = machine.unreached.first().map(|&arrow| figure.arrow(arrow).span);
     match (model, arrow, groups(figure.drawing).first()) {
         (Model::Grammar(_), Some(arrow), _) => {
             let message = format!(

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::Target;
 use super::draw::Canvas;
 use super::fold::label_for;
-use crate::base::Span;
+use crate::base::{Span, Text};
 use crate::meaning::{Figure, Flow, Keys, Label, Role};
 use crate::models::drawing::{Arrow, Kind, Node, NodeId};
 use crate::models::{Drawing, Notation, Reading, key, label};
@@ -29,8 +29,7 @@ pub fn unchanged(figure: &Figure, reading: Reading, target: Target) -> Option<Dr
     (fits && plain && drawn.iter().enumerate().all(as_drawn)).then(|| Drawing {
         nodes: (0..drawn.len()).map(|id| node(figure, id, reading)).collect(),
         arrows: figure
-            .arrows
-            .iter()
+            .arrows()
             .map(|a| Arrow::new(a.from, a.to, text(figure.label(a)), a.span))
             .collect(),
         script: None,
@@ -59,7 +58,7 @@ pub fn flatten(
         .links
         .iter()
         .map(|link| {
-            let label = link.arrow.and_then(|arrow| figure.label(&figure.arrows[arrow as usize]));
+            let label = link.arrow.and_then(|arrow| figure.label(figure.arrow(arrow as usize)));
             Some(Link { from: link.from as usize, to: link.to as usize, label: text(label) })
         })
         .collect();
@@ -187,7 +186,7 @@ fn node(figure: &Figure, id: usize, reading: Reading) -> Node {
     let name = figure.name(id).filter(|name| !name.is_hidden() || reading != Reading::Arrows);
     let name = name.map(|name| text(Some(name)));
     if let Some(name) = name.filter(|name| *name != label::title(&node.label, &node.body).name) {
-        (node.label, node.body) = (name, String::new());
+        (node.label, node.body) = (name.into(), Text::new());
     }
     node
 }
@@ -195,8 +194,11 @@ fn node(figure: &Figure, id: usize, reading: Reading) -> Node {
 /// A label with its directives applied.
 fn text(label: Option<&Label>) -> String {
     let Some(label) = label.filter(|label| !label.is_hidden()) else { return String::new() };
-    let as_written = label::meaning(&label.text, label.meaning.span) == label.meaning;
-    (!as_written).then(|| label_for(&label.meaning)).flatten().unwrap_or_else(|| label.text.clone())
+    let as_written = label::meaning(&label.text, label.span) == *label.meaning();
+    (!as_written)
+        .then(|| label_for(label.meaning()))
+        .flatten()
+        .unwrap_or_else(|| label.text.to_string())
 }
 
 /// The boxes that share a name, and with `junctions` those that have none, by the key of that name.
@@ -221,7 +223,7 @@ pub fn name_apart(drawing: &mut Drawing, sets: &[Vec<NodeId>]) {
         let base = if shared.is_empty() { "junction" } else { &shared };
         let names = (1..).map(|number| format!("{base} ({number})"));
         for (&id, name) in ids.iter().zip(names.filter(|name| taken.insert(key(name)))) {
-            drawing.nodes[id].label = name;
+            drawing.nodes[id].label = name.into();
         }
     }
 }

@@ -23,7 +23,7 @@ fn whole_text(node: &Node) -> String {
 
 fn id_of(old: &Figure, node: NodeId) -> String {
     if old.notation == Notation::Mermaid {
-        old.drawing.nodes[node].id.clone()
+        old.drawing.nodes[node].id.to_string()
     } else {
         String::new()
     }
@@ -47,11 +47,11 @@ pub fn states(chart: &Chart, old: &Figure) -> Chart {
     let mut leaving: FxHashMap<NodeId, Vec<&Arrow>> = FxHashMap::default();
     drawn.arrows.iter().for_each(|arrow| leaving.entry(arrow.from).or_default().push(arrow));
     let labels: FxHashMap<_, _> =
-        old.arrows.iter().filter_map(|arrow| Some((arrow.span, old.label(arrow)?))).collect();
+        old.arrows().filter_map(|arrow| Some((arrow.span, old.label(arrow)?))).collect();
     let is_same = |arrow: &&&Arrow, new: &str| {
         labels.get(&arrow.span).is_some_and(|label| says(label, &arrow.label, new))
     };
-    let boxes = || (0..drawn.nodes.len()).filter_map(|node| Some((&old.name(node)?.key, node)));
+    let boxes = || (0..drawn.nodes.len()).filter_map(|node| Some((&*old.name(node)?.key, node)));
     let by_name: FxHashMap<_, _> = boxes().collect();
     let rules: Keys =
         chart.states.iter().filter_map(|stop| stop.name.as_deref().map(key)).collect();
@@ -60,9 +60,9 @@ pub fn states(chart: &Chart, old: &Figure) -> Chart {
     let (mut of_box, mut of_state) = (FxHashMap::default(), FxHashMap::default());
     let mut number = |state: usize, followed: Option<NodeId>, followers: &mut Vec<Follower>| {
         let guide = match &chart.states[state].name {
-            Some(name) => by_name.get(&key(name)).copied(),
+            Some(name) => by_name.get(&*key(name)).copied(),
             None => followed
-                .filter(|&node| old.name(node).is_some_and(|name| !rules.contains(&name.key))),
+                .filter(|&node| old.name(node).is_some_and(|name| !rules.contains(&*name.key))),
         };
         let node = guide
             .filter(|node| of_box.get(node).is_none_or(|&at: &usize| followers[at].state == state));
@@ -99,9 +99,9 @@ pub fn states(chart: &Chart, old: &Figure) -> Chart {
                     .iter()
                     .find(|arrow| is_same(&arrow, new) && !arrow.label.contains(['[', '/']))
             };
-            let label = arrow.copied().or_else(elsewhere).map_or(new, |arrow| &arrow.label);
+            let label = arrow.copied().or_else(elsewhere).map_or(&**new, |arrow| &arrow.label);
             let rank = arrow.map_or(u32::MAX, |arrow| arrow.span.start);
-            steps.push((rank, label.clone(), *to, arrow.map(|arrow| arrow.to)));
+            steps.push((rank, label.to_owned(), *to, arrow.map(|arrow| arrow.to)));
         }
         // Old arrows keep their order, and claim their states before new ones do.
         steps.sort_by_key(|&(rank, ..)| rank);
@@ -126,7 +126,7 @@ pub fn boxes(drawing: &mut Drawing, old: &Figure) {
     let mut free: FxHashMap<String, Vec<NodeId>> = FxHashMap::default();
     for node in (0..old.drawing.nodes.len()).rev() {
         let Some(name) = old.name(node).filter(|name| !name.is_hidden()) else { continue };
-        for text in [&name.text, &whole_text(&old.drawing.nodes[node])] {
+        for text in [&*name.text, &whole_text(&old.drawing.nodes[node])] {
             free.entry(plain_key(text)).or_default().push(node);
         }
     }
@@ -134,7 +134,7 @@ pub fn boxes(drawing: &mut Drawing, old: &Figure) {
     for node in drawing.nodes.iter_mut().filter(|node| !node.label.is_empty()) {
         let namesakes = free.get(&plain_key(&whole_text(node))).map_or(&[][..], Vec::as_slice);
         let unused = namesakes.iter().rev().copied().find(|&old| used.insert(old));
-        node.id = unused.map(|unused| id_of(old, unused)).unwrap_or_default();
+        node.id = unused.map(|unused| id_of(old, unused)).unwrap_or_default().into();
         if let Some(was) = unused.or(namesakes.last().copied()).map(|was| &old.drawing.nodes[was]) {
             (node.label, node.body) = (was.label.clone(), was.body.clone());
         }
@@ -145,7 +145,7 @@ pub fn boxes(drawing: &mut Drawing, old: &Figure) {
 /// so that the `hide` directives still have something to hide.
 pub fn hidden(drawing: &mut Drawing, old: &Figure) {
     let drawn = old.drawing;
-    for arrow in old.arrows.iter().filter(|arrow| arrow.from.max(arrow.to) < drawn.nodes.len()) {
+    for arrow in old.arrows().filter(|arrow| arrow.from.max(arrow.to) < drawn.nodes.len()) {
         let (source, target) = (&drawn.nodes[arrow.from], &drawn.nodes[arrow.to]);
         let is = |node: &Node, was: &Node| {
             node.label == was.label && (node.kind == was.kind || !was.label.is_empty())
@@ -158,8 +158,11 @@ pub fn hidden(drawing: &mut Drawing, old: &Figure) {
         }
         let is_hidden = old.name(arrow.to).is_some_and(Label::is_hidden);
         if is_hidden && !drawing.nodes.iter().any(|node| is(node, target)) {
-            let hidden =
-                drawing.add(Node { id: id_of(old, arrow.to), parent: None, ..target.clone() });
+            let hidden = drawing.add(Node {
+                id: id_of(old, arrow.to).into(),
+                parent: None,
+                ..target.clone()
+            });
             drawing
                 .arrows
                 .iter_mut()

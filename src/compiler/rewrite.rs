@@ -87,8 +87,7 @@ pub fn rewrite(
             Model::Drawing(translator.draw_rules(*rules, &outcome.level, old)?.0)
         }
         Subject::Drawing(figure) => {
-            let read = project.encodings[authority].directives().read;
-            let reading = read.map_or(figure.own_reading(), |(reading, _)| reading);
+            let reading = figure.reading();
             if style.target.is_grammar() {
                 let old = encoding.grammar().zip(stale.as_ref().and_then(Subject::rules));
                 Model::Grammar(regrammar(&translator, &figure, reading, old, outcome)?)

@@ -56,12 +56,7 @@ pub fn sync(project: &mut Project, options: &SyncOptions) -> (Vec<Rewrite>, Vec<
                 && !(outcome.verdict == Verdict::Equivalent
                     && matches!(found.code, Code::BadPin | Code::StalePin))
         };
-        diagnostics.extend(outcome.diagnostics.iter().filter(|found| is_open(found)).cloned().map(
-            |mut found| {
-                found.help.retain(|help| !help.contains("triglot sync"));
-                found
-            },
-        ));
+        diagnostics.extend(outcome.diagnostics.iter().filter(|found| is_open(found)).cloned());
         for done in replaced {
             diagnostics.extend(edits.block(project, &done).err());
         }

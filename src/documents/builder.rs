@@ -161,12 +161,14 @@ impl<'a> Builder<'a> {
         let in_blocks = self.document.blocks.iter().flat_map(|block| &block.comment_lines);
         self.not_prose.extend(in_blocks.map(|line| line.range()));
         self.not_prose.sort_by_key(|range| range.start);
-        let mut hidden = self.not_prose.iter().peekable();
-        let shown = prose.text().char_indices().map(|(at, c)| at..at + c.len_utf8()).filter(|c| {
-            let at = prose.span(c.start..c.start).start as usize;
-            while hidden.next_if(|range| range.end <= at).is_some() {}
-            hidden.peek().is_none_or(|range| range.start > at)
-        });
+        let mut shown = Vec::new();
+        let mut from = 0;
+        for hidden in &self.not_prose {
+            let [start, end] = [hidden.start, hidden.end].map(|offset| prose.offset_of(offset));
+            shown.extend((from < start).then_some(from..start));
+            from = from.max(end);
+        }
+        shown.push(from..prose.text().len());
         for pin in pin::scan(&prose.select(shown)) {
             let section = self.section_at(pin.span().start as usize);
             self.document.pins.push((section, pin));

@@ -7,13 +7,14 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use super::builder::Builder;
 use super::slot::{self, Enclosure};
 use super::{Document, Slot};
-use crate::base::{Excerpt, SourceId};
+use crate::base::{Excerpt, Source, SourceId};
 
-pub fn read(source: SourceId, text: &str) -> Document {
-    let mut builder = Builder::new(source, text);
+pub fn read(id: SourceId, source: &Source) -> Document {
+    let text = source.text();
+    let mut builder = Builder::new(id, text);
     // Markdown takes a no-break space for a letter, so one that a paste left would undo a fence or
     // a table. The parser therefore sees the cleaned text, and its offsets are mapped back.
-    let clean = Excerpt::whole(source, text);
+    let clean = Excerpt::of(id, source);
     let options = Options::ENABLE_TABLES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
     let events = Parser::new_ext(clean.text(), options).into_offset_iter();
     let mut events = events.map(|(event, range)| (event, clean.span(range.clone()).range(), range));

@@ -23,7 +23,7 @@ pub use outline::{Outline, SectionId};
 pub use pin::Pin;
 pub use slot::Slot;
 
-use crate::base::{Diagnostic, Excerpt, Limits, SourceId, Span};
+use crate::base::{Diagnostic, Excerpt, Limits, Source, SourceId, Span};
 
 #[derive(Debug, Default)]
 pub struct Document {
@@ -36,20 +36,22 @@ pub struct Document {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-pub fn read(source: SourceId, text: &str, format: Format, limits: &Limits) -> Document {
-    let (text, notation) = match format {
-        Format::Markdown => return markdown::read(source, text),
-        Format::AsciiDoc => return asciidoc::read(source, text),
-        Format::ReStructuredText => return rst::read(source, text),
-        Format::Xml if xml::is_rfc(text) => return xml::read(source, text, limits),
-        Format::Text if plain::is_document(text) => return plain::read(source, text),
-        Format::Encoding(notation) => (text, Some(notation)),
-        Format::Text => (text, None),
-        Format::Xml => ("", None),
+pub fn read(id: SourceId, source: &Source, format: Format, limits: &Limits) -> Document {
+    let text = source.text();
+    let (content, notation) = match format {
+        Format::Markdown => return markdown::read(id, source),
+        Format::AsciiDoc => return asciidoc::read(id, text),
+        Format::ReStructuredText => return rst::read(id, text),
+        Format::Xml if xml::is_rfc(text) => return xml::read(id, text, limits),
+        Format::Text if plain::is_document(text) => return plain::read(id, text),
+        Format::Encoding(notation) => (Excerpt::of(id, source), Some(notation)),
+        Format::Text => (Excerpt::of(id, source), None),
+        Format::Xml => (Excerpt::at(id, 0), None),
     };
-    let slot = Slot::new(Span::new(source, 0..text.len()), "", slot::Enclosure::Open);
-    let opening = Span::new(source, 0..0);
-    let mut block = Block::new(Excerpt::whole(source, text), notation, opening, Outline::ROOT);
+    let length = if format == Format::Xml { 0 } else { text.len() };
+    let slot = Slot::new(Span::new(id, 0..length), "", slot::Enclosure::Open);
+    let opening = Span::new(id, 0..0);
+    let mut block = Block::new(content, notation, opening, Outline::ROOT);
     block.slot = Some(slot);
     block.is_file = true;
     Document { blocks: vec![block], ..Document::default() }

@@ -3,7 +3,7 @@ use crate::base::Code;
 use crate::models::{Notation, Reading};
 
 fn markdown(text: &str) -> Document {
-    read(SourceId::default(), text, Format::Markdown, &Limits::default())
+    read(SourceId::default(), &Source::new("", text), Format::Markdown, &Limits::default())
 }
 
 fn pinned(text: &str) -> Vec<&str> {
@@ -88,7 +88,12 @@ fn a_pin_in_a_comment_belongs_to_its_block() {
 }
 
 fn document(format: &str, text: &str) -> Document {
-    read(SourceId::default(), text, Format::named(format).unwrap(), &Limits::default())
+    read(
+        SourceId::default(),
+        &Source::new("", text),
+        Format::named(format).unwrap(),
+        &Limits::default(),
+    )
 }
 
 /// Each block's notation, section title and text.

@@ -50,7 +50,7 @@ pub fn drawings(
             let kind = if form == 0 { Kind::Decision } else { Kind::Box };
             let mut node = Node::new("", kind, label, Span::default());
             if form == 1 && !label.is_empty() {
-                node.body = body.to_owned();
+                node.body = body.into();
             }
             drawing.add(node);
         }

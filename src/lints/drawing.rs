@@ -1,6 +1,8 @@
 //! The rules for drawings.
 
-use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::at_each;
 use crate::automata::State;
@@ -21,19 +23,27 @@ const ERROR_WORDS: [&str; 5] = ["error", "fail", "exception", "timeout", "timedo
 /// Where the runs of a drawing can go, whatever their symbols.
 pub struct Paths<'a> {
     figure: &'a Figure<'a>,
-    machine: Machine,
+    machine: Arc<Machine>,
     /// Whether some run gets to each node.
     reached: Vec<bool>,
 }
 
 impl<'a> Paths<'a> {
-    /// `span` is where a refusal points.
-    pub fn new(figure: &'a Figure, limits: &Limits, span: Span) -> Result<Self, Diagnostic> {
-        let mut view = View::alone(figure, figure.own_reading());
-        view.boxes.fill(Show::Silent);
-        view.labels = Labels::None;
-        let machine = Machine::of_figure(figure, &view, None, limits, span)?;
-        let reached = nodes_of(figure, &machine, &machine.nfa.reachable());
+    /// `machine` has the figure's paths, if one was at hand. `span` is where a refusal points.
+    pub fn new(
+        figure: &'a Figure,
+        machine: Option<Arc<Machine>>,
+        limits: &Limits,
+        span: Span,
+    ) -> Result<Self, Diagnostic> {
+        let silent = || {
+            let mut view = View::alone(figure, figure.own_reading());
+            view.boxes.fill(Show::Silent);
+            view.labels = Labels::None;
+            Machine::of_figure(figure, &view, None, limits, span).map(Arc::new)
+        };
+        let machine = machine.map_or_else(silent, Ok)?;
+        let reached = nodes_of(figure, &machine, &machine.reached);
         Ok(Self { figure, machine, reached })
     }
 
@@ -46,8 +56,9 @@ impl<'a> Paths<'a> {
     pub fn isolated(&self) -> Option<Diagnostic> {
         let figure = self.figure;
         figure.nodes.iter().find(|node| node.kind == Kind::Start)?;
+        self.reached.iter().find(|&&reached| !reached)?;
         let mut connected = self.reached.clone();
-        for arrow in &figure.arrows {
+        for arrow in figure.arrows() {
             connected[arrow.to] = true;
             connected[arrow.from] |= counts(figure, arrow);
         }
@@ -60,16 +71,7 @@ impl<'a> Paths<'a> {
     /// Nothing, if no run ends: such a machine is meant to go on for ever.
     pub fn endless(&self) -> Option<Diagnostic> {
         let nfa = &self.machine.nfa;
-        let mut before = vec![Vec::new(); nfa.states()];
-        for state in 0..nfa.states() as State {
-            nfa.edges(state).iter().for_each(|edge| before[edge.to as usize].push(state));
-        }
-        let mut ending = nfa.ends.clone();
-        let mut pending: Vec<_> = (0..nfa.states()).filter(|&state| ending[state]).collect();
-        while let Some(state) = pending.pop() {
-            let sources = before[state].iter().map(|&source| source as usize);
-            pending.extend(sources.filter(|&source| !std::mem::replace(&mut ending[source], true)));
-        }
+        let ending = nfa.ending();
         nfa.starts.iter().find(|&&start| ending[start as usize])?;
         let ending = nodes_of(self.figure, &self.machine, &ending);
         let trapped = boxes(self.figure).filter(|&id| self.reached[id] && !ending[id]);
@@ -137,14 +139,14 @@ fn about(
 }
 
 /// Whether an arrow says more than where runs start or end.
-fn counts(figure: &Figure, arrow: &Arrow) -> bool {
+fn counts(figure: &Figure, arrow: Arrow) -> bool {
     let is_marker = |node: NodeId| matches!(figure.nodes[node].kind, Kind::Start | Kind::End);
     arrow.label.is_some() || !(is_marker(arrow.from) || is_marker(arrow.to))
 }
 
 pub fn unreachable(figure: &Figure, machine: &Machine, severity: Severity) -> Option<Diagnostic> {
-    let arrows = machine.unreached.iter().map(|&arrow| &figure.arrows[arrow]);
-    let lost: Vec<_> = arrows.filter(|arrow| counts(figure, arrow)).collect();
+    let arrows = machine.unreached.iter().map(|&arrow| figure.arrow(arrow));
+    let lost: Vec<_> = arrows.filter(|&arrow| counts(figure, arrow)).collect();
     let message = match lost.len() {
         0 => return None,
         1 => "no run reaches this arrow, so nothing verifies it".to_owned(),
@@ -195,13 +197,13 @@ pub fn two_ways(figure: &Figure, text: &Excerpt) -> Vec<Diagnostic> {
     let target = |id: NodeId| figure.name(id).map(|name| &name.key).ok_or(id);
     let mut firsts = FxHashMap::default();
     let mut found = Vec::new();
-    for arrow in figure.drawing.arrows.iter().filter(|a| !a.label.is_empty() && chooses(a.from)) {
-        let entry = firsts.entry((arrow.from, key(&arrow.label))).or_insert(Some(arrow));
-        let Some(first) = entry.take_if(|first| target(first.to) != target(arrow.to)) else {
-            continue;
-        };
+    for (index, spelling) in repeated_labels(figure) {
+        let arrow = figure.arrow(index);
+        let entry = firsts.entry((arrow.from, spelling)).or_insert(Some(arrow));
+        let diverges = |first: &mut Arrow| target(first.to) != target(arrow.to);
+        let Some(first) = entry.take_if(diverges).filter(|_| chooses(arrow.from)) else { continue };
         let [label, from, to, other] = [
-            &arrow.label,
+            figure.written(index),
             called(figure, arrow.from),
             called(figure, arrow.to),
             called(figure, first.to),
@@ -217,24 +219,50 @@ pub fn two_ways(figure: &Figure, text: &Excerpt) -> Vec<Diagnostic> {
     found
 }
 
+/// The labelled arrows of each node that may have one label twice. Each comes with a number that
+/// stands for the key of its label as written.
+fn repeated_labels(figure: &Figure) -> Vec<(usize, usize)> {
+    let mut of_key = FxHashMap::default();
+    let mut of_label = FxHashMap::default();
+    let mut number = |(index, arrow): (usize, Arrow)| {
+        let number = *of_label.entry(arrow.label?).or_insert_with(|| {
+            let next = of_key.len();
+            *of_key.entry(key(figure.written(index))).or_insert(next)
+        });
+        Some((index, number))
+    };
+    // One word for each node sifts out most of them, far faster than a table of pairs would.
+    let mut seen = vec![0u64; figure.nodes.len()];
+    let mut suspects = FxHashSet::default();
+    for (index, number) in figure.arrows().enumerate().filter_map(&mut number) {
+        let (from, bit) = (figure.arrow(index).from, 1 << (number % 64));
+        if seen[from] & bit != 0 {
+            suspects.insert(from);
+        }
+        seen[from] |= bit;
+    }
+    let arrows = figure.arrows().enumerate().take_while(|_| !suspects.is_empty());
+    arrows.filter(|(_, arrow)| suspects.contains(&arrow.from)).filter_map(number).collect()
+}
+
 /// A diamond with one plain way out may be no more than a shape, or a place where ways meet. So a
 /// decision must ask a question, or have half of its answers, to lack one.
 pub fn unanswered(figure: &Figure) -> Vec<Diagnostic> {
     let decides =
         |id: &NodeId| figure.nodes[*id].role == Role::Decision && figure.nodes[*id].linked;
-    let mut exits: FxHashMap<NodeId, Vec<&Arrow>> = FxHashMap::default();
-    for arrow in figure.arrows.iter().filter(|arrow| decides(&arrow.from)) {
+    let mut exits: FxHashMap<NodeId, Vec<Arrow>> = FxHashMap::default();
+    for arrow in figure.arrows().filter(|arrow| decides(&arrow.from)) {
         exits.entry(arrow.from).or_default().push(arrow);
     }
-    let affirms = |arrow: &Arrow| {
+    let affirms = |arrow: Arrow| {
         let answer = figure.label(arrow).filter(|_| figure.is_answer(arrow));
         answer.map(|answer| answer.key.starts_with(['y', 't']))
     };
     let reports = (0..figure.nodes.len()).filter(decides).filter_map(|id| {
         let exits = exits.get(&id).map_or(&[][..], Vec::as_slice);
         let name = called(figure, id);
-        let lack = match exits.first().and_then(|first| affirms(first)) {
-            Some(yes) if exits.iter().all(|exit| affirms(exit) == Some(yes)) => {
+        let lack = match exits.first().and_then(|&first| affirms(first)) {
+            Some(yes) if exits.iter().all(|&exit| affirms(exit) == Some(yes)) => {
                 if yes {
                     "has a way out for yes, and none for no"
                 } else {
@@ -259,9 +287,13 @@ pub fn unanswered(figure: &Figure) -> Vec<Diagnostic> {
 pub fn mermaid_size(encoding: &Encoding) -> Option<Diagnostic> {
     let text = Some(&encoding.block.text).filter(|_| encoding.notation == Notation::Mermaid)?;
     // Mermaid takes comments out before it measures.
-    let lines =
-        text.text().split_inclusive('\n').filter(|line| !line.trim_start().starts_with("%%"));
-    let length: usize = lines.map(|line| line.encode_utf16().count()).sum();
+    let units = |text: &str| if text.is_ascii() { text.len() } else { text.encode_utf16().count() };
+    let mut length = units(text.text());
+    if text.text().contains("%%") {
+        let lines = text.text().split_inclusive('\n');
+        length -=
+            lines.filter(|line| line.trim_start().starts_with("%%")).map(units).sum::<usize>();
+    }
     let arrows = encoding.drawing().map_or(0, |drawing| drawing.arrows.len());
     let message = if length > MOST_TEXT {
         format!("this diagram has {length} characters, and Mermaid draws at most {MOST_TEXT}")

@@ -3,14 +3,15 @@
 //! A block is judged alone, but what stands beside it can excuse it: a grammar may use the rules of
 //! its document and the symbols of its spec's drawings, and a drawing may leave its markers to a twin.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::grammar::Names;
 use super::{Levels, drawing, grammar};
 use crate::base::Diagnostic;
-use crate::meaning::{Figure, Keys, Label, Rules};
+use crate::meaning::{Figure, Keys, Label, Machine, Rules};
 use crate::models::drawing::Kind;
 use crate::models::{Notation, key};
 use crate::specs::{EncodingId, Groups, Project, Subject, Subjects};
@@ -61,12 +62,12 @@ fn lenders(subjects: &Subjects, id: EncodingId) -> Vec<EncodingId> {
 pub struct Linter<'a> {
     subjects: &'a Subjects<'a>,
     /// For each file, the names in its grammars.
-    names: Vec<OnceCell<Names<'a>>>,
+    names: RefCell<FxHashMap<usize, Names<'a>>>,
 }
 
 impl<'a> Linter<'a> {
     pub fn new(subjects: &'a Subjects<'a>) -> Self {
-        Self { subjects, names: subjects.project.files.iter().map(|_| OnceCell::new()).collect() }
+        Self { subjects, names: RefCell::default() }
     }
 
     /// The warnings for one block that it does not `allow`, or why it has no meaning. `spec` holds
@@ -76,9 +77,20 @@ impl<'a> Linter<'a> {
         id: EncodingId,
         spec: &[EncodingId],
     ) -> Result<Vec<Diagnostic>, Diagnostic> {
-        let mut found = match self.subjects.get(id)? {
-            Subject::Grammar(rules) => self.grammar(id, &rules, spec),
-            Subject::Drawing(figure) => self.drawing(id, &figure, spec)?,
+        self.subject(id, &self.subjects.get(id)?, None, spec)
+    }
+
+    /// As [`Self::block`], for a caller who has its subject, and perhaps a machine with its paths.
+    pub fn subject(
+        &self,
+        id: EncodingId,
+        subject: &Subject,
+        machine: Option<Arc<Machine>>,
+        spec: &[EncodingId],
+    ) -> Result<Vec<Diagnostic>, Diagnostic> {
+        let mut found = match subject {
+            Subject::Grammar(rules) => self.grammar(id, rules, spec),
+            Subject::Drawing(figure) => self.drawing(id, figure, machine, spec)?,
         };
         found.extend(drawing::mermaid_size(&self.subjects.project.encodings[id]));
         found.retain(|found| !self.allows(id, found));
@@ -93,7 +105,8 @@ impl<'a> Linter<'a> {
         let project = self.subjects.project;
         let encoding = &project.encodings[id];
         let Some(written) = encoding.grammar() else { return Vec::new() };
-        let names = self.names[encoding.file].get_or_init(|| {
+        let mut names = self.names.borrow_mut();
+        let names = &*names.entry(encoding.file).or_insert_with(|| {
             let document = &project.encodings[project.files[encoding.file].encodings.clone()];
             Names::new(document.iter().filter_map(|encoding| encoding.grammar()))
         });
@@ -133,6 +146,7 @@ impl<'a> Linter<'a> {
         &self,
         id: EncodingId,
         figure: &Figure,
+        machine: Option<Arc<Machine>>,
         spec: &[EncodingId],
     ) -> Result<Vec<Diagnostic>, Diagnostic> {
         let project = self.subjects.project;
@@ -150,7 +164,7 @@ impl<'a> Linter<'a> {
                 && !marks(id, kind)
                 && spec.iter().any(|&other| marks(other, kind))
         };
-        let paths = drawing::Paths::new(figure, &project.limits, encoding.span())?;
+        let paths = drawing::Paths::new(figure, machine, &project.limits, encoding.span())?;
         let mut found = Vec::from_iter(drawing::headless(figure));
         found.extend(drawing::two_ways(figure, &encoding.block.text));
         found.extend(drawing::unanswered(figure));

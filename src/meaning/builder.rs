@@ -29,6 +29,11 @@ impl Builder {
         Self { budget, ..Self::default() }
     }
 
+    pub fn reserve(&mut self, edges: usize) {
+        self.edges.reserve(edges);
+        self.origins.reserve(edges);
+    }
+
     pub fn state(&mut self, zone: u32) -> Result<State, Exhausted> {
         if self.ends.len() >= self.budget || self.edges.len() / EDGES_PER_STATE > self.budget {
             return Err(Exhausted);

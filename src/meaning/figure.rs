@@ -1,17 +1,27 @@
 //! A drawing with its names settled: titles taken apart, directives applied, two-headed links split.
 
+use std::borrow::Cow;
+use std::num::NonZeroU32;
+
 use rustc_hash::FxHashMap;
 
 use super::rewrite::{Rewriter, no_match};
-use super::{Keys, Symbol};
+use super::{Keys, Label};
 use crate::base::{Code, Diagnostic, Span};
 use crate::documents::{Directives, Word};
-use crate::models::drawing::{Heads, Kind, NodeId};
+use crate::models::drawing::{self, Heads, Kind, NodeId};
 use crate::models::grammar::Expr;
 use crate::models::{Drawing, Notation, Reading, key, label};
 
-/// An index into [`Figure::labels`].
-pub type LabelId = usize;
+/// One of [`Figure::labels`], counted from 1 so that an optional one takes four bytes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct LabelId(NonZeroU32);
+
+impl LabelId {
+    pub fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
+}
 
 #[derive(Debug)]
 pub struct Figure<'a> {
@@ -19,20 +29,15 @@ pub struct Figure<'a> {
     pub notation: Notation,
     /// One for each node of the drawing, and then any borrowed markers.
     pub nodes: Vec<Node>,
-    /// In a sequence diagram, one for each message.
-    pub arrows: Vec<Arrow>,
+    /// The drawing's arrows, copied only if some are added, and the label of each.
+    drawn: Cow<'a, [drawing::Arrow]>,
+    drawn_labels: Vec<Option<LabelId>>,
     pub labels: Vec<Label>,
     /// The boxes that a `start` directive names.
     pub starts: Vec<NodeId>,
     pub exit_any: bool,
-}
-
-/// A box's name or an arrow's label.
-#[derive(Debug, Clone)]
-pub struct Label {
-    pub text: String,
-    pub key: String,
-    pub meaning: Expr,
+    /// From a `read` directive.
+    read: Option<Reading>,
 }
 
 #[derive(Debug, Clone)]
@@ -68,20 +73,9 @@ pub struct Arrow {
     pub span: Span,
 }
 
-impl Label {
-    pub fn new(text: &str, span: Span) -> Self {
-        Self { text: text.to_owned(), key: key(text), meaning: label::meaning(text, span) }
-    }
-
-    pub fn is_hidden(&self) -> bool {
-        self.meaning.is_empty()
-    }
-
-    /// The keys of the symbols that it stands for.
-    pub fn keys(&self) -> Vec<String> {
-        let mut keys = Vec::new();
-        self.meaning.for_each_leaf(&mut |leaf| keys.extend(Symbol::of(leaf).map(|s| s.key)));
-        keys
+impl Arrow {
+    fn of(drawn: &drawing::Arrow, label: Option<LabelId>) -> Self {
+        Self { from: drawn.from, to: drawn.to, label, span: drawn.span }
     }
 }
 
@@ -119,13 +113,15 @@ impl<'a> Figure<'a> {
             drawing,
             notation,
             nodes: Vec::new(),
-            arrows: Vec::new(),
+            drawn: one_way(drawing),
+            drawn_labels: Vec::new(),
             labels: Vec::new(),
             starts: Vec::new(),
             exit_any: directives.exit_any.is_some(),
+            read: directives.read.map(|(reading, _)| reading),
         };
         let mut rewriter = Rewriter::new(directives)?;
-        let guarded = figure.add_arrows(&mut rewriter, directives.guards_ignore.is_some());
+        let guarded = figure.label_arrows(&mut rewriter, directives.guards_ignore.is_some());
         figure.add_nodes(&mut rewriter);
         rewriter.finish(figure.labels.iter().map(|label| label.text.as_str()))?;
         if let Some(span) = directives.guards_ignore.filter(|_| !guarded) {
@@ -145,31 +141,27 @@ impl<'a> Figure<'a> {
     }
 
     /// Says whether any label lost a guard or an action.
-    fn add_arrows(&mut self, rewriter: &mut Rewriter, ignore_guards: bool) -> bool {
-        let mut known: FxHashMap<&str, LabelId> = FxHashMap::default();
+    fn label_arrows(&mut self, rewriter: &mut Rewriter, ignore_guards: bool) -> bool {
+        let drawn = std::mem::take(&mut self.drawn);
+        let mut known: FxHashMap<&str, Option<LabelId>> = FxHashMap::default();
         let mut guarded = false;
-        for arrow in &self.drawing.arrows {
-            let whole = arrow.label.trim();
-            let label = (!whole.is_empty()).then(|| {
-                *known.entry(whole).or_insert_with(|| {
-                    let text = if ignore_guards { label::event(whole) } else { whole };
-                    guarded |= text != whole;
-                    self.add_label(text, &[whole], arrow.span, rewriter).0
-                })
-            });
-            let (from, to, span) = (arrow.from, arrow.to, arrow.span);
-            self.arrows.push(Arrow { from, to, label, span });
-            if arrow.heads == Heads::Both && self.drawing.script.is_none() {
-                self.arrows.push(Arrow { from: to, to: from, label, span });
-            }
-        }
+        let labels = drawn.iter().map(|arrow| {
+            *known.entry(&arrow.label).or_insert_with(|| {
+                let whole = Some(arrow.label.trim()).filter(|whole| !whole.is_empty())?;
+                let text = if ignore_guards { label::event(whole) } else { whole };
+                guarded |= text != whole;
+                Some(self.rewrite(text, &[whole], arrow.span, rewriter).0)
+            })
+        });
+        self.drawn_labels = labels.collect();
+        self.drawn = drawn;
         guarded
     }
 
     fn add_nodes(&mut self, rewriter: &mut Rewriter) {
         let nodes = &self.drawing.nodes;
         let (mut entered, mut left) = (vec![false; nodes.len()], vec![false; nodes.len()]);
-        for arrow in &self.arrows {
+        for arrow in self.arrows() {
             (left[arrow.from], entered[arrow.to]) = (true, true);
         }
         let mut holds = vec![false; nodes.len()];
@@ -195,6 +187,8 @@ impl<'a> Figure<'a> {
             linked[only[0]] = true;
         }
 
+        self.nodes.reserve(nodes.len());
+        self.labels.reserve(nodes.len());
         for (id, node) in nodes.iter().enumerate() {
             let hollow = node.kind == Kind::Subgraph && !holds[id];
             let kind = if hollow { Kind::Box } else { node.kind };
@@ -211,10 +205,10 @@ impl<'a> Figure<'a> {
                     format!("{}\n{}", node.label, node.body)
                 };
                 let (name, rewritten) =
-                    self.add_label(&title.name, &[whole.trim(), own_id], node.span, rewriter);
+                    self.rewrite(&title.name, &[whole.trim(), own_id], node.span, rewriter);
                 (made.name, made.rewritten) = (Some(name), rewritten);
-                let label = &self.labels[name];
-                let asks = title.name.ends_with('?') && label.meaning.name().is_some();
+                let label = &self.labels[name.index()];
+                let asks = title.name.ends_with('?') && label.meaning().name().is_some();
                 let terminus =
                     (label.key == "start" && !entered[id]) || (label.key == "end" && !left[id]);
                 if terminus {
@@ -231,26 +225,38 @@ impl<'a> Figure<'a> {
     }
 
     /// Adds a label that directives may also call by `other_names`, and says whether one does.
-    fn add_label(
+    fn rewrite(
         &mut self,
         text: &str,
         other_names: &[&str],
         span: Span,
         rewriter: &mut Rewriter,
     ) -> (LabelId, bool) {
+        if rewriter.is_idle() {
+            return (self.add_label(Label::new(text, span)), false);
+        }
         let names = || {
             [text].into_iter().chain(other_names.iter().copied()).filter(|name| !name.is_empty())
         };
-        let idle = rewriter.is_idle();
-        let alias = names().filter(|_| !idle).find_map(|name| rewriter.alias(name));
-        let hidden = !idle && names().any(|name| rewriter.hides(name));
-        let mut label = Label::new(alias.unwrap_or(text), span);
-        if hidden {
-            label.meaning = Expr::sequence(Vec::new(), span);
-        }
-        rewriter.leaves(&mut label.meaning, alias.is_none());
+        let alias = names().find_map(|name| rewriter.alias(name));
+        let hidden = names().any(|name| rewriter.hides(name));
+        let text = alias.unwrap_or(text);
+        let mut meaning =
+            if hidden { Expr::sequence(Vec::new(), span) } else { label::meaning(text, span) };
+        rewriter.leaves(&mut meaning, alias.is_none());
+        (self.add_label(Label::new(text, span).standing_for(meaning)), hidden || alias.is_some())
+    }
+
+    pub fn add_label(&mut self, label: Label) -> LabelId {
+        let id = LabelId(NonZeroU32::MIN.saturating_add(self.labels.len() as u32));
         self.labels.push(label);
-        (self.labels.len() - 1, hidden || alias.is_some())
+        id
+    }
+
+    pub fn add_arrow(&mut self, Arrow { from, to, label, span }: Arrow) {
+        let text = label.map_or("", |label| &self.labels[label.index()].text);
+        self.drawn.to_mut().push(drawing::Arrow::new(from, to, text, span));
+        self.drawn_labels.push(label);
     }
 
     /// The boxes and composite states that a directive means by `word`.
@@ -276,11 +282,25 @@ impl<'a> Figure<'a> {
     }
 
     pub fn name(&self, node: NodeId) -> Option<&Label> {
-        self.nodes[node].name.map(|name| &self.labels[name])
+        self.nodes[node].name.map(|name| &self.labels[name.index()])
     }
 
-    pub fn label(&self, arrow: &Arrow) -> Option<&Label> {
-        arrow.label.map(|label| &self.labels[label])
+    /// In a sequence diagram, one for each message.
+    pub fn arrows(&self) -> impl ExactSizeIterator<Item = Arrow> + Clone {
+        self.drawn.iter().zip(&self.drawn_labels).map(|(drawn, &label)| Arrow::of(drawn, label))
+    }
+
+    pub fn arrow(&self, index: usize) -> Arrow {
+        Arrow::of(&self.drawn[index], self.drawn_labels[index])
+    }
+
+    /// An arrow's label as it was written, before any directive.
+    pub fn written(&self, index: usize) -> &str {
+        &self.drawn[index].label
+    }
+
+    pub fn label(&self, arrow: Arrow) -> Option<&Label> {
+        arrow.label.map(|label| &self.labels[label.index()])
     }
 
     /// The name by which a twin may know a box. Hidden boxes, `start` and `end` have none.
@@ -289,18 +309,18 @@ impl<'a> Figure<'a> {
     }
 
     /// Each arrow label that is not hidden, once, with the first arrow that has it.
-    pub fn arrow_labels(&self) -> impl Iterator<Item = (&Label, &Arrow)> {
+    pub fn arrow_labels(&self) -> impl Iterator<Item = (&Label, Arrow)> {
         let mut seen = vec![false; self.labels.len()];
-        let first = move |arrow: &&Arrow| {
-            arrow.label.is_some_and(|label| !std::mem::replace(&mut seen[label], true))
+        let first = move |arrow: &Arrow| {
+            arrow.label.is_some_and(|label| !std::mem::replace(&mut seen[label.index()], true))
         };
         let labelled =
-            self.arrows.iter().filter(first).filter_map(|arrow| Some((self.label(arrow)?, arrow)));
+            self.arrows().filter(first).filter_map(|arrow| Some((self.label(arrow)?, arrow)));
         labelled.filter(|(label, _)| !label.is_hidden())
     }
 
     /// Whether an arrow is a `yes` or a `no` that leaves a decision.
-    pub fn is_answer(&self, arrow: &Arrow) -> bool {
+    pub fn is_answer(&self, arrow: Arrow) -> bool {
         let answers =
             |label: &Label| ["yes", "no", "y", "n", "true", "false"].contains(&&*label.key);
         self.nodes[arrow.from].role == Role::Decision && self.label(arrow).is_some_and(answers)
@@ -312,22 +332,40 @@ impl<'a> Figure<'a> {
         names.chain(self.arrow_labels().map(|(label, _)| label)).flat_map(Label::keys).collect()
     }
 
+    /// The reading that a directive gives, else the figure's own.
+    pub fn reading(&self) -> Reading {
+        self.read.unwrap_or_else(|| self.own_reading())
+    }
+
     /// The reading that applies when nothing else decides.
     pub fn own_reading(&self) -> Reading {
         let is_box = |node: NodeId| {
             let node = &self.nodes[node];
             node.kind == Kind::Subgraph || (node.name.is_some() && node.role != Role::Terminus)
         };
-        let bare = |arrow: &Arrow| arrow.label.is_none() && is_box(arrow.from) && is_box(arrow.to);
+        let bare = |arrow: Arrow| arrow.label.is_none() && is_box(arrow.from) && is_box(arrow.to);
         let decides = |node: &Node| node.role == Role::Decision && node.name.is_some();
         if self.drawing.script.is_some() {
             Reading::Arrows
-        } else if self.arrows.iter().all(|arrow| arrow.label.is_none()) {
+        } else if self.arrows().all(|arrow| arrow.label.is_none()) {
             Reading::Boxes
-        } else if self.arrows.iter().any(bare) || self.nodes.iter().any(decides) {
+        } else if self.arrows().any(bare) || self.nodes.iter().any(decides) {
             Reading::Both
         } else {
             Reading::Arrows
         }
     }
+}
+
+/// The drawing's arrows, with a link that has two heads as two.
+fn one_way(drawing: &Drawing) -> Cow<'_, [drawing::Arrow]> {
+    let is_double = |arrow: &drawing::Arrow| arrow.heads == Heads::Both;
+    if drawing.script.is_some() || !drawing.arrows.iter().any(is_double) {
+        return Cow::Borrowed(&drawing.arrows);
+    }
+    let ways = drawing.arrows.iter().flat_map(|arrow| {
+        let back = drawing::Arrow { from: arrow.to, to: arrow.from, ..arrow.clone() };
+        std::iter::once(arrow.clone()).chain(is_double(arrow).then_some(back))
+    });
+    ways.collect()
 }

@@ -48,6 +48,8 @@ struct Flattener<'a> {
     /// The node that stands for each node.
     merged: Vec<NodeId>,
     children: FxHashMap<NodeId, Vec<NodeId>>,
+    /// Whether each node is one place and lies in no other, so that its arrows are links as they are.
+    plain: Vec<bool>,
     /// Whether an arrow enters, or leaves, each node from within its parent.
     entered: Vec<bool>,
     left: Vec<bool>,
@@ -82,6 +84,7 @@ impl<'a> Flattener<'a> {
             flow: Flow::default(),
             merged: (0..nodes.len()).map(first).collect(),
             children: FxHashMap::default(),
+            plain: nodes.iter().map(|node| !matches!(node.kind, Kind::Fork | Kind::Join)).collect(),
             entered: vec![false; nodes.len()],
             left: vec![false; nodes.len()],
             concurrent: vec![false; nodes.len()],
@@ -90,14 +93,15 @@ impl<'a> Flattener<'a> {
         };
         for (id, node) in nodes.iter().enumerate() {
             this.place(node.parent);
-            node.parent
-                .iter()
-                .for_each(|&parent| this.children.entry(parent).or_default().push(id));
+            if let Some(parent) = node.parent {
+                this.children.entry(parent).or_default().push(id);
+                (this.plain[parent], this.plain[id]) = (false, false);
+            }
             if matches!(node.kind, Kind::Region | Kind::Fork) {
                 this.around(id).skip(1).for_each(|outer| this.concurrent[outer] = true);
             }
         }
-        for arrow in &figure.arrows {
+        for arrow in figure.arrows() {
             let (from, to) = (this.merged[arrow.from], this.merged[arrow.to]);
             let (outer_from, outer_to) = this.apart(from, to);
             if outer_from != outer_to || from == to {
@@ -109,8 +113,14 @@ impl<'a> Flattener<'a> {
 
     fn link_arrows(&mut self) -> Result<(), Diagnostic> {
         let figure = self.figure;
-        for (index, arrow) in figure.arrows.iter().enumerate() {
+        self.flow.links.reserve(figure.arrows().len());
+        for (index, arrow) in figure.arrows().enumerate() {
             let (from, to) = (self.merged[arrow.from], self.merged[arrow.to]);
+            if self.plain[from] && self.plain[to] {
+                let (from, to) = (from as Place, to as Place);
+                self.flow.links.push(Link { from, to, arrow: Some(index as u32) });
+                continue;
+            }
             let (outer_from, outer_to) = self.apart(from, to);
             if self.within(to, outer_to).any(|outer| figure.nodes[outer].kind == Kind::Region) {
                 return Err(Diagnostic::error(Code::Unsupported, "this arrow enters one concurrent region from outside it")
@@ -329,7 +339,11 @@ impl<'a> Flattener<'a> {
     }
 
     /// The siblings that are, or hold, `a` and `b`. If one holds the other, it is both.
+    #[inline]
     fn apart(&self, a: NodeId, b: NodeId) -> (NodeId, NodeId) {
+        if self.plain[a] && self.plain[b] {
+            return (a, b);
+        }
         let parent = |node: NodeId| self.figure.nodes[node].parent;
         let [below_a, below_b] = [a, b].map(|node| self.around(node).count());
         let level_a = self.around(a).skip(below_a.saturating_sub(below_b));

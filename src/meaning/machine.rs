@@ -1,7 +1,6 @@
 //! An encoding as an automaton, with the way back from each edge to its place in the source.
 
-use std::cell::RefCell;
-use std::rc::Rc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
@@ -17,6 +16,8 @@ pub struct Machine {
     pub kept: Vec<(RuleId, bool)>,
     /// The entry of each opened state rule.
     pub entries: Vec<(RuleId, State)>,
+    /// Whether some run reaches each state.
+    pub reached: Vec<bool>,
     /// Arrows that no run reaches.
     pub unreached: Vec<usize>,
     /// For a grammar, the state rule that each state lies in.
@@ -30,7 +31,7 @@ pub struct Machine {
     used: Vec<bool>,
     origins: Vec<Span>,
     /// The last graph that was made, and the keys that it was made with.
-    graph: RefCell<Option<(Vec<String>, Rc<Graph>)>>,
+    graph: Mutex<Option<(Vec<String>, Arc<Graph>)>>,
     span: Span,
 }
 
@@ -104,7 +105,7 @@ impl Machine {
             let steps = nfa.edges(state).iter().filter(|edge| edge.symbol != SILENT);
             steps.for_each(|edge| used[edge.symbol as usize] = true);
         }
-        let active = if markings.is_some() { active } else { reached };
+        let active = if markings.is_some() { &active } else { &reached };
         let (mut kept, mut entries) = (Vec::from_iter(kept), Vec::from_iter(entries));
         kept.sort_unstable();
         entries.sort_unstable();
@@ -115,6 +116,7 @@ impl Machine {
             unreached: (0..sources.len())
                 .filter(|&arrow| !active[sources[arrow] as usize])
                 .collect(),
+            reached,
             zones: builder.zones,
             // Interleaving numbers the states anew.
             box_entries: if markings.is_none() { builder.box_entries } else { Vec::new() },
@@ -122,7 +124,7 @@ impl Machine {
             symbols: builder.symbols,
             used,
             origins: builder.origins,
-            graph: RefCell::default(),
+            graph: Mutex::default(),
             span,
         })
     }
@@ -152,14 +154,27 @@ impl Machine {
         self.markings.as_ref().map_or(std::slice::from_ref(state), |all| &all[*state as usize])
     }
 
-    pub fn graph(&self, keying: &Keying, limits: &Limits) -> Result<Rc<Graph>, Diagnostic> {
-        let keys = self.alphabet(keying);
-        let mut last = self.graph.borrow_mut();
+    pub fn graph(&self, keying: &Keying, limits: &Limits) -> Result<Arc<Graph>, Diagnostic> {
+        self.graph_expecting(None, keying, limits)
+    }
+
+    /// The same graph, which is found sooner if it is the `expected` one.
+    pub fn graph_expecting(
+        &self,
+        expected: Option<&Arc<Graph>>,
+        keying: &Keying,
+        limits: &Limits,
+    ) -> Result<Arc<Graph>, Diagnostic> {
+        let (keys, budget) = (self.alphabet(keying), limits.get(Limit::States));
+        let mut last = self.graph.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, graph)) = last.as_ref().filter(|(made_with, _)| *made_with == keys) {
             return Ok(graph.clone());
         }
-        let graph = Graph::new(&self.nfa, &keys, limits.get(Limit::States));
-        let graph = Rc::new(graph.map_err(|Exhausted| refusal(limits, self.span))?);
+        let graph = match expected {
+            Some(expected) => Graph::expecting(expected, &self.nfa, &keys, budget),
+            None => Graph::new(&self.nfa, &keys, budget).map(Arc::new),
+        };
+        let graph = graph.map_err(|Exhausted| refusal(limits, self.span))?;
         *last = Some((keys, graph.clone()));
         Ok(graph)
     }
@@ -235,13 +250,14 @@ fn expand_flow<'a>(
         entries[node] = entry;
         expander.builder.box_entries.push(entry);
         if show == Show::Symbol {
-            expander.label(&name.meaning, entry, node as State, span)?;
+            expander.label(name.meaning(), entry, node as State, span)?;
         } else {
             let symbol = expander.builder.symbol(Symbol::new(&name.text, Form::State, span));
             expander.builder.edge(entry, node as State, symbol, span);
         }
     }
-    let mut sources = vec![0; figure.arrows.len()];
+    let mut sources = vec![0; figure.arrows().len()];
+    expander.builder.reserve(flow.links.len());
     for link in &flow.links {
         let (from, to) = (link.from, entries[link.to as usize]);
         let Some(index) = link.arrow else {
@@ -249,9 +265,9 @@ fn expand_flow<'a>(
             continue;
         };
         sources[index as usize] = from;
-        let arrow = &figure.arrows[index as usize];
+        let arrow = figure.arrow(index as usize);
         match view.label(figure, arrow) {
-            Some(label) => expander.label(&label.meaning, from, to, arrow.span)?,
+            Some(label) => expander.label(label.meaning(), from, to, arrow.span)?,
             None => expander.builder.edge(from, to, SILENT, arrow.span),
         }
     }

@@ -8,6 +8,7 @@ mod builder;
 mod expand;
 mod figure;
 mod flow;
+mod label;
 mod level;
 mod machine;
 mod recursion;
@@ -19,8 +20,9 @@ mod symbol;
 mod tests;
 mod view;
 
-pub use figure::{Arrow, Figure, Label, Node, Role};
+pub use figure::{Arrow, Figure, Node, Role};
 pub use flow::Flow;
+pub use label::Label;
 pub use level::{Detail, Level};
 pub use machine::{Machine, Standing};
 pub use rules::{Index, RuleId, Rules};

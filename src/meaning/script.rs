@@ -95,7 +95,7 @@ impl Script<'_, '_> {
     }
 
     fn message(&mut self, arrow: usize, from: State, to: State) -> Result<(), Exhausted> {
-        let arrow = &self.figure.arrows[arrow];
+        let arrow = self.figure.arrow(arrow);
         let builder = &mut self.expander.builder;
         match self.view.label(self.figure, arrow).filter(|label| !label.is_hidden()) {
             None => builder.edge(from, to, SILENT, arrow.span),
@@ -108,7 +108,7 @@ impl Script<'_, '_> {
                 let symbol = builder.symbol(Symbol::new(&text, Form::State, arrow.span));
                 builder.edge(from, to, symbol, arrow.span);
             }
-            Some(label) => self.expander.label(&label.meaning, from, to, arrow.span)?,
+            Some(label) => self.expander.label(label.meaning(), from, to, arrow.span)?,
         }
         Ok(())
     }

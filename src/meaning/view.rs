@@ -41,8 +41,12 @@ impl View {
         Self {
             boxes: (0..figure.nodes.len()).map(show).collect(),
             labels: if reading == Reading::Boxes { Labels::None } else { Labels::All },
-            merge: reading == Reading::Arrows && figure.notation == Notation::Ascii,
+            merge: Self::merges(figure, reading),
         }
+    }
+
+    pub fn merges(figure: &Figure, reading: Reading) -> bool {
+        reading == Reading::Arrows && figure.notation == Notation::Ascii
     }
 
     /// As if the drawing stood alone: all but its `start` and `end` boxes.
@@ -62,7 +66,7 @@ impl View {
         let mut uses: FxHashMap<&str, usize> = FxHashMap::default();
         let names = (0..figure.nodes.len()).filter_map(|node| figure.name(node));
         for label in names.chain(figure.arrow_labels().map(|(label, _)| label)) {
-            if known.contains(&label.key) {
+            if known.contains(&*label.key) {
                 *uses.entry(&label.key).or_default() += 1;
             }
         }
@@ -72,17 +76,18 @@ impl View {
                 view.boxes[id] = Show::Silent;
             }
         }
-        let answers = figure.arrows.iter().filter(|arrow| figure.is_answer(arrow));
+        let answers = figure.arrows().filter(|&arrow| figure.is_answer(arrow));
         let mut answers = answers.filter_map(|arrow| figure.label(arrow)).peekable();
         let any = answers.peek().is_some();
-        if view.labels == Labels::All && any && !answers.any(|answer| known.contains(&answer.key)) {
+        if view.labels == Labels::All && any && !answers.any(|answer| known.contains(&*answer.key))
+        {
             view.labels = Labels::ButAnswers;
         }
         view
     }
 
     /// An arrow's label, if it counts.
-    pub fn label<'a>(&self, figure: &'a Figure, arrow: &Arrow) -> Option<&'a Label> {
+    pub fn label<'a>(&self, figure: &'a Figure, arrow: Arrow) -> Option<&'a Label> {
         match self.labels {
             Labels::None => None,
             Labels::ButAnswers if figure.is_answer(arrow) => None,
@@ -95,6 +100,6 @@ impl View {
         let boxes = (0..figure.nodes.len()).filter(|&node| self.boxes[node] == Show::Symbol);
         let labels = figure.arrow_labels().filter(|_| self.labels != Labels::None);
         let all = boxes.filter_map(|node| figure.name(node)).chain(labels.map(|(label, _)| label));
-        all.map(|label| &label.meaning).collect()
+        all.map(Label::meaning).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! Boxes and arrows as they were drawn, before they are given a meaning.
 
-use crate::base::Span;
+use crate::base::{Span, Text};
 
 /// An index into [`Drawing::nodes`].
 pub type NodeId = usize;
@@ -26,20 +26,20 @@ impl Drawing {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Node {
     /// Unique in its drawing. Mermaid's ids are the author's; other readers make theirs up.
-    pub id: String,
+    pub id: Text,
     pub kind: Kind,
     /// The text as it is shown, down to the first rule line, with LF between lines.
-    pub label: String,
+    pub label: Text,
     /// The text below the first rule line.
-    pub body: String,
+    pub body: Text,
     pub parent: Option<NodeId>,
     /// Within one line.
     pub span: Span,
 }
 
 impl Node {
-    pub fn new(id: impl Into<String>, kind: Kind, label: impl Into<String>, span: Span) -> Self {
-        Self { id: id.into(), kind, label: label.into(), body: String::new(), parent: None, span }
+    pub fn new(id: impl Into<Text>, kind: Kind, label: impl Into<Text>, span: Span) -> Self {
+        Self { id: id.into(), kind, label: label.into(), body: Text::new(), parent: None, span }
     }
 }
 
@@ -68,14 +68,14 @@ pub struct Arrow {
     pub from: NodeId,
     pub to: NodeId,
     /// The text as it is shown, with LF between lines. Empty if there is none.
-    pub label: String,
+    pub label: Text,
     pub heads: Heads,
     /// Within one line: the statement, the row or, in a text diagram, the label or else the head.
     pub span: Span,
 }
 
 impl Arrow {
-    pub fn new(from: NodeId, to: NodeId, label: impl Into<String>, span: Span) -> Self {
+    pub fn new(from: NodeId, to: NodeId, label: impl Into<Text>, span: Span) -> Self {
         Self { from, to, label: label.into(), heads: Heads::One, span }
     }
 }

@@ -127,7 +127,7 @@ fn flowchart(mut picture: Picture) -> String {
     let nodes = drawing.nodes.iter_mut().map(|node| &mut node.label);
     nodes
         .chain(drawing.arrows.iter_mut().map(|arrow| &mut arrow.label))
-        .for_each(|label| *label = inert(label));
+        .for_each(|label| *label = inert(label).into());
     let mut out = write_flowchart(drawing, None, &mut Vec::new());
     let styles = [
         (Tint::Added, "added", "stroke:#2da44e,stroke-width:3px"),

@@ -92,8 +92,8 @@ fn describe(Drawing { nodes, arrows, .. }: &Drawing) -> String {
         Kind::Start => "●".to_owned(),
         Kind::End => "◉".to_owned(),
         _ if node.label.is_empty() => format!("({})", node.id),
-        Kind::Decision => format!("{{{}}}", node.label.replace('\n', " ")),
-        _ => format!("[{}]", node.label.replace('\n', " ")),
+        Kind::Decision => format!("{{{}}}", node.label.replace("\n", " ")),
+        _ => format!("[{}]", node.label.replace("\n", " ")),
     };
     let boxes = nodes.iter().filter(|node| !matches!(node.kind, Kind::Start | Kind::End));
     let mut out = format!("{}, {}", count(boxes.count(), "box"), count(arrows.len(), "arrow"));
@@ -107,7 +107,7 @@ fn describe(Drawing { nodes, arrows, .. }: &Drawing) -> String {
         };
         _ = write!(out, "\n  {} {line} {}", name(&nodes[arrow.from]), name(&nodes[arrow.to]));
         if !arrow.label.is_empty() {
-            _ = write!(out, ": {}", arrow.label.replace('\n', " "));
+            _ = write!(out, ": {}", arrow.label.replace("\n", " "));
         }
     }
     for (node, _) in nodes.iter().zip(linked).filter(|(_, linked)| !linked) {
@@ -117,7 +117,11 @@ fn describe(Drawing { nodes, arrows, .. }: &Drawing) -> String {
 }
 
 fn whole_text(node: &Node) -> String {
-    if node.body.is_empty() { node.label.clone() } else { format!("{}\n{}", node.label, node.body) }
+    if node.body.is_empty() {
+        node.label.to_string()
+    } else {
+        format!("{}\n{}", node.label, node.body)
+    }
 }
 
 /// The lower-case names that the grammars of each file define.

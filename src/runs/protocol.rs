@@ -6,7 +6,7 @@
 //! split by where the guide stands. That is a subset construction, within the limit on states.
 
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -60,7 +60,7 @@ pub struct Guide<'a> {
 }
 
 /// A state of the canonical graph, and states of the guide.
-type Pair = (State, Rc<[State]>);
+type Pair = (State, Arc<[State]>);
 
 impl Protocol {
     pub const START: State = 0;

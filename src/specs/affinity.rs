@@ -67,9 +67,9 @@ impl Profile {
         if let Some(figure) = subject.figure() {
             for (id, node) in figure.drawing.nodes.iter().enumerate() {
                 let Some(name) = figure.twin_name(id) else { continue };
-                profile.box_names.insert(name.key.clone());
+                profile.box_names.insert(name.key.to_string());
                 if encoding.notation == Notation::Mermaid && key(&node.id) != name.key {
-                    profile.ids.insert(name.key.clone(), key(&node.id));
+                    profile.ids.insert(name.key.to_string(), key(&node.id));
                 }
             }
         }

@@ -147,7 +147,7 @@ impl Encoding {
             Content::Empty => Some(
                 Diagnostic::error(Code::Syntax, format!("this {} is empty", self.notation.noun()))
                     .at(self.span(), "")
-                    .help("in a spec, `triglot sync` fills it in"),
+                    .help("in a spec with a grammar or an `authority`, `triglot sync` fills it in"),
             ),
         }
     }

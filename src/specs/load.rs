@@ -3,11 +3,12 @@
 use std::ops::Range;
 use std::path::Path;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Encoding, EncodingId};
 use crate::base::{Code, Diagnostic, Excerpt, Limit, Limits, Source, SourceId, Sources, Span};
-use crate::documents::{self, Block, Format, Outline, Pin, SectionId};
+use crate::documents::{self, Block, Document, Format, Outline, Pin, SectionId};
 
 /// A source, and how it came to be checked.
 #[derive(Debug)]
@@ -55,24 +56,24 @@ pub struct File {
 }
 
 impl Project {
-    pub fn load(inputs: Vec<Input>, limits: Limits, include: Include) -> Self {
+    pub fn load(mut inputs: Vec<Input>, limits: Limits, include: Include) -> Self {
         let mut project = Self { limits, ..Self::default() };
         let mut loaded = FxHashMap::default();
-        for input in inputs {
-            loaded
-                .entry(input.source.name().to_owned())
-                .or_insert_with(|| project.add(input, include));
-        }
+        inputs.retain(|input| {
+            let next = loaded.len();
+            *loaded.entry(input.source.name().to_owned()).or_insert(next) == next
+        });
+        project.add(inputs, include);
         // Included files join the list as it is walked, each once, so a cycle ends.
         let mut id = 0;
         while let Some(encoding) = project.encodings.get(id) {
             let from = project.sources[encoding.span().source].name().to_owned();
             for path in encoding.directives().include.clone() {
                 let file = include(&from, &path.text).map(|source| {
-                    let name = source.name().to_owned();
-                    *loaded
-                        .entry(name)
-                        .or_insert_with(|| project.add(Input::new(source, None, false), include))
+                    *loaded.entry(source.name().to_owned()).or_insert_with(|| {
+                        project.add(vec![Input::new(source, None, false)], include);
+                        project.files.len() - 1
+                    })
                 });
                 match file.and_then(|file| project.only_encoding(file)) {
                     Ok(included) => project.includes.push((id, included)),
@@ -121,60 +122,66 @@ impl Project {
         }
     }
 
-    fn add(&mut self, Input { source, format, named }: Input, include: Include) -> usize {
-        let size = source.text().len();
-        let source = self.sources.add(source);
-        let start = Span::new(source, 0..0);
-        let document = match self.limits.check(Limit::FileSize, size, start) {
-            Ok(()) => documents::read(source, self.sources[source].text(), format, &self.limits),
-            Err(refusal) => {
-                documents::Document { diagnostics: vec![refusal], ..Default::default() }
-            }
-        };
-        let (file, first) = (self.files.len(), self.encodings.len());
-        self.diagnostics.extend(document.diagnostics);
-        let (skipped, blocks): (Vec<_>, Vec<_>) =
-            document.blocks.into_iter().partition(|block| block.directives.skip);
-        self.skipped += skipped.len();
-        let blocks = blocks.into_iter().filter_map(|block| self.filled(block, include)).collect();
-        for read in Encoding::read_all(blocks, &document.outline, file, &self.limits) {
-            match read {
-                Ok(encoding) => self.encodings.push(encoding),
-                Err(block) => self.pass_over(&block, named),
-            }
+    /// Reads the inputs on all cores, and files them in order.
+    fn add(&mut self, inputs: Vec<Input>, include: Include) {
+        let register = |input: Input| (self.sources.add(input.source), input.format, input.named);
+        let inputs: Vec<_> = inputs.into_iter().map(register).collect();
+        let documents = inputs.par_iter().map(|&(source, format, _)| self.document(source, format));
+        let mut documents: Vec<_> = documents.collect();
+        for Document { blocks, diagnostics, .. } in &mut documents {
+            self.skipped += blocks.extract_if(.., |block| block.directives.skip).count();
+            blocks.retain_mut(|block| self.fill(block, include, diagnostics));
         }
-        let encodings = first..self.encodings.len();
-        self.files.push(File {
-            source,
-            named,
-            outline: document.outline,
-            pins: document.pins,
-            encodings,
+        let first = self.files.len();
+        let read = documents.par_iter_mut().enumerate().map(|(at, document)| {
+            let blocks = std::mem::take(&mut document.blocks);
+            Encoding::read_all(blocks, &document.outline, first + at, &self.limits)
         });
-        file
+        let read: Vec<_> = read.collect();
+        for (((source, _, named), document), read) in inputs.into_iter().zip(documents).zip(read) {
+            let Document { outline, pins, diagnostics, .. } = document;
+            self.diagnostics.extend(diagnostics);
+            let first = self.encodings.len();
+            for read in read {
+                match read {
+                    Ok(encoding) => self.encodings.push(encoding),
+                    Err(block) => self.pass_over(&block, named),
+                }
+            }
+            let encodings = first..self.encodings.len();
+            self.files.push(File { source, named, outline, pins, encodings });
+        }
     }
 
-    /// The block with its content, which may be in a file that it names.
-    fn filled(&mut self, mut block: Block, include: Include) -> Option<Block> {
-        let Some(path) = block.content_from.clone() else { return Some(block) };
+    fn document(&self, id: SourceId, format: Format) -> Document {
+        let source = &self.sources[id];
+        match self.limits.check(Limit::FileSize, source.text().len(), Span::new(id, 0..0)) {
+            Ok(()) => documents::read(id, source, format, &self.limits),
+            Err(refusal) => Document { diagnostics: vec![refusal], ..Document::default() },
+        }
+    }
+
+    /// Fetches the content of a block that only names a file. Says whether the block has content.
+    fn fill(&mut self, block: &mut Block, include: Include, found: &mut Vec<Diagnostic>) -> bool {
+        let Some(path) = block.content_from.clone() else { return true };
         match include(self.name(block.opening), &path.text) {
             Ok(source) => {
                 let source = self.sources.add(source);
-                block.fill(Excerpt::whole(source, self.sources[source].text()));
-                return Some(block);
+                block.fill(Excerpt::of(source, &self.sources[source]));
+                return true;
             }
             // Such files are often made by a build, so only a directive makes one a must.
             Err(reason) if block.directives.first.is_some() => {
-                self.diagnostics.push(Diagnostic::error(Code::Io, reason).at(path.span, ""));
+                found.push(Diagnostic::error(Code::Io, reason).at(path.span, ""));
             }
             Err(reason) if block.notation.is_some() => {
                 self.skipped += 1;
                 let warning = Diagnostic::warning(Code::Io, reason);
-                self.diagnostics.push(warning.at(path.span, "this block is not checked"));
+                found.push(warning.at(path.span, "this block is not checked"));
             }
             Err(_) => {}
         }
-        None
+        false
     }
 
     /// Accounts for a block that holds no encoding. Whoever pointed at it meant it to hold one.

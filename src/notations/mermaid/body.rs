@@ -8,9 +8,12 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use memchr::memchr;
+
 use super::cursor::is_word;
+use super::header::{Type, diagram_type};
 use super::{data, label};
-use crate::base::{Code, Diagnostic, Excerpt, Span};
+use crate::base::{Code, Diagnostic, Excerpt, Span, Text};
 
 pub struct Body<'a> {
     excerpt: Cow<'a, Excerpt>,
@@ -29,10 +32,7 @@ pub struct Body<'a> {
 impl<'a> Body<'a> {
     pub fn new(whole: &'a Excerpt) -> Result<Self, Diagnostic> {
         let text = whole.text();
-        let mut start = after_comments(text, 0);
-        if let Some(end) = front_matter_end(whole, start)? {
-            start = after_comments(text, end);
-        }
+        let start = header_start(whole)?;
         let preamble = &text[..start];
         let holes = comments(text, start);
         let comments: Vec<_> = holes
@@ -49,6 +49,10 @@ impl<'a> Body<'a> {
         excerpt = without(excerpt, &semicolons);
         let requoted = requote(excerpt.text(), start);
         Ok(Self { excerpt, requoted, start, preamble, comments, all_markdown })
+    }
+
+    pub fn diagram_type(&self) -> Result<Type, Diagnostic> {
+        diagram_type(&self.excerpt, self.start)
     }
 
     pub fn text(&self) -> &str {
@@ -68,9 +72,15 @@ impl<'a> Body<'a> {
     }
 
     /// The text that Mermaid shows for a label.
-    pub fn shown(&self, written: &str, markdown: bool) -> String {
+    pub fn shown(&self, written: &str, markdown: bool) -> Text {
         label::shown(written, markdown || self.all_markdown)
     }
+}
+
+/// Where the header begins, below any front matter, directives and comments.
+pub fn header_start(excerpt: &Excerpt) -> Result<usize, Diagnostic> {
+    let start = after_comments(excerpt.text(), 0);
+    Ok(front_matter_end(excerpt, start)?.map_or(start, |end| after_comments(excerpt.text(), end)))
 }
 
 fn markdown_setting(settings: &str) -> Option<bool> {
@@ -129,7 +139,7 @@ fn front_matter_end(excerpt: &Excerpt, at: usize) -> Result<Option<usize>, Diagn
 fn comments(text: &str, start: usize) -> Vec<Range<usize>> {
     let mut holes = Vec::new();
     let mut at = start;
-    while let Some(found) = text[at..].find('%').map(|length| at + length) {
+    while let Some(found) = memchr(b'%', &text.as_bytes()[at..]).map(|length| at + length) {
         let before = text[..found].trim_end_matches([' ', '\t']);
         let has_text = text[found..].starts_with("%%")
             && !matches!(text.as_bytes().get(found + 2), None | Some(b'\n' | b'{'));
@@ -159,7 +169,7 @@ fn without<'a>(excerpt: Cow<'a, Excerpt>, holes: &[Range<usize>]) -> Cow<'a, Exc
 }
 
 fn dropped_semicolons(text: &str, start: usize) -> Vec<Range<usize>> {
-    if !text.contains(';') {
+    if memchr(b';', text.as_bytes()).is_none() {
         return Vec::new();
     }
     let mut holes = Vec::new();

@@ -237,13 +237,10 @@ impl Directions {
         let mut places = Vec::new();
         let (mut line, mut end) = (0, 0);
         // A search for one character is the fastest that there is.
-        let letters = text.match_indices('c').chain(text.match_indices('C'));
-        let mut words: Vec<_> = (letters.filter_map(|(at, _)| at.checked_sub("dire".len())))
-            .filter(|&at| {
-                text.as_bytes().get(at..at + WORD.len()).is_some_and(|word| same(word, WORD))
-            })
-            .collect();
-        words.sort_unstable();
+        let letters = memchr::memchr2_iter(b'c', b'C', text.as_bytes());
+        let words = letters.filter_map(|at| at.checked_sub("dire".len())).filter(|&at| {
+            text.as_bytes().get(at..at + WORD.len()).is_some_and(|word| same(word, WORD))
+        });
         for at in words {
             let after = &text[at + WORD.len()..];
             let code = after.trim_start();

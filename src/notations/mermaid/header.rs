@@ -1,9 +1,8 @@
 //! The type of a diagram, which its first word gives.
 
-use super::body::Body;
-use super::cursor::{Cursor, brief};
+use super::cursor::brief;
 use crate::base::wording::nearest;
-use crate::base::{Code, Diagnostic};
+use crate::base::{Code, Diagnostic, Excerpt};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Type {
@@ -30,10 +29,9 @@ const OTHERS: &str = "agentflow architecture block c4 C4Component C4Container C4
     ishikawa journey json kanban mindmap packet pie quadrantChart radar requirement sankey \
     timeline treemap treeView usecase venn wardley xychart yaml zenuml";
 
-pub fn diagram_type(body: &Body) -> Result<Type, Diagnostic> {
-    let mut cursor = Cursor::new(body);
-    let start = cursor.at;
-    let word = cursor.take_while(|c| c.is_alphanumeric());
+/// `start` is where the header begins.
+pub fn diagram_type(excerpt: &Excerpt, start: usize) -> Result<Type, Diagnostic> {
+    let word = excerpt.text()[start..].split(|c: char| !c.is_alphanumeric()).next().unwrap_or("");
     if let Some(&(_, found)) = MACHINES.iter().find(|(name, _)| word == *name) {
         return Ok(found);
     }
@@ -49,5 +47,7 @@ pub fn diagram_type(body: &Body) -> Result<Type, Diagnostic> {
         Some(name) => format!("write `{name}`"),
         None => "begin with a line such as `stateDiagram-v2` or `flowchart TD`".to_owned(),
     };
-    Err(Diagnostic::error(Code::Syntax, message).at(cursor.since(start), "").help(help))
+    Err(Diagnostic::error(Code::Syntax, message)
+        .at(excerpt.span(start..start + word.len()), "")
+        .help(help))
 }

@@ -5,6 +5,7 @@
 //! is linear.
 
 use super::cursor::{entity_code, is_word, starts_any_case};
+use crate::base::Text;
 
 const FORMATTING: [&str; 12] =
     ["b", "br", "del", "em", "i", "ins", "s", "strike", "strong", "sub", "sup", "u"];
@@ -22,10 +23,10 @@ const NAMES: &str = "apos' ast* bsol\\ bull• check✓ colon: comma, commat@ da
 /// The longest link that is looked for.
 const LINK_LENGTH: usize = 2048;
 
-pub fn shown(written: &str, markdown: bool) -> String {
+pub fn shown(written: &str, markdown: bool) -> Text {
     let written = written.trim();
     if is_plain(written, markdown) {
-        return written.to_owned();
+        return written.into();
     }
     let quoted = written.strip_prefix('"').and_then(|text| text.strip_suffix('"'));
     let (written, markdown) = match quoted.and_then(markdown_string) {
@@ -50,7 +51,7 @@ pub fn shown(written: &str, markdown: bool) -> String {
         Line { text: rest, markdown, in_link: &mut in_link, open: [false; 2] }.show(&mut text);
         lines.push(text.replace('\u{ad}', "").split_whitespace().collect::<Vec<_>>().join(" "));
     }
-    lines.join("\n").trim().to_owned()
+    lines.join("\n").trim().into()
 }
 
 /// The inside of `` `text` ``.
@@ -79,16 +80,18 @@ fn bullet_item(line: &str) -> Option<&str> {
 }
 
 /// Turns Mermaid's `#quot;` and `#34;` into HTML's references. An unknown name stays as it is.
-pub fn with_references(mut text: &str) -> String {
-    let mut out = String::with_capacity(text.len());
+pub fn with_references(mut text: &str) -> Text {
+    let mut out = Text::new();
     while let Some(at) = text.find('#') {
         out.push_str(&text[..at]);
         let code = entity_code(&text[at..]).unwrap_or("#");
         let name = &code[1..];
         if name.len() > 1 && name.trim_start_matches(|c: char| c.is_ascii_digit()) == ";" {
-            out.extend(["&", code]);
+            out.push('&');
+            out.push_str(code);
         } else if reference(name).is_some() {
-            out.extend(["&", name]);
+            out.push('&');
+            out.push_str(name);
         } else {
             out.push_str(code);
         }

@@ -37,7 +37,8 @@ pub enum Form {
 
 /// The form that a block's header gives it, however broken the rest may be.
 pub fn form(excerpt: &Excerpt) -> Option<Form> {
-    match header::diagram_type(&Body::new(excerpt).ok()?).ok()? {
+    let start = body::header_start(excerpt).ok()?;
+    match header::diagram_type(excerpt, start).ok()? {
         Type::State => Some(Form::State),
         Type::Flowchart => Some(Form::Flowchart),
         Type::Railroad => Some(Form::Railroad),
@@ -52,7 +53,7 @@ pub fn read(
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Option<Model>, Diagnostic> {
     let body = Body::new(excerpt)?;
-    Ok(Some(match header::diagram_type(&body)? {
+    Ok(Some(match body.diagram_type()? {
         Type::Flowchart => Model::Drawing(flowchart::read(&body, limits, warnings)?.0),
         Type::State => Model::Drawing(state::read(&body, limits, warnings)?.0),
         Type::Sequence => Model::Drawing(sequence::read(&body, limits, warnings)?),

@@ -175,7 +175,7 @@ impl Nodes {
 
     fn mark(&mut self, id: NodeId, mark: Mark) {
         if self.is_box(id) && self.marks.insert((id, mark.line())) {
-            self.drawing.nodes[id].label += &format!("\n{}", mark.line());
+            self.drawing.nodes[id].label.push_str(&format!("\n{}", mark.line()));
         }
     }
 

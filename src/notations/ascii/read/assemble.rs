@@ -185,14 +185,14 @@ impl Nodes {
                     format!("n{number}")
                 }
             };
-            ids.insert(slot, drawing.add(Node { id, ..node }));
+            ids.insert(slot, drawing.add(Node { id: id.into(), ..node }));
         }
         for (is_shared, slots, label, heads, span) in arrows {
             let [mut from, mut to] = slots.map(|slot| ids[&slot]);
             if heads == Heads::None && !is_shared && to < from {
                 std::mem::swap(&mut from, &mut to);
             }
-            drawing.arrows.push(Arrow { from, to, label, heads, span });
+            drawing.arrows.push(Arrow { from, to, label: label.into(), heads, span });
         }
         drawing.arrows.sort_by_key(|arrow| (arrow.from, arrow.span, arrow.to));
         drawing

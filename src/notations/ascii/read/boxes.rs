@@ -202,7 +202,7 @@ impl Outline {
         }
         let kind = if self.is_decision { Kind::Decision } else { Kind::Box };
         let span = grid.span(label.first().copied().unwrap_or(self.top()));
-        let body = text::join(grid, &body);
+        let body = text::join(grid, &body).into();
         Node { body, ..Node::new("", kind, text::join(grid, &label), span) }
     }
 }

@@ -47,7 +47,7 @@ fn reading(text: &str) -> String {
     let name = |node: usize| {
         let node = &drawing.nodes[node];
         match node.kind {
-            Kind::Start | Kind::End => node.id.clone(),
+            Kind::Start | Kind::End => node.id.to_string(),
             Kind::Decision => format!("<{}>", node.label),
             _ if node.body.is_empty() => format!("[{}]", node.label),
             _ => format!("[{} // {}]", node.label, node.body),

@@ -163,7 +163,7 @@ fn ascii_has_the_same_geometry() {
 #[test]
 fn a_junction_a_body_and_a_lone_box() {
     let mut drawing = drawing(&["Load>", ">Run:a | b", "Spare"]);
-    drawing.nodes[0].body = "Read the rules".to_owned();
+    drawing.nodes[0].body = "Read the rules".into();
     check(
         &drawing,
         Strokes::Unicode,

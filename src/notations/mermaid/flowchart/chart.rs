@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
-use crate::base::{Diagnostic, Limit, Limits, Span};
+use crate::base::{Diagnostic, Limit, Limits, Span, Text};
 use crate::models::Drawing;
 use crate::models::drawing::{Arrow, Heads, Kind, Node, NodeId};
 use crate::notations::mermaid::cursor::{brief, misread};
@@ -66,7 +66,7 @@ impl<'a> Chart<'a> {
         self.entries.len() - 1
     }
 
-    pub fn label(&mut self, node: NodeId, label: String, span: Span) {
+    pub fn label(&mut self, node: NodeId, label: Text, span: Span) {
         let Entry { node, labelled, .. } = &mut self.entries[node];
         if node.kind == Kind::Subgraph || (*labelled && node.label == label) {
             return;
@@ -84,7 +84,7 @@ impl<'a> Chart<'a> {
     pub fn close_subgraph(
         &mut self,
         id: Option<String>,
-        title: String,
+        title: Text,
         span: Span,
         members: &[NodeId],
     ) -> NodeId {

@@ -7,7 +7,7 @@ use super::misreads::{odd_id, odd_link};
 use super::tokens::{DIRECTIONS, Token, Tokens};
 use super::{decoration, shapes, text};
 use crate::base::wording::nearest;
-use crate::base::{Code, Diagnostic, Limit, Limits, Span};
+use crate::base::{Code, Diagnostic, Limit, Limits, Span, Text};
 use crate::models::Drawing;
 use crate::models::drawing::{Arrow, Heads, NodeId};
 use crate::notations::mermaid::body::Body;
@@ -78,7 +78,7 @@ fn header<'a>(cursor: &mut Cursor<'a>) -> Result<&'a str, Diagnostic> {
 struct Open<'a> {
     id: Option<String>,
     direction: Option<(Span, &'a str)>,
-    title: String,
+    title: Text,
     span: Span,
     members: Vec<NodeId>,
 }
@@ -178,7 +178,7 @@ impl<'a> Reader<'a> {
         const QUOTE_IT: &str = "write `subgraph id[\"Its title\"]`, with nothing after it";
         let start = self.tokens.cursor.at;
         self.tokens.bump();
-        let (mut id, mut title) = (None, String::new());
+        let (mut id, mut title) = (None, Text::new());
         if self.tokens.eat(Token::Blank) {
             let (quoted, markdown) = self.tokens.scan(text::string)?;
             let bare_start = self.tokens.cursor.at;
@@ -401,7 +401,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn link(&mut self) -> Result<(Link<'a>, String, Heads), Diagnostic> {
+    fn link(&mut self) -> Result<(Link<'a>, Text, Heads), Diagnostic> {
         let mut name = None;
         if self.tokens.token == Token::LinkName {
             name = self.tokens.bump().strip_suffix('@');
@@ -418,7 +418,7 @@ impl<'a> Reader<'a> {
             })?,
             _ => {
                 self.tokens.expect(Token::Link, "a link")?;
-                let mut label = String::new();
+                let mut label = Text::new();
                 if self.tokens.cursor.sees("|") {
                     let opener = self.tokens.cursor.at;
                     label = self

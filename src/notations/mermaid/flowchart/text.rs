@@ -4,14 +4,14 @@
 
 use super::shapes::BRACKETS;
 use super::tokens::{Stroke, link_end};
-use crate::base::{Code, Diagnostic};
+use crate::base::{Code, Diagnostic, Text};
 use crate::notations::mermaid::cursor::Cursor;
 use crate::notations::mermaid::extras::Shape;
 
 const QUOTE_IT: &str = "put the whole label in double quotes, and write a `\"` in it as `#quot;`";
 
 /// A label in its brackets.
-pub fn shape<'a>(cursor: &mut Cursor<'a>) -> Result<(String, Shape<'a>), Diagnostic> {
+pub fn shape<'a>(cursor: &mut Cursor<'a>) -> Result<(Text, Shape<'a>), Diagnostic> {
     let opener = cursor.at;
     // The old `[|borders:lt|text]`.
     if cursor.eat("[|") {
@@ -37,7 +37,7 @@ pub fn bracketed(
     cursor: &mut Cursor,
     opener: usize,
     closers: &[&'static str],
-) -> Result<(String, &'static str), Diagnostic> {
+) -> Result<(Text, &'static str), Diagnostic> {
     let (opener, slanted) = (opener..cursor.at, closers.contains(&"/]"));
     let (quoted, markdown) = string(cursor)?;
     let start = cursor.at;
@@ -71,7 +71,7 @@ pub fn in_link<'a>(
     cursor: &mut Cursor<'a>,
     opener: usize,
     stroke: Stroke,
-) -> Result<(String, &'a str), Diagnostic> {
+) -> Result<(Text, &'a str), Diagnostic> {
     let (line, wanted) = match stroke {
         Stroke::Thin => ("--", "-->"),
         Stroke::Thick => ("=", "==>"),
@@ -111,12 +111,7 @@ pub fn string<'a>(cursor: &mut Cursor<'a>) -> Result<(&'a str, bool), Diagnostic
     Ok((if cursor.eat("\"") { cursor.take_until("\"", opener)? } else { "" }, false))
 }
 
-fn joined(
-    cursor: &Cursor,
-    quoted: &str,
-    start: usize,
-    markdown: bool,
-) -> Result<String, Diagnostic> {
+fn joined(cursor: &Cursor, quoted: &str, start: usize, markdown: bool) -> Result<Text, Diagnostic> {
     match (quoted, cursor.text_since(start)) {
         ("", "") => Err(cursor.expected("a label").help("for no text, write `\" \"`")),
         (text, "") | ("", text) => Ok(cursor.body.shown(text, markdown)),

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::ids::Ids;
 use super::misreads::odd_id;
-use crate::base::{Code, Diagnostic, Limit, Limits, Span};
+use crate::base::{Code, Diagnostic, Limit, Limits, Span, Text};
 use crate::models::Drawing;
 use crate::models::drawing::{Arrow, Kind, Node, NodeId};
 use crate::notations::mermaid::body::Body;
@@ -23,11 +23,11 @@ pub struct Mention<'a> {
 
 pub enum Statement<'a> {
     State(Mention<'a>, Kind),
-    Description(Mention<'a>, String),
+    Description(Mention<'a>, Text),
     Arrow {
         from: Mention<'a>,
         to: Mention<'a>,
-        label: String,
+        label: Text,
         span: Span,
     },
     /// `state id {`. It is `concurrent` if `--` parts it into regions.
@@ -132,8 +132,10 @@ impl<'a> Machine<'a> {
             let within =
                 || parent.map_or(String::new(), |it| format!(":{}", self.drawing.nodes[it].id));
             match kind {
-                Kind::Start => self.drawing.nodes[index].id = format!("[*]start{}", within()),
-                Kind::End => self.drawing.nodes[index].id = format!("[*]end{}", within()),
+                Kind::Start => {
+                    self.drawing.nodes[index].id = format!("[*]start{}", within()).into()
+                }
+                Kind::End => self.drawing.nodes[index].id = format!("[*]end{}", within()).into(),
                 Kind::Composite if descriptions > 1 => {
                     let message = "a composite state can have only one description";
                     return Err(Diagnostic::error(Code::Syntax, message)
@@ -227,7 +229,7 @@ impl<'a> Machine<'a> {
     }
 
     fn add(&mut self, id: &str, kind: Kind, span: Span) -> NodeId {
-        let label = if kind == Kind::Box { self.body.shown(id, false) } else { String::new() };
+        let label = if kind == Kind::Box { self.body.shown(id, false) } else { Text::new() };
         let node =
             Node { parent: self.scope.node, ..Node::new(with_references(id), kind, label, span) };
         let node = self.drawing.add(node);
@@ -236,7 +238,7 @@ impl<'a> Machine<'a> {
         node
     }
 
-    fn describe(&mut self, index: NodeId, text: String, span: Span) {
+    fn describe(&mut self, index: NodeId, text: Text, span: Span) {
         let node = &mut self.drawing.nodes[index];
         if !matches!(node.kind, Kind::Box | Kind::Composite) {
             node.kind = Kind::Box;
@@ -249,7 +251,8 @@ impl<'a> Machine<'a> {
         if self.descriptions[index] == 1 {
             (node.label, node.span) = (text, span);
         } else if !text.is_empty() {
-            node.body.extend([if node.body.is_empty() { "" } else { "\n" }, &text]);
+            node.body.push_str(if node.body.is_empty() { "" } else { "\n" });
+            node.body.push_str(&text);
         }
     }
 }

@@ -28,7 +28,7 @@ pub fn plain_arrow<'a>(cursor: &mut Cursor<'a>) -> Option<Statement<'a>> {
         from: Mention { id: &text[from.clone()], span: span(from) },
         to: Mention { id: &text[to.clone()], span: span(to) },
         span: span(start..label.end),
-        label: text[label].to_owned(),
+        label: text[label].into(),
     })
 }
 

@@ -6,7 +6,7 @@
 use super::machine::{Machine, Mention, Statement};
 use super::misreads::{NAME_IT, crowded, odd_label};
 use super::plain::plain_arrow;
-use crate::base::{Code, Diagnostic, Limits, Span};
+use crate::base::{Code, Diagnostic, Limits, Span, Text};
 use crate::models::Drawing;
 use crate::models::drawing::Kind;
 use crate::notations::mermaid::body::Body;
@@ -341,7 +341,7 @@ impl<'a> Reader<'a, '_> {
     }
 
     /// Takes `: text`, and moves `end` to its end. It stops at `;`, at `::` and at a last `:`.
-    fn label(&mut self, end: &mut usize) -> Option<String> {
+    fn label(&mut self, end: &mut usize) -> Option<Text> {
         let mut ahead = self.cursor;
         let start = ahead.at + 1;
         let mut more = ahead.eat(":");

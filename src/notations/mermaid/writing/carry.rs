@@ -14,7 +14,7 @@ use crate::models::drawing::NodeId;
 use crate::notations::mermaid::body::Body;
 use crate::notations::mermaid::cursor::is_word;
 use crate::notations::mermaid::extras::{Extra, Extras, Link, Look};
-use crate::notations::mermaid::header::{Type, diagram_type};
+use crate::notations::mermaid::header::Type;
 use crate::notations::mermaid::{flowchart, state};
 
 const INDENT: &str = "    ";
@@ -36,7 +36,7 @@ impl Old<'_> {
             return write(&Old::default());
         };
         let (limits, warnings) = (Limits::default(), &mut Vec::<Diagnostic>::new());
-        let read = match diagram_type(&body) {
+        let read = match body.diagram_type() {
             Ok(Type::State) if wanted == Type::State => state::read(&body, &limits, warnings).ok(),
             Ok(Type::Flowchart) if wanted == Type::Flowchart => {
                 flowchart::read(&body, &limits, warnings).ok()
@@ -237,7 +237,7 @@ impl Names<'_> {
 /// For each old node, the new one that it has become.
 fn match_nodes(old: &Drawing, new: &Drawing, ids: &[String]) -> Vec<Option<NodeId>> {
     let mut matches = vec![None; old.nodes.len()];
-    pair_off(&mut matches, new.nodes.len(), |node| Some(&old.nodes[node].id), |node| &ids[node]);
+    pair_off(&mut matches, new.nodes.len(), |node| Some(&*old.nodes[node].id), |node| &ids[node]);
     pair_off(
         &mut matches,
         new.nodes.len(),

@@ -38,7 +38,7 @@ pub fn assign_ids(drawing: &Drawing, old: &Drawing, rules: &IdRules) -> Vec<Stri
         }
     };
 
-    fill(&mut |node| claim(&node.id).then(|| node.id.clone()));
+    fill(&mut |node| claim(&node.id).then(|| node.id.to_string()));
 
     let mut old_ids: FxHashMap<_, Vec<&str>> = FxHashMap::default();
     for node in
@@ -51,7 +51,7 @@ pub fn assign_ids(drawing: &Drawing, old: &Drawing, rules: &IdRules) -> Vec<Stri
         std::iter::from_fn(|| candidates.pop()).find(|id| claim(id)).map(str::to_owned)
     });
 
-    fill(&mut |node| claim(&node.label).then(|| node.label.clone()));
+    fill(&mut |node| claim(&node.label).then(|| node.label.to_string()));
 
     let mut counts: FxHashMap<String, usize> = FxHashMap::default();
     fill(&mut |node| {

@@ -136,7 +136,7 @@ fn arrows(drawing: &Drawing) -> std::collections::BTreeSet<(&str, String, &str)>
     drawing
         .arrows
         .iter()
-        .map(|arrow| (name(arrow.from), arrow.label.clone(), name(arrow.to)))
+        .map(|arrow| (name(arrow.from), arrow.label.to_string(), name(arrow.to)))
         .collect()
 }
 
