@@ -118,7 +118,12 @@ impl Comparer<'_> {
                 [None, Some(new)] => Change::only(Part::Rule, NEW, new),
                 [None, None] => continue,
             };
-            self.found.changes.push(Change { matters: matter, ..change });
+            self.found.changes.push(match matter {
+                true => change,
+                false => {
+                    Change { matters: false, ..change.remark("that alone is no change in meaning") }
+                }
+            });
         }
         Ok(())
     }

@@ -101,7 +101,13 @@ pub fn diff(snapshots: [Snapshot; 2], options: &Options) -> Diff {
     units::mark_untouched(&mut versions);
 
     let (mut specs, mut untouched) = (Vec::new(), 0);
-    for pair in pairing::units(&versions) {
+    // A version that could not be opened would seem to lack all that the other one has.
+    let is_unread = |Snapshot { project, .. }: Snapshot| {
+        project.files.is_empty() && Status::of(&project.diagnostics) == Status::Undecided
+    };
+    let pairs =
+        if snapshots.into_iter().any(is_unread) { Vec::new() } else { pairing::units(&versions) };
+    for pair in pairs {
         if units::is_untouched(&versions, pair) {
             untouched += 1;
         } else {

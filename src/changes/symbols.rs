@@ -1,5 +1,7 @@
 //! What the text that a grammar matches does not show: its directives, and the names of its states.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
 use super::runs::ended;
@@ -60,20 +62,42 @@ pub fn compare(
         with_states(&machines[side], &keying, &entries, limits.get(Limit::States))
             .ok_or_else(refusal)
     };
-    let difference = witness(&ended(&named(OLD)?), &ended(&named(NEW)?), Ends::Compared);
-    Ok(difference.and_then(|difference| {
-        let entered = difference.run.iter().rev().find_map(|key| key.strip_suffix(' '))?;
-        let sight = |rules: &Rules| {
-            rules
-                .find(entered)
-                .map(|rule| Sight::new(&rules.rules[rule].name, rules.rules[rule].span))
-        };
-        let steps: Vec<_> =
-            difference.run.iter().filter(|key| !key.ends_with(' ')).map(String::as_str).collect();
-        let remark =
-            format!("the run {} enters it in one version only", quoted(&steps.join(" → ")));
-        Some(Change::between(Part::State, How::Changed, [sight(old)?, sight(new)?]).remark(remark))
-    }))
+    let graphs = [named(OLD)?, named(NEW)?];
+    let graphs = graphs.each_ref().map(ended);
+    let Some(difference) = witness(&graphs[OLD], &graphs[NEW], Ends::Compared) else {
+        return Ok(None);
+    };
+    let mut run = difference.run;
+    // The run may go on in the version that enters no state here, while the other must enter one.
+    if run.last().is_none_or(|key| !key.ends_with(' ')) || difference.on_ending {
+        run.truncate(run.len() - usize::from(!difference.on_ending));
+        let [old, new] = graphs.each_ref().map(|graph| states_after(graph, &run));
+        let entered = old.symmetric_difference(&new).chain(&old).next();
+        run.extend(entered.map(|&key| key.clone()));
+    }
+    let (states, steps): (Vec<_>, Vec<_>) =
+        run.iter().map(String::as_str).partition(|key| key.ends_with(' '));
+    let sights = rules.map(|rules| {
+        let entered = states.last().and_then(|key| rules.find(key.trim_end()));
+        let rule = &rules.rules[entered.unwrap_or(rules.start)];
+        Sight::new(&rule.name, rule.span)
+    });
+    let remark = format!("the run {} enters it in one version only", quoted(&steps.join(" → ")));
+    Ok(Some(Change::between(Part::State, How::Changed, sights).remark(remark)))
+}
+
+/// The keys of the states that may be entered after `run`.
+fn states_after<'a>(graph: &'a Graph, run: &[String]) -> BTreeSet<&'a String> {
+    let exits = |state| {
+        graph
+            .dfa()
+            .transitions(state)
+            .iter()
+            .map(|&(symbol, to)| (&graph.keys()[symbol as usize], to))
+    };
+    let state =
+        run.iter().try_fold(0, |state, key| Some(exits(state).find(|exit| exit.0 == key)?.1));
+    state.into_iter().flat_map(exits).map(|(key, _)| key).filter(|key| key.ends_with(' ')).collect()
 }
 
 /// The directives that change which runs a grammar stands for.

@@ -185,7 +185,7 @@ fn a_kept_rule_is_compared_on_its_text() {
 fn a_grammar_may_be_refactored_but_not_extended() {
     let old = "n = 1*DIGIT\nw = ALPHA\n";
     check("abnf", old, "w = %x41-5A / %x61-7A\nn = DIGIT *DIGIT\n", Status::Holds, &[]);
-    check("abnf", old, "n = d *d\nd = DIGIT\nw = ALPHA\n", Status::Holds, &["(added rule `d`)"]);
+    check("abnf", old, "n = d *d\nd = DIGIT\nw = ALPHA\n", Status::Holds, &["(added rule `d`; that alone is no change in meaning)"]);
     check("abnf", old, "n = 1*DIGIT\nw = ALPHA\nx = \"x\"\n", Status::Fails, &["added rule `x`"]);
     check(
         "abnf",
@@ -341,5 +341,16 @@ proptest! {
         let same = old.iter().all(|arrow| new.contains(arrow)) && new.iter().all(|arrow| old.contains(arrow));
         let status = compared([("mmd", &text(&old)), ("mmd", &text(&new))], None).status();
         prop_assert_eq!(status, if same { Status::Holds } else { Status::Fails });
+    }
+}
+
+#[test]
+fn a_state_that_a_run_now_skips_is_a_change_whatever_it_is_called() {
+    for state in ["a", "z"] {
+        let grammar = |first: &str| {
+            format!("s = \"go\" {first} / \"do\" {state}\n{state} = \"m\" done\ndone = \"\"\n")
+        };
+        let told = format!("changed state `{state}`; the run `go` enters it in one version only");
+        check("abnf", &grammar(state), &grammar("\"m\" done"), Status::Fails, &[&told]);
     }
 }

@@ -5,6 +5,7 @@
 
 use std::cell::RefCell;
 use std::ffi::OsStr;
+use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Component, Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -13,7 +14,7 @@ use super::arguments::Reading;
 use super::files;
 use super::roots::Roots;
 use crate::base::wording::quoted;
-use crate::base::{Code, Diagnostic, Limit, Limits, Source};
+use crate::base::{Code, Diagnostic, Limit, Limits, Severity, Source};
 use crate::documents::Format;
 use crate::specs::{Input, Project};
 
@@ -30,17 +31,19 @@ pub enum Tree {
     Stored(String, String),
 }
 
-/// A file, by its path from the top, and the id of its content if that is stored.
+/// A file, by its path from the top.
 struct Listed {
     path: PathBuf,
+    /// The id of its content, if that is to be taken from git.
     blob: Option<String>,
+    is_link: bool,
 }
 
 impl Repository {
     pub fn open() -> Result<Self, Diagnostic> {
         let ask = |question| {
-            git(["rev-parse", question])
-                .map(|answer| PathBuf::from(answer.strip_suffix('\n').unwrap_or(&answer)))
+            let answer = git_bytes(["rev-parse", question])?;
+            Ok(path_of(answer.strip_suffix(b"\n").unwrap_or(&answer)))
         };
         Ok(Self { top: ask("--show-toplevel")?, prefix: ask("--show-prefix")? })
     }
@@ -100,17 +103,29 @@ impl Repository {
             for file in &listed[side] {
                 let named = wanted.contains(&file.path);
                 let name = self.name(&file.path);
-                if named
-                    || (Format::of_file(&name.to_string_lossy()).is_some()
-                        && !reading.excludes(&name))
+                let counts = || {
+                    Format::of_file(&name.to_string_lossy()).is_some() && !reading.excludes(&name)
+                };
+                if !named && !counts() {
+                    continue;
+                }
+                let admitted = match (&trees[side], file.is_link && !named) {
+                    (Tree::Working, true) => Roots::new(&[]).admit(&self.top, &name),
+                    _ => Ok(()),
+                };
+                match admitted
+                    .map_err(|why| Diagnostic::error(Code::Io, why))
+                    .and_then(|()| read(file))
                 {
-                    match read(file) {
-                        // Paths only narrow the search, so files group as they do in a folder.
-                        Ok(source) => {
-                            inputs.push(Input::new(source, reading.from.filter(|_| named), false))
-                        }
-                        Err(failure) => failures.push(failure),
+                    // Paths only narrow the search, so files group as they do in a folder.
+                    Ok(source) => {
+                        inputs.push(Input::new(source, reading.from.filter(|_| named), false))
                     }
+                    // As in a walk, a link that leads to no file of the project is passed over.
+                    Err(failure) if file.is_link && !named && failure.code == Code::Io => {
+                        failures.push(Diagnostic { severity: Severity::Warning, ..failure });
+                    }
+                    Err(failure) => failures.push(failure),
                 }
             }
             let include = |from: &str, path: &str| {
@@ -120,7 +135,8 @@ impl Repository {
                 let path = self
                     .path_from_top(&Path::new(from).with_file_name(path))
                     .ok_or("it leads outside the repository")?;
-                read(&Listed { path, blob: None }).map_err(|failure| failure.message)
+                read(&Listed { path, blob: None, is_link: false })
+                    .map_err(|failure| failure.message)
             };
             let mut project = Project::load(inputs, limits.clone(), &include);
             project.diagnostics.splice(0..0, failures);
@@ -128,38 +144,58 @@ impl Repository {
         }))
     }
 
-    /// The files at or under `paths`, in order. A link counts only if it is named.
+    /// The files at or under `paths`, in order.
     fn list(&self, tree: &Tree, paths: &[PathBuf]) -> Result<Vec<Listed>, Diagnostic> {
         let command: &[&str] = match tree {
-            Tree::Working => &["ls-files", "-z", "--cached", "--others", "--exclude-standard"],
+            Tree::Working => {
+                &["ls-files", "-z", "-t", "--stage", "--cached", "--others", "--exclude-standard"]
+            }
             Tree::Stored(_, id) => &["ls-tree", "-r", "-z", id],
         };
         let pathspecs = paths
             .iter()
             .map(|path| if path == Path::new("") { OsStr::new(".") } else { path.as_os_str() });
         let before = [OsStr::new("-C"), self.top.as_os_str(), OsStr::new("--literal-pathspecs")];
-        let listing = git(before
-            .into_iter()
-            .chain(command.iter().chain(&["--"]).map(OsStr::new))
-            .chain(pathspecs))?;
-        let file = |entry: &str| {
-            let named = |path: &str| paths.iter().any(|named| named == Path::new(path));
-            let Tree::Stored(..) = tree else {
-                let kind = self.top.join(entry).symlink_metadata().ok()?;
-                return (kind.is_file() || kind.is_symlink() && named(entry))
-                    .then(|| Listed { path: entry.into(), blob: None });
-            };
-            let (about, path) = entry.split_once('\t')?;
-            match about.split(' ').collect::<Vec<_>>()[..] {
-                ["120000", ..] => named(path).then(|| Listed { path: path.into(), blob: None }),
-                [_, "blob", id] => Some(Listed { path: path.into(), blob: Some(id.to_owned()) }),
-                _ => None,
-            }
-        };
-        let mut files: Vec<_> = listing.split_terminator('\0').filter_map(file).collect();
+        let listing = git_bytes(
+            before
+                .into_iter()
+                .chain(command.iter().chain(&["--"]).map(OsStr::new))
+                .chain(pathspecs),
+        )?;
+        let entries = listing.split(|&byte| byte == 0);
+        let mut files: Vec<_> = entries.filter_map(|entry| self.listed(entry)).collect();
         files.sort_by(|a, b| a.path.cmp(&b.path));
         files.dedup_by(|a, b| a.path == b.path);
         Ok(files)
+    }
+
+    /// `None` for a submodule, and for a file that was deleted from the working tree.
+    fn listed(&self, entry: &[u8]) -> Option<Listed> {
+        let (about, path) = match entry.strip_prefix(b"? ") {
+            Some(untracked) => ("?", path_of(untracked)),
+            None => {
+                let tab = entry.iter().position(|&byte| byte == b'\t')?;
+                (str::from_utf8(&entry[..tab]).ok()?, path_of(&entry[tab + 1..]))
+            }
+        };
+        let stored =
+            |id: &str| Listed { path: path.clone(), blob: Some(id.to_owned()), is_link: false };
+        let words: Vec<_> = about.split(' ').collect();
+        let is_link = match words[..] {
+            [_, "commit", _] | [_, "160000", ..] => return None,
+            ["120000", "blob", _] => true,
+            [_, "blob", id] => return Some(stored(id)),
+            _ => match (self.top.join(&path).symlink_metadata(), &words[..]) {
+                (Ok(kind), _) if kind.is_dir() => return None,
+                (Ok(kind), _) => kind.is_symlink(),
+                // A sparse checkout lacks the file, and has not deleted it.
+                (Err(_), ["S", mode, id, _]) if *mode != "120000" => return Some(stored(id)),
+                (Err(error), _) if matches!(error.kind(), NotFound | NotADirectory) => return None,
+                // Reading it will say what is wrong.
+                (Err(_), _) => false,
+            },
+        };
+        Some(Listed { path, blob: None, is_link })
     }
 
     fn read(
@@ -170,20 +206,23 @@ impl Repository {
         limits: &Limits,
     ) -> Result<Source, Diagnostic> {
         let name = self.name(&file.path);
-        let Tree::Stored(revision, id) = tree else { return read_working(&name, limits) };
+        let (revision, object) = match (tree, &file.blob) {
+            (Tree::Working, None) => return read_working(&name, limits),
+            (Tree::Working, Some(blob)) => ("", blob.clone()),
+            (Tree::Stored(revision, _), Some(blob)) => (&**revision, blob.clone()),
+            (Tree::Stored(revision, id), None) => {
+                let path = file.path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+                (&**revision, format!("{id}:{path}"))
+            }
+        };
         let failure = |reason: String| {
             Diagnostic::error(
                 Code::Io,
                 format!("cannot read {revision}:{}: {reason}", name.display()),
             )
         };
-        let by_path = || {
-            format!("{id}:{}", file.path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
-        };
         let most = limits.get(Limit::FileSize);
-        let bytes = objects
-            .blob(&file.blob.clone().unwrap_or_else(by_path), most)
-            .map_err(|error| failure(error.to_string()))?;
+        let bytes = objects.blob(&object, most).map_err(|error| failure(error.to_string()))?;
         if bytes.len() > most {
             let refusal = limits.refusal(Limit::FileSize);
             return Err(Diagnostic {
@@ -258,6 +297,12 @@ fn resolve(revision: &str, kind: &str) -> Result<String, Diagnostic> {
 
 /// Runs git, and gives what it prints.
 fn git<T: AsRef<OsStr>>(arguments: impl IntoIterator<Item = T>) -> Result<String, Diagnostic> {
+    git_bytes(arguments).map(|printed| String::from_utf8_lossy(&printed).into_owned())
+}
+
+fn git_bytes<T: AsRef<OsStr>>(
+    arguments: impl IntoIterator<Item = T>,
+) -> Result<Vec<u8>, Diagnostic> {
     let output =
         Command::new("git").args(arguments).stdin(Stdio::null()).output().map_err(cannot_run)?;
     if !output.status.success() {
@@ -267,7 +312,15 @@ fn git<T: AsRef<OsStr>>(arguments: impl IntoIterator<Item = T>) -> Result<String
             format!("git failed: {}", said.trim().trim_start_matches("fatal: ")),
         ));
     }
-    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+    Ok(output.stdout)
+}
+
+/// A path that git printed, which need not be UTF-8 on Unix.
+fn path_of(bytes: &[u8]) -> PathBuf {
+    #[cfg(unix)]
+    return <OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into();
+    #[cfg(not(unix))]
+    return String::from_utf8_lossy(bytes).into_owned().into();
 }
 
 fn cannot_run(error: io::Error) -> Diagnostic {
@@ -298,10 +351,7 @@ impl Objects {
         let (mut answers, mut header) = (BufReader::new(answers), String::new());
         answers.read_line(&mut header)?;
         let mut words = header.split_whitespace().rev();
-        let size = words
-            .next()
-            .and_then(|size| size.parse::<u64>().ok())
-            .ok_or(io::ErrorKind::NotFound)?;
+        let size = words.next().and_then(|size| size.parse::<u64>().ok()).ok_or(NotFound)?;
         let (mut content, mut bytes) = (answers.take(size + 1), Vec::new());
         content.by_ref().take(size.min(most as u64 + 1)).read_to_end(&mut bytes)?;
         let rest = io::copy(&mut content, &mut io::sink())?;

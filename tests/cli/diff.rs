@@ -237,3 +237,52 @@ fn git_runs_it_as_a_diff_driver() {
         "triglot diff d.mmd\n1 spec: no change in meaning\n"
     );
 }
+
+#[test]
+fn a_version_that_cannot_be_opened_has_lost_nothing() {
+    let reply = Folder::with(&[("a.mmd", DOOR)]).run("diff a.mmd typo.mmd");
+    assert!(reply.status == 2 && reply.out.contains("cannot read typo.mmd"), "{reply:?}");
+    assert!(reply.out.ends_with("\n\nNothing was compared\n"), "{reply:?}");
+}
+
+#[test]
+fn a_sparse_checkout_has_removed_nothing() {
+    let folder = repository(&[("in/a.mmd", DOOR), ("out/b.mmd", &edited())]);
+    git(&folder, &["sparse-checkout", "set", "in"]);
+    assert!(!folder.path().join("out").exists());
+    assert_eq!(folder.run("diff --git HEAD").out, "2 specs: no change in meaning\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn git_follows_a_link_but_not_out_of_the_repository() {
+    let folder = repository(&[("v1.src", DOOR), ("v2.src", &edited())]);
+    let outside = Folder::with(&[("a.mmd", &DOOR.replace("Locked", "Private"))]);
+    let link = folder.path().join("door.mmd");
+    let point_at = |target: &std::path::Path| {
+        _ = std::fs::remove_file(&link);
+        std::os::unix::fs::symlink(target, &link).unwrap();
+        folder.run("diff --git HEAD")
+    };
+    point_at("v1.src".as_ref());
+    commit(&folder);
+    assert_eq!(folder.run("diff --git HEAD").out, "1 spec: no change in meaning\n");
+    let reply = point_at("v2.src".as_ref());
+    assert!(reply.status == 1 && reply.out.contains("retargeted arrow"), "{reply:?}");
+    let reply = point_at(&outside.path().join("a.mmd"));
+    assert!(reply.out.contains("leads outside") && !reply.out.contains("Private"), "{reply:?}");
+    commit(&folder);
+    assert_eq!(folder.run("diff --git HEAD").status, 0);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn git_finds_a_file_whose_name_is_not_utf8() {
+    use std::os::unix::ffi::OsStrExt;
+    let folder = repository(&[("notes.md", "")]);
+    let path = folder.path().join(std::ffi::OsStr::from_bytes(b"t\xfcr.mmd"));
+    std::fs::write(path, DOOR).unwrap();
+    assert!(folder.run("diff --git HEAD").out.ends_with("1 spec (1 added)\n"));
+    commit(&folder);
+    assert_eq!(folder.run("diff --git HEAD").out, "1 spec: no change in meaning\n");
+}
