@@ -73,21 +73,23 @@ pub enum Command {
     Man(super::manual::Page),
 }
 
+const INPUT: &str = "Input";
+
 /// How to read the input.
 #[derive(Args)]
 pub struct Reading {
-    /// What the named files hold, where their names do not say: abnf, ebnf, ascii, mermaid, table,
-    /// markdown, xml, asciidoc, rst or text
-    #[arg(long, value_name = "NOTATION", value_parser = format)]
+    /// What the named files hold, whatever their extensions: abnf, ebnf, ascii, mermaid or table,
+    /// or a document in markdown, xml, asciidoc, rst or text
+    #[arg(long, value_name = "NOTATION", value_parser = format, help_heading = INPUT)]
     pub from: Option<Format>,
-    /// Change a limit, as in `--limit states=10000000`
-    #[arg(long, value_name = "NAME=N", value_parser = limit)]
+    /// Change a limit, as in `--limit states=10000000`; a refusal names the one to raise
+    #[arg(long, value_name = "NAME=N", value_parser = limit, help_heading = INPUT)]
     limit: Vec<(Limit, usize)>,
     /// Leave out the files that match a pattern, written as in .gitignore
-    #[arg(long, value_name = "PATTERN", value_parser = Excludes::pattern)]
+    #[arg(long, value_name = "PATTERN", value_parser = Excludes::pattern, help_heading = INPUT)]
     exclude: Vec<String>,
     /// Take the settings from this file, and not from the nearest triglot.toml
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = INPUT)]
     config: Option<PathBuf>,
     #[arg(skip)]
     settled: OnceCell<Box<(Config, Excludes)>>,
@@ -211,7 +213,8 @@ fn lint(setting: &str) -> Result<(Code, Level), String> {
 
 fn limit(setting: &str) -> Result<(Limit, usize), String> {
     let (name, value) = setting.split_once('=').ok_or("expected NAME=N")?;
-    Ok((limit_named(name)?, limit_value(value)?))
+    let limit = limit_named(name)?;
+    Ok((limit, limit_setting(limit, value)?))
 }
 
 pub fn limit_named(name: &str) -> Result<Limit, String> {
@@ -219,8 +222,7 @@ pub fn limit_named(name: &str) -> Result<Limit, String> {
     limit.ok_or(format!("the limits are {}", Limit::ALL.map(Limit::name).join(", ")))
 }
 
-pub fn limit_value(value: &str) -> Result<usize, String> {
-    // Offsets and state numbers have 32 bits.
-    let value: i32 = value.parse().map_err(|_| format!("expected a number up to {}", i32::MAX))?;
-    Ok(usize::try_from(value).map_err(|_| "a limit cannot be negative")?)
+pub fn limit_setting(limit: Limit, value: &str) -> Result<usize, String> {
+    let setting = value.parse().ok().filter(|&setting| setting <= limit.ceiling());
+    setting.ok_or(format!("expected a number from 0 to {}", limit.ceiling()))
 }

@@ -68,7 +68,9 @@ impl Config {
         }
         for (limit, value) in &written.limits {
             let limit = check(limit, |name| arguments::limit_named(name))?;
-            config.limits.set(limit, check(value, |n| arguments::limit_value(&n.to_string()))?);
+            config
+                .limits
+                .set(limit, check(value, |n| arguments::limit_setting(limit, &n.to_string()))?);
         }
         Ok(config)
     }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::arguments::{Output, Reading};
 use super::{files, terminal};
-use crate::base::Status;
+use crate::base::{Code, Diagnostic, Status};
 use crate::reports::parsed;
 
 #[derive(clap::Args)]
@@ -23,6 +23,10 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Status {
     let project = files::load(&arguments.files, &arguments.reading);
     let mut diagnostics = project.diagnostics.clone();
+    if project.encodings.is_empty() && diagnostics.is_empty() {
+        let warning = Diagnostic::warning(Code::Usage, "no grammar, diagram or table was found");
+        diagnostics.push(warning.help("tag a block `abnf`, `ascii` or `mermaid` to have it read"));
+    }
     let defined = parsed::defined(&project);
     for (id, encoding) in project.encodings.iter().enumerate() {
         diagnostics.extend(encoding.directives().errors.iter().chain(&encoding.warnings).cloned());

@@ -1,13 +1,16 @@
 //! `triglot sum`.
 
+use std::cell::LazyCell;
 use std::path::PathBuf;
 
 use super::arguments::{Opening, Output, Reading};
 use super::{files, terminal};
 use crate::base::wording::list;
 use crate::base::{Code, Diagnostic, Severity, Status};
-use crate::comparison::{Outcome, sum};
+use crate::comparison::{Outcome, sum, verify};
+use crate::meaning::Detail;
 use crate::reports::{human, json};
+use crate::specs::{EncodingId, Spec, Subjects};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -31,33 +34,56 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Status {
     let project = files::load(&arguments.files, &arguments.reading);
-    let (outcomes, mut diagnostics) = match arguments.opening.detail(&project) {
-        Ok(detail) => sum(&project, &detail),
-        Err(error) => (Vec::new(), [&project.diagnostics[..], &[error]].concat()),
+    let detail = match arguments.opening.detail(&project) {
+        Ok(detail) => detail,
+        Err(error) => {
+            let errors = [&project.diagnostics[..], &[error]].concat();
+            return terminal::complain(&errors, &project.sources);
+        }
     };
+    let (outcomes, mut diagnostics) = sum(&project, &detail);
     if outcomes.is_empty() && diagnostics.is_empty() {
         diagnostics.push(Diagnostic::error(Code::Usage, "no grammar, diagram or table was found"));
     }
+    let subjects = LazyCell::new(|| Subjects::new(&project));
     for outcome in &outcomes {
         let mut printed = Vec::new();
+        diagnostics.extend(remarks(outcome));
         for checked in &outcome.encodings {
+            let apart = (checked.stale && checked.canonical.is_none())
+                .then(|| set_apart(&subjects, outcome, checked.id, &detail));
+            let checked = apart.as_ref().map_or(checked, |apart| &apart.encodings[0]);
+            for remark in apart.iter().flat_map(remarks) {
+                diagnostics.extend((!diagnostics.contains(&remark)).then_some(remark));
+            }
             let Some((graph, checksum)) = &checked.canonical else { continue };
             if arguments.format == Output::Json {
-                terminal::emit(&json::sum(&project, outcome, checked));
-            } else if !arguments.canonical {
-                terminal::emit(&format!(
-                    "{checksum}  {}\n",
-                    human::inert(&project.place(checked.id))
+                terminal::emit(&json::sum(
+                    &project,
+                    outcome,
+                    checked,
+                    &apart.as_ref().unwrap_or(outcome).kept,
                 ));
-            } else if !printed.contains(&checksum) {
+            } else if !arguments.canonical {
+                let place = human::one_line(&project.place(checked.id));
+                terminal::emit(&format!("{checksum}  {place}\n"));
+            } else if !printed.contains(checksum) {
                 // Encodings that agree have one text, and a pipe to `sha256sum` needs it once.
-                printed.push(checksum);
+                printed.push(checksum.clone());
                 terminal::emit(&graph.text());
             }
         }
-        diagnostics.extend(remarks(outcome));
     }
     terminal::complain(&diagnostics, &project.sources)
+}
+
+/// A grammar that matches other texts than its spec's leading one gets no checksum there. It gets
+/// the one that it would have as the spec's only grammar, and is the first in what this gives.
+fn set_apart(subjects: &Subjects, outcome: &Outcome, id: EncodingId, detail: &Detail) -> Outcome {
+    let members = outcome.encodings.iter().map(|checked| checked.id);
+    let drawings = members.filter(|&other| subjects.project.encodings[other].drawing().is_some());
+    let members = [id].into_iter().chain(drawings).collect();
+    verify(subjects, &Spec { members, pins: Vec::new() }, detail)
 }
 
 /// What bears on the checksums. Whether they agree, with each other or a pin, is for `check`.

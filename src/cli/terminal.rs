@@ -1,21 +1,34 @@
 //! Standard output, standard error and the exit status.
 
 use std::io::{ErrorKind, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::progress;
 use crate::base::{Diagnostic, Sources, Status};
 use crate::reports::human;
 
+static CLOSED: AtomicBool = AtomicBool::new(false);
+
 /// Prints a report, with its colours if the terminal wants them.
 pub fn show(text: &str) {
-    progress::stop();
-    written(anstream::stdout().write_all(text.as_bytes()));
+    print(anstream::stdout(), text);
 }
 
 /// Prints data, byte for byte.
 pub fn emit(text: &str) {
+    print(std::io::stdout(), text);
+}
+
+/// Whether standard output has lost its reader. A command whose input may never end stops then.
+pub fn is_closed() -> bool {
+    CLOSED.load(Ordering::Relaxed)
+}
+
+fn print(mut stream: impl Write, text: &str) {
     progress::stop();
-    written(std::io::stdout().write_all(text.as_bytes()));
+    let result = stream.write_all(text.as_bytes()).and_then(|()| stream.flush());
+    CLOSED.fetch_or(result.is_err(), Ordering::Relaxed);
+    written(result);
 }
 
 /// Prints diagnostics on standard error, and gives the status that they call for.

@@ -140,8 +140,8 @@ fn trace(
         if let Some(finding) = tracer.observe(entry, log.number) {
             summary.not_allowed += 1;
             print(finding);
-            // The only run is lost, and a live log may never end.
-            if arguments.by.is_none() {
+            // The only run is lost, or the reader is, and a live log may never end.
+            if arguments.by.is_none() || terminal::is_closed() {
                 break;
             }
         }
@@ -157,7 +157,7 @@ fn trace(
     }
     match arguments.format {
         Output::Json => terminal::emit(&json::line(&json!({ "summary": summary }))),
-        Output::Human => terminal::emit(&human::inert(&summary.text())),
+        Output::Human => terminal::emit(&summary.text()),
     }
     let has_gaps = summary.coverage.is_some_and(|it| it.taken < it.transitions);
     let fails = summary.not_allowed + summary.unfinished > 0 || (arguments.strict && has_gaps);
@@ -185,6 +185,9 @@ fn gate(
             (Output::Json, Err(reason)) => {
                 terminal::emit(&json::line(&json!({ "allow": false, "error": reason })));
             }
+        }
+        if terminal::is_closed() {
+            return Ok(Status::Undecided);
         }
         if !allow {
             status = Status::Fails;
@@ -214,7 +217,7 @@ struct Coverage {
 impl Summary<'_> {
     fn text(&self) -> String {
         let verdict = match self.not_allowed + self.unfinished {
-            0 if self.runs == 0 => "nothing was traced",
+            0 if self.events == 0 => "nothing was traced",
             0 => "the log conforms",
             _ => "the log does not conform",
         };
@@ -230,7 +233,7 @@ impl Summary<'_> {
         facts.extend(self.coverage.map(|Coverage { taken, transitions }| {
             format!("{taken} of {} taken", count(transitions, "transition"))
         }));
-        format!("{}: {verdict} ({})\n", self.spec, facts.join(", "))
+        format!("{}: {verdict} ({})\n", human::one_line(self.spec), facts.join(", "))
     }
 }
 

@@ -42,6 +42,8 @@ struct Spec<'a> {
     findings: Vec<Finding>,
     scenes: Vec<Scene>,
     svg: Option<Svg>,
+    /// Why the graph could not be drawn.
+    undrawn: Option<String>,
     legend: Option<[String; 2]>,
 }
 
@@ -122,6 +124,7 @@ fn spec<'a>(exhibit: &'a Exhibit, report: &Report) -> Spec<'a> {
         run: scene.run.as_ref().map(|(title, run)| (*title, one_line(run))),
         listings: scene.panels.iter().map(|panel| listing(panel, sources)).collect(),
     });
+    let svg = exhibit.picture.as_ref().map(|picture| svg::draw(picture, &report.project.limits));
     Spec {
         name: one_line(exhibit.name),
         tone: match exhibit.status {
@@ -133,10 +136,10 @@ fn spec<'a>(exhibit: &'a Exhibit, report: &Report) -> Spec<'a> {
         changes: changes.collect(),
         findings: findings(exhibit.diagnostics, sources),
         scenes: scenes.collect(),
-        svg: exhibit
-            .picture
-            .as_ref()
-            .and_then(|picture| svg::draw(picture, &report.project.limits)),
+        undrawn: svg.as_ref().and_then(|svg| svg.as_ref().err()).map(|refusal| {
+            [std::slice::from_ref(&refusal.message), &refusal.help].concat().join("; ")
+        }),
+        svg: svg.and_then(Result::ok),
         legend: exhibit.legend.as_ref().map(|legend| legend.each_ref().map(|text| one_line(text))),
     }
 }

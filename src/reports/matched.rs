@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use serde::Serialize;
 
-use super::human::inert;
+use super::human::{inert, one_line};
 use super::json;
 use crate::base::{Diagnostic, Span, Status};
 use crate::language::{Branch, Language};
@@ -91,7 +91,7 @@ impl Judged {
 /// The last word on a file. `counts` are of its texts, by [`Status`].
 pub fn summary(file: &str, rule: &str, counts: [usize; 3], by_line: bool) -> String {
     let [matching, failing, undecided] = counts;
-    let (file, rule) = (inert(file), inert(rule));
+    let (file, rule) = (one_line(file), inert(rule));
     if !by_line {
         let verdict = match counts {
             [_, 0, 0] => "matches",

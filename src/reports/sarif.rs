@@ -88,10 +88,18 @@ fn code_flow(report: &Report, Flow { title, trail }: &Flow) -> Option<Value> {
     report.locate(trail.last).range?;
     let steps = trail.steps.iter().skip(trail.steps.len().saturating_sub(MOST_STEPS));
     let steps = steps.map(|step| (step.span, step.text.as_str()));
-    let steps = steps.chain((!trail.complete).then_some((trail.last, "the run is refused here")));
+    // An empty run has no step, and a flow needs one.
+    let last = match (trail.complete, trail.steps.is_empty(), trail.may_end) {
+        (false, ..) => Some("the run is refused here"),
+        (true, true, true) => Some("the run may end here"),
+        (true, true, false) => Some("the run must go on here"),
+        (true, false, _) => None,
+    };
+    let steps = steps.chain(last.map(|text| (trail.last, text)));
     let steps: Vec<_> =
         steps.map(|(span, text)| json!({ "location": location(report, span, text) })).collect();
-    (!steps.is_empty()).then(|| json!({ "message": message(&format!("the run in {title}")), "threadFlows": [{ "locations": steps }] }))
+    let message = message(&format!("the run in {title}"));
+    Some(json!({ "message": message, "threadFlows": [{ "locations": steps }] }))
 }
 
 fn location(report: &Report, span: Span, text: &str) -> Value {

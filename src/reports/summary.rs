@@ -11,6 +11,12 @@ use crate::base::{Severity, Status};
 use crate::comparison::{Check, Outcome, Verdict};
 use crate::specs::Project;
 
+const HOW_TO_GROUP: &str = "\
+help: a spec is two or more encodings of one machine. Name its files together, or give each of its
+      blocks the directive `triglot: spec NAME`. `triglot lint` judges a lone block.
+
+";
+
 pub fn report(report: &Report) -> String {
     let project = report.project;
     if let Results::Diff(diff) = report.results {
@@ -21,6 +27,9 @@ pub fn report(report: &Report) -> String {
         diagnostics.map(|found| human::diagnostic(found, &project.sources)).collect();
     if let Results::Check(check) = report.results {
         out.extend(check.specs.iter().map(|outcome| spec(project, outcome) + "\n"));
+        if check.specs.is_empty() && check.lone > 0 {
+            out += HOW_TO_GROUP;
+        }
     }
     out + &totals(report) + "\n"
 }

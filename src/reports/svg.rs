@@ -1,7 +1,7 @@
 //! Turns a picture into the geometry of an SVG, by way of the layout that text diagrams use.
 
 use super::human::inert;
-use crate::base::Limits;
+use crate::base::{Diagnostic, Limits};
 use crate::changes::picture::{Picture, Tint};
 use crate::layout::{self, Options, Point, Rect, lay_out};
 use crate::models::drawing::Kind;
@@ -43,10 +43,10 @@ pub struct Text {
     pub text: String,
 }
 
-pub fn draw(picture: &Picture, limits: &Limits) -> Option<Svg> {
+pub fn draw(picture: &Picture, limits: &Limits) -> Result<Svg, Diagnostic> {
     let picture = picture.within(MOST_ARROWS);
     let options = Options { width: COLUMNS, shield: |text, _| inert(&text) };
-    let layout = lay_out(&picture.drawing, &options, limits).ok()?;
+    let layout = lay_out(&picture.drawing, &options, limits)?;
     let kind = |node: usize| picture.drawing.nodes[node].kind;
     let is_marker = |node| matches!(kind(node), Kind::Start | Kind::End);
     let mut texts = Vec::new();
@@ -102,7 +102,7 @@ pub fn draw(picture: &Picture, limits: &Limits) -> Option<Svg> {
         letter(&route.label, class, None);
     }
     let (width, height) = ((layout.width + 2) * CELL.x, (layout.height + 1) * CELL.y);
-    Some(Svg { width, height, arrows, shapes, texts, partial: picture.partial })
+    Ok(Svg { width, height, arrows, shapes, texts, partial: picture.partial })
 }
 
 fn arrow(mut points: Vec<Point>, to_marker: bool, class: &'static str) -> Option<Arrow> {

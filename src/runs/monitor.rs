@@ -90,8 +90,7 @@ impl fmt::Debug for Monitor {
 impl MonitorError {
     fn new(diagnostics: &[Diagnostic], project: &Project) -> Self {
         let errors = diagnostics.iter().filter(|found| found.severity == Severity::Error);
-        let text: String = errors.map(|error| human::diagnostic(error, &project.sources)).collect();
-        Self(anstream::adapter::strip_str(text.trim_end()).to_string())
+        Self(Vec::from_iter(errors.map(|error| human::plain(error, &project.sources))).join("\n\n"))
     }
 }
 

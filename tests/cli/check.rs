@@ -127,8 +127,10 @@ fn a_broken_file_does_not_stop_the_others_and_two_wins_over_one() {
 fn a_check_that_compared_nothing_says_so() {
     let folder = Folder::with(&[("a.abnf", GRAMMAR), ("notes.txt", "Buy milk.\n")]);
     let reply = folder.run("check");
+    let (help, totals) = reply.out.split_once("\n\n").unwrap();
+    assert!(help.starts_with("help: a spec is two or more encodings"), "{help}");
     assert_eq!(
-        (reply.status, &*reply.out),
+        (reply.status, totals),
         (0, "Nothing was compared: no spec, 1 lone block, 0 skipped blocks\n")
     );
     assert_eq!(folder.run("check --require abnf").status, 1);
@@ -256,4 +258,33 @@ fn a_bare_table_beside_a_grammar_is_compared_with_it() {
     let document = format!("```abnf\n{GRAMMAR}```\n\n| From | To |\n|---|---|\n| fetch | ship |\n");
     let reply = Folder::with(&[("a.md", &document)]).run("check --format json");
     assert_eq!(verdicts(&reply), json!([["job", "different"]]));
+}
+
+#[test]
+fn sum_has_a_line_for_a_grammar_that_differs_from_another() {
+    let folder =
+        Folder::with(&[("a.abnf", "job = \"x\" \"y\"\n"), ("b.abnf", "job = \"x\" \"z\"\n")]);
+    let apart = folder.run("sum a.abnf").out + &folder.run("sum b.abnf").out;
+    let reply = folder.run("sum a.abnf b.abnf");
+    assert_eq!((reply.status, reply.out.lines().count(), reply.out), (0, 2, apart));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_name_cannot_add_a_line_to_sum() {
+    let reply = Folder::with(&[("a\n0123abcd  b.abnf", GRAMMAR)]).run("sum .");
+    assert_eq!(reply.out[16..], *"  a 0123abcd  b.abnf\n");
+}
+
+#[test]
+fn parse_says_when_it_finds_nothing() {
+    let reply = Folder::with(&[("a.md", "```\njob = a b\n```\n")]).run("parse a.md");
+    assert_eq!((reply.status, &*reply.out), (0, ""));
+    assert!(reply.err.contains("no grammar, diagram or table was found"), "{reply:?}");
+}
+
+#[test]
+fn a_limit_cannot_be_set_past_its_ceiling() {
+    let reply = Folder::with(&[]).run("check --limit nesting=1001");
+    assert!(reply.status == 2 && reply.err.contains("from 0 to 1000"), "{reply:?}");
 }

@@ -278,3 +278,18 @@ fn html_escapes_text_and_marks_the_run() {
         assert!(page.contains(part), "{part}\n{page}");
     }
 }
+
+#[test]
+fn an_empty_run_is_a_flow_too() {
+    let drawing = "stateDiagram-v2\n[*] --> A\nA --> [*]: go\n";
+    let folder = Folder::with(&[("a.abnf", "s = [go]\n"), ("a.mmd", drawing)]);
+    let log = folder.run("check --format sarif").json();
+    let flows = flows(&log["runs"][0]["results"][0]);
+    assert_eq!(flows, [["1 the run may end here"], ["1 the run must go on here"]]);
+}
+
+#[test]
+fn the_page_says_why_a_graph_is_not_drawn() {
+    let page = upload().run("check --format html --limit layout-size=1").out;
+    assert!(page.contains("The graph is not drawn") && page.contains("layout-size=N"), "{page}");
+}

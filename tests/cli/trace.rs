@@ -262,3 +262,26 @@ fn the_gate_denies_a_level_3_action_until_it_is_confirmed() {
     let reply = worked("trace risk-levels.md --gate", asked);
     assert_eq!(reply.out, "allow\nallow\nallow\ndeny\nallow\nallow\nallow\n");
 }
+
+#[test]
+fn a_log_with_no_known_event_is_not_said_to_conform() {
+    let folder = Folder::with(&[("a.abnf", "s = a b\n")]);
+    let reply = folder.pipe("trace a.abnf --partial --skip-unknown", "x\n");
+    assert_eq!(reply.out, "s: nothing was traced (0 events in 1 run, 1 skipped as unknown)\n");
+}
+
+#[test]
+fn an_endless_log_is_left_once_nobody_reads_the_answers() {
+    let folder = Folder::with(&[("a.abnf", "s = a b\n")]);
+    for (flags, status) in [(&["--gate"][..], 2), (&["--field", "e", "--by", "r"], 1)] {
+        let mut trace = Command::new(env!("CARGO_BIN_EXE_triglot"));
+        trace.current_dir(folder.path()).args(["trace", "a.abnf"]).args(flags);
+        let mut child = trace.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        drop(child.stdout.take());
+        let mut log = child.stdin.take().unwrap();
+        // Far more than a pipe holds, so a write fails if and only if the command has left.
+        let written = (0..100_000).try_for_each(|run| writeln!(log, r#"{{"e":"b","r":{run}}}"#));
+        drop(log);
+        assert_eq!((written.is_err(), child.wait().unwrap().code()), (true, Some(status)));
+    }
+}

@@ -124,14 +124,14 @@ pub fn report(report: &Report) -> String {
     line(&Document { body, diagnostics: diagnostics.collect() })
 }
 
-pub fn sum(project: &Project, outcome: &Outcome, checked: &Checked) -> String {
+pub fn sum(project: &Project, outcome: &Outcome, checked: &Checked, kept: &[String]) -> String {
     #[derive(Serialize)]
     struct Sum<'a> {
         #[serde(flatten)]
         encoding: Encoding<'a>,
         kept: &'a [String],
     }
-    line(&Sum { encoding: encoding(project, outcome, checked), kept: &outcome.kept })
+    line(&Sum { encoding: encoding(project, outcome, checked), kept })
 }
 
 /// One line of JSON. Serialising fails only for maps with keys that are not strings, and there
