@@ -3,6 +3,8 @@
 /// Longer lists are cut, so that a message stays readable whatever the input's size.
 const LISTED: usize = 8;
 
+pub const NOTHING_FOUND: &str = "no grammar, diagram or table was found";
+
 /// `1 spec`, `2 specs`.
 pub fn count(number: usize, noun: &str) -> String {
     let ending = match number {

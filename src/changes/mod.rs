@@ -76,12 +76,8 @@ impl Diff {
     }
 
     pub fn status(&self) -> Status {
-        let undecided = self.specs.iter().any(|spec| spec.is_undecided());
-        Status::of(self.diagnostics()).max(if undecided {
-            Status::Undecided
-        } else {
-            Status::Holds
-        })
+        let undecided = self.specs.iter().any(Compared::is_undecided);
+        if undecided { Status::Undecided } else { Status::of(self.diagnostics()) }
     }
 
     /// The path of a span's file, if the span is in a version that is no longer there to be opened.

@@ -185,7 +185,13 @@ fn a_kept_rule_is_compared_on_its_text() {
 fn a_grammar_may_be_refactored_but_not_extended() {
     let old = "n = 1*DIGIT\nw = ALPHA\n";
     check("abnf", old, "w = %x41-5A / %x61-7A\nn = DIGIT *DIGIT\n", Status::Holds, &[]);
-    check("abnf", old, "n = d *d\nd = DIGIT\nw = ALPHA\n", Status::Holds, &["(added rule `d`; that alone is no change in meaning)"]);
+    check(
+        "abnf",
+        old,
+        "n = d *d\nd = DIGIT\nw = ALPHA\n",
+        Status::Holds,
+        &["(added rule `d`; that alone is no change in meaning)"],
+    );
     check("abnf", old, "n = 1*DIGIT\nw = ALPHA\nx = \"x\"\n", Status::Fails, &["added rule `x`"]);
     check(
         "abnf",
@@ -350,7 +356,16 @@ fn a_state_that_a_run_now_skips_is_a_change_whatever_it_is_called() {
         let grammar = |first: &str| {
             format!("s = \"go\" {first} / \"do\" {state}\n{state} = \"m\" done\ndone = \"\"\n")
         };
+        let skipping = grammar("\"m\" done");
         let told = format!("changed state `{state}`; the run `go` enters it in one version only");
-        check("abnf", &grammar(state), &grammar("\"m\" done"), Status::Fails, &[&told]);
+        check("abnf", &grammar(state), &skipping, Status::Fails, &[&told]);
+        let retitled = "(renamed spec `t`, which was `s`)";
+        check(
+            "abnf",
+            &grammar(state),
+            &skipping.replacen('s', "t", 1),
+            Status::Fails,
+            &[&told, retitled],
+        );
     }
 }

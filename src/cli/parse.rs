@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::arguments::{Output, Reading};
 use super::{files, terminal};
+use crate::base::wording::NOTHING_FOUND;
 use crate::base::{Code, Diagnostic, Status};
 use crate::reports::parsed;
 
@@ -24,7 +25,7 @@ pub fn run(arguments: &Arguments) -> Status {
     let project = files::load(&arguments.files, &arguments.reading);
     let mut diagnostics = project.diagnostics.clone();
     if project.encodings.is_empty() && diagnostics.is_empty() {
-        let warning = Diagnostic::warning(Code::Usage, "no grammar, diagram or table was found");
+        let warning = Diagnostic::warning(Code::Usage, NOTHING_FOUND);
         diagnostics.push(warning.help("tag a block `abnf`, `ascii` or `mermaid` to have it read"));
     }
     let defined = parsed::defined(&project);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::arguments::{Opening, Output, Reading};
 use super::{files, terminal};
-use crate::base::wording::list;
+use crate::base::wording::{NOTHING_FOUND, list};
 use crate::base::{Code, Diagnostic, Severity, Status};
 use crate::comparison::{Outcome, sum, verify};
 use crate::meaning::Detail;
@@ -43,7 +43,7 @@ pub fn run(arguments: &Arguments) -> Status {
     };
     let (outcomes, mut diagnostics) = sum(&project, &detail);
     if outcomes.is_empty() && diagnostics.is_empty() {
-        diagnostics.push(Diagnostic::error(Code::Usage, "no grammar, diagram or table was found"));
+        diagnostics.push(Diagnostic::error(Code::Usage, NOTHING_FOUND));
     }
     let subjects = LazyCell::new(|| Subjects::new(&project));
     for outcome in &outcomes {

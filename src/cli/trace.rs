@@ -95,10 +95,12 @@ pub fn run(arguments: &Arguments) -> Status {
     }
     let project = arguments.choice.load();
     let Some(protocol) = arguments.choice.protocol(&project) else { return Status::Undecided };
-    let follow = if arguments.gate { gate } else { trace };
-    let log = Log::open(&arguments.log, &project.limits);
-    log.and_then(|log| follow(arguments, &project, &protocol, log))
-        .unwrap_or_else(|error| terminal::complain(&[error], &project.sources))
+    let follow = |log| match arguments.gate {
+        true => gate(arguments, &protocol, log),
+        false => trace(arguments, &project, &protocol, log),
+    };
+    let followed = Log::open(&arguments.log, &project.limits).and_then(follow);
+    followed.unwrap_or_else(|error| terminal::complain(&[error], &project.sources))
 }
 
 impl Arguments {
@@ -166,12 +168,7 @@ fn trace(
 
 /// Every line gets one answer, whatever it holds, and nothing goes to standard error meanwhile:
 /// the program that asks is waiting for the one and may not be draining the other.
-fn gate(
-    arguments: &Arguments,
-    _: &Project,
-    protocol: &Protocol,
-    mut log: Log,
-) -> Result<Status, Diagnostic> {
+fn gate(arguments: &Arguments, protocol: &Protocol, mut log: Log) -> Result<Status, Diagnostic> {
     let mut tracer = Tracer::new(protocol, arguments.by.is_some());
     let (mut status, mut unreadable) = (Status::Holds, None);
     while log.advance()? {

@@ -2,8 +2,7 @@
 
 use std::fmt::Write;
 
-use super::human::one_line;
-use super::location::place;
+use super::location::{headline, place};
 use super::{Report, summary};
 
 pub fn report(report: &Report) -> String {
@@ -13,7 +12,7 @@ pub fn report(report: &Report) -> String {
         if let Some(span) = found.span() {
             _ = write!(out, "{}:{}: ", place(sources, span), sources.position(span).column);
         }
-        let message = one_line(&found.message.replace('\n', "; "));
+        let message = headline(found);
         _ = writeln!(out, "{}[{}]: {message}", found.severity.name(), found.code.name());
     }
     out + &summary::totals(report) + "\n"

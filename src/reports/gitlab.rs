@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::human::one_line;
+use super::location::headline;
 use super::{Report, json};
 use crate::base::Severity;
 
@@ -18,7 +18,7 @@ pub fn report(report: &Report) -> String {
             json!({
                 "type": "issue",
                 "check_name": found.code.name(),
-                "description": one_line(&found.message.replace('\n', "; ")),
+                "description": headline(found),
                 "severity": match found.severity {
                     Severity::Error if found.code.prevents_verdict() => "critical",
                     Severity::Error => "major",

@@ -63,6 +63,11 @@ pub fn place(sources: &Sources, span: Span) -> String {
     format!("{}:{}", one_line(sources[span.source].name()), sources.position(span).line)
 }
 
+/// A diagnostic's message, inert and on one line.
+pub fn headline(found: &Diagnostic) -> String {
+    one_line(&found.message.replace('\n', "; "))
+}
+
 /// All that a diagnostic says, for where its source lines cannot be shown.
 pub fn whole_text(found: &Diagnostic, sources: &Sources) -> String {
     let marks = found.marks.iter().filter(|mark| !mark.text.is_empty());

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::protocol::{Guide, Protocol};
-use crate::base::wording::{count, list, quoted};
+use crate::base::wording::{NOTHING_FOUND, count, list, quoted};
 use crate::base::{Code, Diagnostic, Limit, Severity, Status};
 use crate::comparison::{Checked, Outcome, Verdict, verify};
 use crate::meaning::Detail;
@@ -76,7 +76,7 @@ fn choose(
         (None, Some(name)) if !names.is_empty() => {
             usage(format!("there is no spec {}, only {}", quoted(name), list(&names, "and")))
         }
-        (None, _) => usage("no grammar, diagram or table was found".to_owned()),
+        (None, _) => usage(NOTHING_FOUND.to_owned()),
     }
 }
 
