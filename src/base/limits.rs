@@ -7,6 +7,7 @@ use super::{Code, Diagnostic, Span};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Limit {
     FileSize,
+    DocumentSize,
     Nesting,
     Repetition,
     Tokens,
@@ -20,8 +21,9 @@ pub enum Limit {
 }
 
 impl Limit {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::FileSize,
+        Self::DocumentSize,
         Self::Nesting,
         Self::Repetition,
         Self::Tokens,
@@ -38,12 +40,13 @@ impl Limit {
     fn facts(self) -> (&'static str, &'static str, usize) {
         match self {
             Self::FileSize => ("file-size", "bytes in one file", 150_000_000),
+            Self::DocumentSize => ("document-size", "bytes in one document", 30_000_000),
             Self::Nesting => ("nesting", "levels of nesting", 100),
             Self::Repetition => ("repetition", "repetitions of one element", 1_000_000),
             Self::Tokens => ("tokens", "tokens in one grammar", 2_000_000),
             Self::Boxes => ("boxes", "boxes in one drawing", 1_500_000),
             Self::Arrows => ("arrows", "arrows in one drawing", 5_000_000),
-            Self::Cells => ("cells", "character cells in one text diagram", 4_000_000),
+            Self::Cells => ("cells", "character cells in one text diagram or table", 4_000_000),
             Self::States => ("states", "states in one automaton", 4_000_000),
             Self::Concurrency => ("concurrency", "combinations of concurrent states", 1_000_000),
             Self::LayoutSize => ("layout-size", "boxes and arrows in one layout", 20_000),
@@ -87,6 +90,12 @@ impl Limits {
         if amount > self.get(limit) { Err(self.refusal(limit).at(span, "")) } else { Ok(()) }
     }
 
+    /// The repetition count that `digits`, which are decimal, stand for.
+    pub fn count(&self, digits: &str, span: Span) -> Result<u32, Diagnostic> {
+        let count = digits.parse().unwrap_or(u32::MAX);
+        self.check(Limit::Repetition, count as usize, span).map(|()| count)
+    }
+
     pub fn refusal(&self, limit: Limit) -> Diagnostic {
         let ((name, counts, _), setting) = (limit.facts(), self.get(limit));
         let help = match setting < limit.ceiling() {
@@ -94,5 +103,24 @@ impl Limits {
             false => format!("`--limit {name}={setting}` is the highest setting"),
         };
         Diagnostic::error(Code::Limit, format!("more than {setting} {counts}")).help(help)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_manual_states_each_limit_as_it_is() {
+        let page = include_str!("../../docs/limits.md");
+        let rows = page.lines().skip_while(|line| !line.starts_with("| name")).skip(2);
+        let stated: Vec<_> = rows
+            .take_while(|line| line.starts_with('|'))
+            .map(|line| Vec::from_iter(line.split('|').map(str::trim)))
+            .map(|cells| (cells[1].trim_matches('`'), cells[3], cells[2].replace(',', "")))
+            .collect();
+        let facts = Limit::ALL.map(Limit::facts);
+        assert_eq!(stated, facts.map(|(name, counts, most)| (name, counts, most.to_string())));
+        assert!(page.contains(&format!("`nesting` goes up to {}", Limit::Nesting.ceiling())));
     }
 }

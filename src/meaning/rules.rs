@@ -95,6 +95,7 @@ impl Rules {
             bodies.iter_mut().for_each(|body| rewriter.leaves(body, true));
             let base = from_core.map(|core| core[0].body.clone().placed_at(first.name_span));
             let mut body = Expr::choice(base.into_iter().chain(bodies).collect(), first.body.span);
+            check_copies(&body, 1, limits)?;
             write_out_lists(&mut body, &mut written, limits)?;
             body.for_each_leaf(&mut |leaf| names.extend(leaf.name().map(str::to_owned)));
             by_name.insert(name, rules.len());
@@ -233,6 +234,21 @@ fn reached_words(
         });
     }
     (spellings, strings)
+}
+
+/// Counts within counts multiply. Those around `expr` make `copies` of it.
+fn check_copies(expr: &Expr, copies: usize, limits: &Limits) -> Result<(), Diagnostic> {
+    match &expr.kind {
+        ExprKind::Sequence(items) | ExprKind::Choice(items) => {
+            items.iter().try_for_each(|item| check_copies(item, copies, limits))
+        }
+        ExprKind::Repeat(count, item) | ExprKind::List(count, item) => {
+            let copies = copies.saturating_mul(count.max.unwrap_or(count.min.max(1)) as usize);
+            limits.check(Limit::Repetition, copies, expr.span)?;
+            check_copies(item, copies, limits)
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Replaces each `#` list as RFC 9110 tells a sender to, and gives the number of leaves. An item is

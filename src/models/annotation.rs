@@ -126,8 +126,8 @@ impl<'a> Parser<'a> {
         }
         let (bounds, rest) = self.rest.strip_prefix('{')?.split_once('}')?;
         let (min, max) = bounds.split_once(',').unwrap_or((bounds, bounds));
-        let max = if max.trim().is_empty() { None } else { Some(max.trim().parse().ok()?) };
-        let min = min.trim().parse().ok().filter(|&min| max.is_none_or(|max| min <= max))?;
+        let max = if max.trim().is_empty() { None } else { Some(bound(max)?) };
+        let min = bound(min).filter(|&min| max.is_none_or(|max| min <= max))?;
         self.rest = rest;
         Some(Count { min, max })
     }
@@ -142,6 +142,13 @@ impl<'a> Parser<'a> {
         self.rest = rest;
         taken
     }
+}
+
+/// A number that is too large stands as the largest, so that a limit refuses it.
+fn bound(digits: &str) -> Option<u32> {
+    let digits = digits.trim();
+    let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    is_number.then(|| digits.parse().unwrap_or(u32::MAX))
 }
 
 #[cfg(test)]
@@ -169,6 +176,7 @@ mod tests {
             ("x+", "1*None:x"),
             ("[x]?", "0*Some(1):x"),
             ("x{2,5}", "2*Some(5):x"),
+            ("x{1,99999999999}", "1*Some(4294967295):x"),
             ("{a → b}{3}", "3*Some(3):(a,b)"),
             ("\"a | b\"", "\"a | b\"false"),
             ("%s\"Get\"", "\"Get\"true"),

@@ -20,7 +20,8 @@ fn what_explodes_is_refused_at_its_place() {
     let lists = numbered(20, "\n", |n, _| format!("r{n} = #(#(#(#(#(#(#(#a)))))))"));
     let pair = block("abnf", "s = a") + &block("flow", "a");
     for (markdown, line) in [
-        (with_chart("s = 1000(1000(1000(1000b)))"), 1),
+        (with_chart("s = a 1000(1000(1000(1000b)))"), 2),
+        (with_chart("s = 100(100(100b))"), 1),
         (with_chart("s = *(a / b) a 40(a / b)"), 1),
         (with_chart(&numbered(60, "\n", |n, next| format!("r{n} = a r{next} r{next}"))), 1),
         (with_chart(&format!("s = r0 a\n{nested}\nr1000 = b / a r0 b")), 1),
@@ -33,6 +34,7 @@ fn what_explodes_is_refused_at_its_place() {
     ] {
         let mut limits = Limits::default();
         limits.set(Limit::States, 10_000);
+        limits.set(Limit::Concurrency, 10_000);
         let (project, found) = checked(&markdown, limits);
         let refusal = found.diagnostics().find(|found| found.code == Code::Limit).expect(&markdown);
         assert_eq!(found.status(), Status::Undecided);

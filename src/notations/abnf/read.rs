@@ -20,7 +20,8 @@ pub fn read(
 ) -> Result<Grammar, Diagnostic> {
     brackets::check(excerpt, limits)?;
     let pairs = Syntax::parse(Rule::grammar, excerpt.text()).map_err(|e| explain(excerpt, &e))?;
-    let mut reader = Reader { excerpt, departures: Departures::default(), margin: None, end: 0 };
+    let mut reader =
+        Reader { excerpt, limits, departures: Departures::default(), margin: None, end: 0 };
     let definitions = pairs.filter(|pair| pair.as_rule() == Rule::definition);
     let definitions: Vec<_> =
         definitions.map(|pair| reader.definition(pair)).collect::<Result<_, _>>()?;
@@ -33,6 +34,7 @@ pub fn read(
 
 struct Reader<'a> {
     excerpt: &'a Excerpt,
+    limits: &'a Limits,
     departures: Departures,
     /// The column at which the first rule starts, and that at which the current one does.
     margin: Option<(usize, usize)>,
@@ -132,10 +134,7 @@ impl Reader<'_> {
         }
         let bound = |digits: &str| match digits {
             "" => Ok(None),
-            _ => digits.parse().map(Some).map_err(|_| {
-                Diagnostic::error(Code::Limit, format!("a count is at most {}", u32::MAX))
-                    .at(span, "")
-            }),
+            _ => self.limits.count(digits, span).map(Some),
         };
         let (min, max) = text.split_once(['*', '#']).unwrap_or((text, text));
         let count = Count { min: bound(min)?.unwrap_or(0), max: bound(max)? };

@@ -245,11 +245,7 @@ impl<'a> Parser<'a> {
             && (&number.kind, &star.kind) == (&Kind::Number, &Kind::Postfix(Count::ANY))
             && starts_element(element)
         {
-            let too_many = |_| {
-                Diagnostic::error(Code::Limit, format!("a count is at most {}", u32::MAX))
-                    .at(self.span(number), "")
-            };
-            times = Some(self.text(number).parse().map_err(too_many)?);
+            times = Some(self.limits.count(self.text(number), self.span(number))?);
             self.rest = &self.rest[2..];
         }
         let is_braced = self.rest.first().is_some_and(|token| token.kind == Kind::Sign('{'));

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::literals;
-use crate::base::{Code, Diagnostic, Excerpt};
+use crate::base::{Code, Diagnostic, Excerpt, Limit, Limits};
 use crate::models::grammar::Count;
 
 /// Longest first.
@@ -58,9 +58,14 @@ impl Kind {
 }
 
 pub fn cut(excerpt: &Excerpt) -> Result<Tokens, Diagnostic> {
+    cut_within(excerpt, &Limits::default())
+}
+
+pub fn cut_within(excerpt: &Excerpt, limits: &Limits) -> Result<Tokens, Diagnostic> {
     let text = excerpt.text();
     let mut cutter = Cutter {
         excerpt,
+        limits,
         defined: text.lines().filter_map(defined_name).collect(),
         is_iso: !text.contains("::="),
         doubtful: Vec::new(),
@@ -81,6 +86,7 @@ pub fn cut(excerpt: &Excerpt) -> Result<Tokens, Diagnostic> {
         }
         let (kind, length) = cutter.token(start)?;
         at = start + length;
+        limits.check(Limit::Tokens, cutter.found.tokens.len() + 1, excerpt.span(start..at))?;
         cutter.found.tokens.push(Token { kind, range: start..at, starts_line });
         starts_line = false;
     }
@@ -116,6 +122,7 @@ fn production_number(text: &str) -> Option<usize> {
 
 struct Cutter<'a> {
     excerpt: &'a Excerpt,
+    limits: &'a Limits,
     /// The one-word names that lines begin to define.
     defined: FxHashSet<&'a str>,
     is_iso: bool,
@@ -201,7 +208,10 @@ impl Cutter<'_> {
             }
             '*' => (Kind::Postfix(Count::ANY), 1),
             '+' => (Kind::Postfix(Count::SOME), 1),
-            '{' if let Some((count, length)) = bounds(rest).filter(|_| follows) => {
+            '{' if let Some((min, max, length)) = bounds(rest).filter(|_| follows) => {
+                let span = self.excerpt.span(start..start + length);
+                let count = |digits| self.limits.count(digits, span);
+                let count = Count { min: count(min)?, max: max.map(count).transpose()? };
                 (Kind::Postfix(count), length)
             }
             '[' => return self.bracket(start, line()),
@@ -352,11 +362,13 @@ fn is_both_cases(inside: &str) -> bool {
     matches!(inside.as_bytes(), [a, b] if a != b && a.eq_ignore_ascii_case(b))
 }
 
-/// `{2}`, `{2,}` or `{2,5}`.
-fn bounds(text: &str) -> Option<(Count, usize)> {
-    let end = text.bytes().take(24).position(|byte| byte == b'}')?;
-    let inside = &text[1..end];
+/// The digits of the two bounds in `{2}`, `{2,}` or `{2,5}`, and its length.
+fn bounds(text: &str) -> Option<(&str, Option<&str>, usize)> {
+    let after = text[1..].trim_start_matches(|c: char| c.is_ascii_digit() || ", \t".contains(c));
+    let length = text.len() - after.strip_prefix('}')?.len();
+    let inside = &text[1..length - 1];
     let (min, max) = inside.split_once(',').unwrap_or((inside, inside));
-    let max = if max.is_empty() { None } else { Some(max.trim().parse().ok()?) };
-    Some((Count { min: min.parse().ok()?, max }, end + 1))
+    let max = (!max.is_empty()).then(|| max.trim());
+    let is_number = |digits: &str| !digits.is_empty() && digits.bytes().all(|b| b.is_ascii_digit());
+    (is_number(min) && max.is_none_or(is_number)).then_some((min, max, length))
 }

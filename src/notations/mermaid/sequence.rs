@@ -42,7 +42,9 @@ pub fn read(
     };
     reader.cursor.take_while(is_word);
     while reader.cursor.peek().is_some() {
+        let start = reader.cursor.at;
         reader.statement()?;
+        limits.check(Limit::Boxes, reader.drawing.nodes.len(), reader.cursor.since(start))?;
     }
     if let Some(block) = reader.open.last() {
         return Err(syntax(format!("this `{}` is never closed", block.keyword), block.span)

@@ -61,7 +61,8 @@ pub fn words(text: &str) -> String {
 
 /// Whether `phrase` is one of those that `list` has between bars.
 pub fn among(phrase: &str, list: &str) -> bool {
-    list.split('|').any(|listed| listed == phrase)
+    phrase.len() <= list.len()
+        && list.as_bytes().split(|&byte| byte == b'|').any(|listed| listed == phrase.as_bytes())
 }
 
 /// Whether any word of `words` is in `list`.

@@ -20,6 +20,7 @@ pub fn read(
     limits: &Limits,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Drawing, Diagnostic> {
+    limits.check(Limit::Cells, excerpt.text().chars().count(), excerpt.span(0..0))?;
     let table = Table::new(excerpt, columns)?;
     let claims = table.claims().into_iter().collect::<Result<Vec<_>, _>>()?;
     if let Some((start, line)) = table.sheet.outside().find(|(_, line)| sheet::is_ruled(line)) {
@@ -53,6 +54,11 @@ pub struct Table<'a> {
 
 impl<'a> Table<'a> {
     pub fn new(excerpt: &'a Excerpt, columns: Option<&[Word; 3]>) -> Result<Self, Diagnostic> {
+        Self::head(excerpt, columns).map(|head| head.with_rows(usize::MAX))
+    }
+
+    /// The table with none of its rows.
+    pub fn head(excerpt: &'a Excerpt, columns: Option<&[Word; 3]>) -> Result<Self, Diagnostic> {
         let sheet = Sheet::cut(excerpt).ok_or_else(|| match columns {
             Some([from, ..]) => {
                 Diagnostic::error(Code::Directive, "`columns` is for a table, and this is none")
@@ -71,8 +77,13 @@ impl<'a> Table<'a> {
                     .help("name the columns with `<!-- triglot: columns FROM, EVENT, TO -->`")
             })?,
         };
-        let rows = rows::rows(&sheet, layout);
-        Ok(Self { sheet, headings, layout, rows })
+        Ok(Self { sheet, headings, layout, rows: Vec::new() })
+    }
+
+    /// Reads the rows on the first `lines` lines under the headings.
+    pub fn with_rows(mut self, lines: usize) -> Self {
+        self.sheet.lines.truncate(self.sheet.head.end.saturating_add(lines));
+        Self { rows: rows::rows(&self.sheet, self.layout), ..self }
     }
 
     /// What each row or cell says, or why that is not clear.
@@ -84,7 +95,11 @@ impl<'a> Table<'a> {
 /// The drawing, and for each of its arrows the index of the claim that made it.
 pub fn draw(claims: &[Claim], limits: &Limits) -> Result<(Drawing, Vec<usize>), Diagnostic> {
     let mut nodes = Nodes::default();
-    let ends: Vec<_> = claims.iter().map(|claim| nodes.ends(claim)).collect();
+    let mut ends = Vec::new();
+    for claim in claims {
+        ends.push(nodes.ends(claim));
+        limits.check(Limit::Boxes, nodes.drawing.nodes.len(), claim.span)?;
+    }
     let states: Vec<_> = (0..nodes.drawing.nodes.len()).filter(|&id| nodes.is_box(id)).collect();
     let mut live = FxHashSet::<NodeId>::default();
     for (claim, (sources, targets)) in claims.iter().zip(&ends) {

@@ -20,6 +20,9 @@ const ABOUT_OTHERS: &str = "depend|version|upgrad|migrat|renam|redirect|conver|c
 const STATE_NAMES: &str = "idle|ready|open|active|inactive|done|new|draft|error|init|start|end|\
                            complete|success|failure|busy|on|off|review|progress|wait|sent|paid";
 
+/// A longer table is judged by this many of its first lines, since no limit has been applied yet.
+const SAMPLE: usize = 20_000;
+
 /// What stands around a table.
 pub struct Context<'a> {
     /// The title of its section.
@@ -30,7 +33,7 @@ pub struct Context<'a> {
 
 /// Whether the text has headings that could be those of a transition table.
 pub fn has_transition_headings(excerpt: &Excerpt) -> bool {
-    Table::new(excerpt, None).is_ok()
+    Table::head(excerpt, None).is_ok()
 }
 
 /// Whether the text is a pipe table of any kind, and so no drawing.
@@ -41,7 +44,7 @@ pub fn is_pipe_table(excerpt: &Excerpt) -> bool {
 /// Whether a table that nobody pointed at is meant as a transition table, readable or not.
 /// Without a `context`, only headings that leave no doubt will do.
 pub fn is_transition_table(excerpt: &Excerpt, context: Option<&Context>) -> bool {
-    let Ok(table) = Table::new(excerpt, None) else { return false };
+    let Ok(table) = Table::head(excerpt, None) else { return false };
     let said: Vec<_> = table.headings.iter().map(|heading| words(heading)).collect();
     let (ends, has_event) = match table.layout {
         Layout::List { from, event, to } => (
@@ -58,8 +61,9 @@ pub fn is_transition_table(excerpt: &Excerpt, context: Option<&Context>) -> bool
         return true;
     }
 
+    let is_matrix = matches!(table.layout, Layout::Matrix { .. });
     let Some(context) = context else { return false };
-    let claims = table.claims();
+    let claims = table.with_rows(SAMPLE).claims();
     let understood: Vec<_> = claims.iter().flatten().collect();
     let has_arrow = |claim: &&&Claim| claim.to.iter().any(|item| item.place != Place::Nothing);
     let arrows: Vec<_> = understood.iter().filter(has_arrow).collect();
@@ -78,8 +82,7 @@ pub fn is_transition_table(excerpt: &Excerpt, context: Option<&Context>) -> bool
     let heading = words(context.heading);
     let is_about_machines = says_states || mentions(&heading, ABOUT_MACHINES);
     let is_other = |word: &str| ABOUT_OTHERS.split('|').any(|start| word.starts_with(start));
-    let titles =
-        said.iter().take(if matches!(table.layout, Layout::List { .. }) { said.len() } else { 1 });
+    let titles = said.iter().take(if is_matrix { 1 } else { said.len() });
     if !is_about_machines
         && !has_event
         && titles.chain([&heading]).flat_map(|said| said.split(' ')).any(is_other)

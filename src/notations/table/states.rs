@@ -347,6 +347,7 @@ fn name_key(text: &str) -> String {
 }
 
 /// Where each of `patterns` stands outside brackets, and which it is. Matches do not overlap.
+/// No pattern begins with a letter or a digit.
 fn outside_brackets<'a>(
     text: &'a str,
     patterns: &'a [&str],
@@ -359,8 +360,9 @@ fn outside_brackets<'a>(
             ')' | ']' | '}' | '）' => depth = depth.saturating_sub(1),
             _ => {}
         }
-        let found = |pattern: &&str| is_outside && text[at..].starts_with(pattern);
-        let which = patterns.iter().position(found)?;
+        let may_begin = is_outside && !c.is_ascii_alphanumeric();
+        let found = |pattern: &&str| text[at..].starts_with(pattern);
+        let which = may_begin.then(|| patterns.iter().position(found))??;
         done = at + patterns[which].len();
         Some((at..done, which))
     })

@@ -62,13 +62,15 @@ pub fn is_flow_diagram(excerpt: &Excerpt, limits: &Limits) -> bool {
     let text = excerpt.text();
     let has_lines = ["--", "==", "|", " v "].iter().any(|line| text.contains(line))
         || text.contains(|ch| !char::is_ascii(&ch) && Glyph::of(ch).is_some());
-    let Some(mut grid) = has_lines.then(|| Grid::new(excerpt, limits).ok()).flatten() else {
+    if !has_lines {
         return false;
-    };
-    if genre::collapsed(&grid).is_some() {
+    }
+    // Where the cells are too many or out of place, only the heads are left to go by.
+    let grid = Grid::new(excerpt, limits).ok().filter(|grid| genre::collapsed(grid).is_none());
+    let Some(mut grid) = grid else {
         let is_head = |word: &str| word == "v" || word == "V" || word.contains(['▼', '▶', '►']);
         return text.split_whitespace().any(|word| is_head(word) || word.contains("-->"));
-    }
+    };
     let mut asides = Vec::new();
     let boxes = find_boxes(&mut grid, &mut asides);
     let heads: Vec<Dir> = grid.inked().filter_map(|at| genre::head_at(&grid, at)).collect();

@@ -237,7 +237,8 @@ impl Router<'_> {
             return Ok(());
         }
         let at = self.wires[self.stretches.all[stretch].landmark].at;
-        Err(self.limits.refusal(Limit::Arrows).at(self.grid.span(at), ""))
+        let refusal = self.limits.refusal(Limit::Arrows).at(self.grid.span(at), "");
+        Err(refusal.note("an arrow counts once more for each junction that it passes"))
     }
 
     fn refuse_clash(&self, stretch: StretchId) -> Result<(), Diagnostic> {

@@ -35,7 +35,9 @@ pub fn read<'a>(
         link_names: FxHashSet::default(),
     };
     while reader.tokens.token != Token::End {
+        let start = reader.tokens.cursor.at;
         reader.statement()?;
+        reader.count_boxes(start)?;
     }
     let Reader { chart, mut extras, open, padded, .. } = reader;
     for (id, span) in padded.into_iter().filter(|(id, _)| chart.find(id).is_some()) {
@@ -161,6 +163,10 @@ impl<'a> Reader<'a> {
 
     fn since(&self, start: usize) -> Span {
         self.tokens.cursor.since(start)
+    }
+
+    fn count_boxes(&self, start: usize) -> Result<(), Diagnostic> {
+        self.limits.check(Limit::Boxes, self.chart.entries.len(), self.since(start))
     }
 
     fn keep(&mut self, start: usize, extra: Extra<'a>) {
@@ -319,6 +325,7 @@ impl<'a> Reader<'a> {
             self.chart.warnings.extend(odd_id(id, self.since(start)));
         }
         let node = self.mention(id, self.since(start));
+        self.count_boxes(start)?;
         if matches!(self.tokens.token, Token::Mark(b'[' | b'(' | b'{' | b'>')) {
             let (label, shape) = self.tokens.scan(text::shape)?;
             self.chart.label(node, label, self.since(start));

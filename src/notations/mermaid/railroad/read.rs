@@ -34,7 +34,7 @@ pub fn read(body: &Body, limits: &Limits) -> Result<Grammar, Diagnostic> {
             return Err(error.help("use `railroad-abnf-beta` or `railroad-ebnf-beta`"));
         }
     };
-    let mut reader = Reader { cursor, limits, dialect, end: cursor.at };
+    let mut reader = Reader { cursor, limits, dialect, end: cursor.at, tokens: 0 };
     reader.skip()?;
     while reader.cursor.accessibility()? || reader.title() {
         reader.skip()?;
@@ -42,6 +42,10 @@ pub fn read(body: &Body, limits: &Limits) -> Result<Grammar, Diagnostic> {
     let mut definitions = Vec::new();
     while reader.cursor.peek().is_some() {
         definitions.push(reader.rule()?);
+    }
+    if definitions.is_empty() {
+        let error = Diagnostic::error(Code::Syntax, "this grammar has no rules");
+        return Err(error.at(body.span(body.start..body.start), ""));
     }
     Ok(Grammar { definitions })
 }
@@ -53,11 +57,14 @@ struct Reader<'a> {
     dialect: Dialect,
     /// Where the last token ended.
     end: usize,
+    tokens: usize,
 }
 
 impl<'a> Reader<'a> {
     fn skip(&mut self) -> Result<(), Diagnostic> {
         self.end = self.cursor.at;
+        self.limits.check(Limit::Tokens, self.tokens, self.cursor.since(self.end))?;
+        self.tokens += 1;
         loop {
             let cursor = self.cursor.spaced();
             let start = cursor.at;
@@ -178,8 +185,8 @@ impl<'a> Reader<'a> {
     /// An item of ABNF, with its count.
     fn prefixed(&mut self, depth: usize) -> Result<Expr, Diagnostic> {
         let start = self.cursor.at;
-        let min = self.number(10)?;
-        let max = if self.cursor.eat("*") { self.number(10)? } else { min };
+        let min = self.bound()?;
+        let max = if self.cursor.eat("*") { self.bound()? } else { min };
         if self.cursor.at == start {
             return self.primary(depth);
         }
@@ -287,11 +294,19 @@ impl<'a> Reader<'a> {
         Ok(without_codes(&text))
     }
 
+    fn bound(&mut self) -> Result<Option<u32>, Diagnostic> {
+        let start = self.cursor.at;
+        let digits = self.cursor.take_while(|c| c.is_ascii_digit());
+        (!digits.is_empty())
+            .then(|| self.limits.count(digits, self.cursor.since(start)))
+            .transpose()
+    }
+
     fn number(&mut self, radix: u32) -> Result<Option<u32>, Diagnostic> {
         let start = self.cursor.at;
         let digits = self.cursor.take_while(|c| c.is_digit(radix));
         let too_large = |_| {
-            Diagnostic::error(Code::Limit, "this number is too large")
+            Diagnostic::error(Code::Syntax, "this is no 32-bit number")
                 .at(self.cursor.since(start), "")
         };
         (!digits.is_empty())
