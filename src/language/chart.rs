@@ -14,19 +14,19 @@
 use std::collections::BinaryHeap;
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::alphabet::Alphabet;
 use super::fragment::Step;
+use super::items::{Cause, FrameId, Item, Items};
 use super::network::{ACCEPT, Call, Network};
 use super::pool::Pool;
 use super::terms::TermId;
 use super::text::{CR, Text, Unit};
-use crate::automata::{Exhausted, State};
+use crate::automata::Exhausted;
 use crate::meaning::RuleId;
 
 pub type SetId = u32;
-type FrameId = u32;
 
 /// The set with no items.
 pub const DEAD: SetId = 0;
@@ -35,29 +35,13 @@ const UNTRIED: SetId = SetId::MAX;
 const HERE: FrameId = FrameId::MAX;
 
 /// Remembered steps are forgotten when they fill this many words.
-const REMEMBERED: usize = 1 << 20;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Item {
-    pub state: State,
-    pub frame: FrameId,
-}
+const REMEMBERED: usize = 1 << 22;
 
 /// When `rule` ends, `back` goes on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Entry {
     rule: u32,
     back: Item,
-}
-
-/// Why an item was first added. The numbers index [`Chart::items`].
-#[derive(Debug, Clone, Copy)]
-pub enum Cause {
-    /// This item of the set before read a character.
-    Read(Item),
-    Skipped(usize),
-    Returned(usize),
-    Called,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -71,8 +55,6 @@ pub enum Answer {
 
 pub struct Chart {
     pub network: Rc<Network>,
-    /// Whether right-recursive calls are cut short. A parse needs every one of them.
-    shortcuts: bool,
     alphabet: Alphabet,
     /// The class of each octet.
     classes: Vec<usize>,
@@ -86,25 +68,22 @@ pub struct Chart {
     /// The work that may still be done.
     pub budget: usize,
 
-    /// All items of the set that was last worked out, even those that cannot read.
-    pub items: Vec<(Item, Cause)>,
-    /// Most states are in one item at most. So `items` holds an item if this, by state, is its
-    /// index, or else if it is among `repeats`.
-    index_of: Vec<u32>,
-    repeats: FxHashSet<Item>,
+    /// Those of the set that was last worked out.
+    pub items: Items,
     /// Calls whose frame is still to be made, by rank.
     calls: BinaryHeap<(u32, Entry)>,
-    work: usize,
+    /// Room in which a frame and a set are put together.
+    entries: Vec<Entry>,
+    kept: Vec<Item>,
 }
 
 impl Chart {
-    pub fn new(network: Rc<Network>, shortcuts: bool) -> Self {
+    pub fn new(network: Rc<Network>) -> Self {
         let reads = network.nodes.iter().flat_map(|node| &node.reads);
         let alphabet = Alphabet::new(reads.map(|&(first, last, _)| Step::Read(first, last)));
         let mut chart = Self {
-            index_of: vec![0; network.nodes.len()],
+            items: Items::new(network.nodes.len()),
             network,
-            shortcuts,
             classes: (0..256).map(|octet| alphabet.class(octet)).collect(),
             alphabet,
             frames: Pool::default(),
@@ -113,10 +92,9 @@ impl Chart {
             steps: Vec::new(),
             firsts: FxHashMap::default(),
             budget: 0,
-            items: Vec::new(),
-            repeats: FxHashSet::default(),
             calls: BinaryHeap::new(),
-            work: 0,
+            entries: Vec::new(),
+            kept: Vec::new(),
         };
         chart.forget_sets();
         chart
@@ -133,7 +111,7 @@ impl Chart {
                 open = Some(Answer::Open(offset, term));
             }
             if self.remembered() > REMEMBERED {
-                let items = self.sets.get(set).clone();
+                let items = self.sets.get(set).to_vec();
                 self.forget_sets();
                 set = self.number(&items);
             }
@@ -155,8 +133,8 @@ impl Chart {
     /// Prepares for a new text, so that memory does not grow with the number of texts.
     pub fn restart(&mut self, budget: usize) {
         self.budget = budget;
-        if self.frames.words > REMEMBERED {
-            self.frames = Pool::default();
+        if self.frames.words() > REMEMBERED {
+            self.frames.clear();
             self.forget_sets();
         }
     }
@@ -198,7 +176,7 @@ impl Chart {
 
     /// The words that sets and their steps take.
     pub fn remembered(&self) -> usize {
-        self.sets.words + self.steps.len()
+        self.sets.words() + self.steps.len()
     }
 
     /// The ranges that may come next.
@@ -230,13 +208,19 @@ impl Chart {
         common.unwrap_or_default()
     }
 
+    /// The items that go on when the rule of `item` ends.
+    pub fn waiting_for(&self, item: Item) -> impl Iterator<Item = Item> {
+        let rule = self.network.nodes[item.state as usize].rule;
+        waiting(self.frames.get(item.frame), item.frame, rule)
+    }
+
     /// Works out the items before any text.
     pub fn begin(&mut self, rule: RuleId) -> Result<(), Exhausted> {
         self.clear();
         let back = Item { state: ACCEPT, frame: 0 };
         self.calls.push((self.network.ranks[rule], Entry { rule: rule as u32, back }));
         if self.network.matches_empty[rule] {
-            self.add(back, Cause::Called);
+            self.items.add(back, Cause::Called);
         }
         self.close()
     }
@@ -244,26 +228,23 @@ impl Chart {
     /// Works out the items that follow `set`.
     pub fn advance(&mut self, set: SetId, unit: Unit) -> Result<(), Exhausted> {
         self.clear();
-        let (network, before) = (self.network.clone(), self.sets.get(set).clone());
+        let before = self.sets.get(set);
         let code = if let Unit::Code(code) = unit { code } else { CR };
-        self.work += before.len();
-        for &item in before.iter() {
-            for &(first, last, state) in &network.nodes[item.state as usize].reads {
+        self.items.work += before.len();
+        for &item in before {
+            for &(first, last, state) in &self.network.nodes[item.state as usize].reads {
                 if (first..=last).contains(&code) {
-                    self.add(Item { state, ..item }, Cause::Read(item));
+                    self.items.add(Item { state, ..item }, Cause::Read(item));
                 }
             }
             if unit == Unit::MaybeCr {
-                self.add(item, Cause::Read(item));
+                self.items.add(item, Cause::Read(item));
             }
         }
         self.close()
     }
 
     fn clear(&mut self) {
-        self.repeats.clear();
-        // Clearing takes as long as the table is large, and one large set must not slow the rest.
-        self.repeats.shrink_to(8 * self.items.len() + 1024);
         self.items.clear();
         self.calls.clear();
     }
@@ -273,26 +254,25 @@ impl Chart {
     fn close(&mut self) -> Result<(), Exhausted> {
         let network = self.network.clone();
         self.follow(&network, 0)?;
-        let mut entries = Vec::new();
         while let Some(&(rank, _)) = self.calls.peek() {
-            let first = self.items.len();
-            entries.clear();
+            let first = self.items.all.len();
+            self.entries.clear();
             while let Some(&(_, entry)) = self.calls.peek().filter(|call| call.0 == rank) {
                 self.calls.pop();
-                entries.push(entry);
-                let next = self.items.len();
+                self.entries.push(entry);
+                let next = self.items.all.len();
                 let start = Item { state: network.starts[entry.rule as usize], frame: HERE };
-                self.add(start, Cause::Called);
+                self.items.add(start, Cause::Called);
                 self.follow(&network, next)?;
             }
-            entries.sort_unstable();
-            entries.dedup();
-            let held = self.frames.words;
-            let frame = self.frames.number(&entries);
-            self.work += self.frames.words - held;
-            for at in first..self.items.len() {
-                self.items[at].0.frame = frame;
-                let node = &network.nodes[self.items[at].0.state as usize];
+            self.entries.sort_unstable();
+            self.entries.dedup();
+            let held = self.frames.words();
+            let frame = self.frames.number(&self.entries);
+            self.items.work += self.frames.words() - held;
+            for at in first..self.items.all.len() {
+                self.items.all[at].0.frame = frame;
+                let node = &network.nodes[self.items.all[at].0.state as usize];
                 for call in &node.calls {
                     if network.ranks[call.rule as usize] != rank {
                         self.call(node.rule, call, frame);
@@ -305,10 +285,10 @@ impl Chart {
 
     /// Skips, calls and returns from the items from `at` on, and from those that this adds.
     fn follow(&mut self, network: &Network, mut at: usize) -> Result<(), Exhausted> {
-        while let Some(&(item, _)) = self.items.get(at) {
+        while let Some(&(item, _)) = self.items.all.get(at) {
             let node = &network.nodes[item.state as usize];
             for &state in &node.skips {
-                self.add(Item { state, ..item }, Cause::Skipped(at));
+                self.items.add(Item { state, ..item }, Cause::Skipped(at as u32));
             }
             let is_new = item.frame == HERE;
             for call in &node.calls {
@@ -318,8 +298,8 @@ impl Chart {
                 }
             }
             if node.ends && !is_new {
-                for back in waiting(&self.frames.get(item.frame).clone(), item.frame, node.rule) {
-                    self.add(back, Cause::Returned(at));
+                for back in waiting(self.frames.get(item.frame), item.frame, node.rule) {
+                    self.items.add(back, Cause::Returned(at as u32));
                 }
             }
             self.charge()?;
@@ -332,30 +312,17 @@ impl Chart {
         let rank = self.network.ranks[call.rule as usize];
         let entry = |back| (rank, Entry { rule: call.rule, back });
         let before = self.calls.len();
-        if self.shortcuts && call.is_tail && frame != HERE {
+        if call.is_tail && frame != HERE {
             self.calls.extend(waiting(self.frames.get(frame), frame, caller).map(entry));
         } else {
             self.calls.push(entry(Item { state: call.back, frame }));
         }
-        self.work += 4 * (self.calls.len() - before);
-    }
-
-    fn add(&mut self, item: Item, cause: Cause) {
-        self.work += 1;
-        let index = &mut self.index_of[item.state as usize];
-        match self.items.get(*index as usize) {
-            Some(&(first, _)) if first.state == item.state => {
-                if first == item || !self.repeats.insert(item) {
-                    return;
-                }
-            }
-            _ => *index = self.items.len() as u32,
-        }
-        self.items.push((item, cause));
+        self.items.work += 4 * (self.calls.len() - before);
     }
 
     fn charge(&mut self) -> Result<(), Exhausted> {
-        self.budget = self.budget.checked_sub(std::mem::take(&mut self.work)).ok_or(Exhausted)?;
+        self.budget =
+            self.budget.checked_sub(std::mem::take(&mut self.items.work)).ok_or(Exhausted)?;
         Ok(())
     }
 
@@ -365,10 +332,14 @@ impl Chart {
             let node = &self.network.nodes[item.state as usize];
             item.state == ACCEPT || !node.reads.is_empty() || node.unknown.is_some()
         };
-        let mut items: Vec<_> = self.items.iter().map(|&(item, _)| item).filter(matters).collect();
-        items.sort_unstable();
-        items.dedup();
-        self.number(&items)
+        let mut kept = std::mem::take(&mut self.kept);
+        kept.clear();
+        kept.extend(self.items.all.iter().map(|&(item, _)| item).filter(matters));
+        kept.sort_unstable();
+        kept.dedup();
+        let set = self.number(&kept);
+        self.kept = kept;
+        set
     }
 
     fn number(&mut self, items: &[Item]) -> SetId {
@@ -377,13 +348,13 @@ impl Chart {
             let nodes = &self.network.nodes;
             self.unknowns.push(items.iter().find_map(|item| nodes[item.state as usize].unknown));
             self.steps.resize(self.steps.len() + self.alphabet.classes() + 1, UNTRIED);
-            self.work += items.len() + self.alphabet.classes() / 32;
+            self.items.work += items.len() + self.alphabet.classes() / 32;
         }
         set
     }
 
     fn forget_sets(&mut self) {
-        self.sets = Pool::default();
+        self.sets.clear();
         self.unknowns.clear();
         self.steps.clear();
         self.firsts.clear();

@@ -3,10 +3,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Language;
-use crate::base::{Code, Diagnostic, Severity};
+use crate::base::{Code, Diagnostic, Limit, Limits, Severity};
 use crate::documents::{Directives, Word};
 use crate::meaning::Rules;
-use crate::models::grammar::Definition;
+use crate::models::grammar::{Definition, ExprKind};
 use crate::models::{Grammar, Notation};
 use crate::specs::{Content, EncodingId, Subjects};
 
@@ -29,8 +29,8 @@ impl Language {
         let word = |text: &str| vec![Word { text: text.to_owned(), span: encoding.span() }];
         let start = start.map_or_else(|| encoding.directives().start.clone(), word);
         let directives = Directives { start, ..Directives::default() };
-        Rules::new(grammar, &subjects.seen_by(id), &directives, &subjects.project.limits)
-            .map(Self::new)
+        let limits = &subjects.project.limits;
+        Self::within(Rules::new(grammar, &subjects.seen_by(id), &directives, limits)?, limits)
     }
 
     /// Several blocks as one grammar. Where two define a rule, the first stands.
@@ -73,7 +73,22 @@ impl Language {
         let start =
             encodings.flat_map(|encoding| &encoding.directives().start).take(1).cloned().collect();
         let directives = Directives { start, ..Directives::default() };
-        Rules::new(&merged, &[], &directives, &subjects.project.limits).map(Self::new)
+        let limits = &subjects.project.limits;
+        Self::within(Rules::new(&merged, &[], &directives, limits)?, limits)
+    }
+
+    /// Each character of a string becomes a term, and then a state.
+    pub fn within(rules: Rules, limits: &Limits) -> Result<Self, Diagnostic> {
+        let mut characters = 0;
+        for rule in rules.rules.iter().filter(|rule| !rule.core) {
+            rule.body.for_each_leaf(&mut |leaf| {
+                if let ExprKind::String { text, .. } = &leaf.kind {
+                    characters += text.chars().count();
+                }
+            });
+            limits.check(Limit::States, characters, rule.span)?;
+        }
+        Ok(Self::new(rules))
     }
 
     /// The grammar of a project that a user means by `rule`, or by no rule. `remarks` gets what

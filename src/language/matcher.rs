@@ -1,7 +1,5 @@
 //! Holds texts to one rule, and says why one does not match.
 
-use std::rc::Rc;
-
 use super::chart::{Answer, Chart, SetId};
 use super::expected::expected;
 use super::network::{Network, Opened};
@@ -21,8 +19,8 @@ pub struct Matcher<'a> {
     rule: RuleId,
     limits: &'a Limits,
     quick: Chart,
-    /// Charts in which every rule keeps its name, for failures and for parses. Made on demand.
-    named: Option<[Chart; 2]>,
+    /// A chart in which every rule keeps its name, for failures and for parses. Made on demand.
+    named: Option<Chart>,
 }
 
 impl<'a> Matcher<'a> {
@@ -32,7 +30,7 @@ impl<'a> Matcher<'a> {
         limits: &'a Limits,
     ) -> Result<Self, Diagnostic> {
         let network = Network::new(language, &[rule], Opened::Small, limits)?;
-        Ok(Self { language, rule, limits, quick: Chart::new(network.into(), true), named: None })
+        Ok(Self { language, rule, limits, quick: Chart::new(network.into()), named: None })
     }
 
     /// The error has [`Code::NoMatch`] only if no derivation can exist. `span` is where `text` is.
@@ -48,7 +46,7 @@ impl<'a> Matcher<'a> {
     pub fn parse(&mut self, text: Text, span: Span) -> Result<Vec<Branch>, Diagnostic> {
         self.judge(text, span)?;
         let (rule, limits) = (self.rule, self.limits);
-        let [_, chart] = self.named()?;
+        let chart = self.named()?;
         tree::parse(chart, rule, text, limits.get(Limit::Work)).map_err(|Exhausted| {
             refusal(limits, span).note("the text matches, but its parse is too large")
         })
@@ -58,23 +56,22 @@ impl<'a> Matcher<'a> {
         self.quick.run(self.rule, text, self.limits.get(Limit::Work))
     }
 
-    fn named(&mut self) -> Result<&mut [Chart; 2], Diagnostic> {
-        let charts = match self.named.take() {
-            Some(charts) => charts,
+    fn named(&mut self) -> Result<&mut Chart, Diagnostic> {
+        let chart = match self.named.take() {
+            Some(chart) => chart,
             None => {
                 let network = Network::new(self.language, &[self.rule], Opened::Core, self.limits)?;
-                let network = Rc::new(network);
-                [true, false].map(|shortcuts| Chart::new(network.clone(), shortcuts))
+                Chart::new(network.into())
             }
         };
-        Ok(self.named.insert(charts))
+        Ok(self.named.insert(chart))
     }
 
     /// The rules around the place where `text` fails. The answer stands without them, so at a
     /// limit there are none.
     fn enclosing(&mut self, text: Text) -> Vec<RuleId> {
         let (rule, budget) = (self.rule, self.limits.get(Limit::Work) / 2);
-        let Ok([chart, _]) = self.named() else { return Vec::new() };
+        let Ok(chart) = self.named() else { return Vec::new() };
         match chart.run(rule, text, budget) {
             Ok(Answer::NoMatch(_, set)) => chart.enclosing(set),
             _ => Vec::new(),

@@ -12,6 +12,7 @@ mod chart;
 mod derive;
 mod expected;
 mod fragment;
+mod items;
 mod load;
 mod matcher;
 mod network;

@@ -50,7 +50,7 @@ impl<'a> Search<'a> {
         let chart = |side: usize| {
             let roots: Vec<_> = pairs.iter().map(|rules| rules[side]).collect();
             Network::new(sides[side], &roots, Opened::Core, limits)
-                .map(|network| Chart::new(network.into(), true))
+                .map(|network| Chart::new(network.into()))
         };
         let charts = [chart(0)?, chart(1)?];
         let reads =

@@ -5,8 +5,9 @@
 
 use std::ops::Range;
 
-use super::chart::{Cause, Chart, Item};
-use super::network::ACCEPT;
+use super::chart::Chart;
+use super::items::{Cause, Item};
+use super::network::{ACCEPT, Call};
 use super::text::Text;
 use crate::automata::Exhausted;
 use crate::meaning::RuleId;
@@ -19,7 +20,7 @@ pub struct Branch {
     pub range: Range<usize>,
 }
 
-/// Leaves out the rules that match no text. `chart` must take no shortcuts.
+/// Leaves out the rules that match no text.
 pub fn parse(
     chart: &mut Chart,
     rule: RuleId,
@@ -47,25 +48,34 @@ pub fn parse(
             Some((set, unit, _)) => chart.advance(set, unit)?,
             None => chart.begin(rule)?,
         }
-        let mut at = chart.items.iter().position(|&(item, _)| item == goal);
-        while let Some((item, cause)) = at.map(|at| chart.items[at]) {
+        let mut at = chart.items.all.iter().position(|&(item, _)| item == goal);
+        while let Some((item, cause)) = at.map(|at| chart.items.all[at]) {
             at = match cause {
                 Cause::Read(reader) => {
                     goal = reader;
                     None
                 }
-                Cause::Skipped(from) => Some(from),
+                Cause::Skipped(from) => Some(from as usize),
                 Cause::Returned(from) => {
                     open.push((item, offset));
-                    Some(from)
+                    Some(from as usize)
                 }
                 Cause::Called => open.pop().and_then(|(back, end)| {
                     let called = chart.network.nodes[item.state as usize].rule;
                     if offset < end {
-                        let (rule, depth) = (called as RuleId, open.len());
-                        branches.push(Branch { rule, depth, range: offset..end });
+                        branches.push(Branch {
+                            rule: called as RuleId,
+                            depth: 0,
+                            range: offset..end,
+                        });
                     }
-                    caller(chart, called, back)
+                    if before.is_none() && (called as RuleId, back.state) == (rule, ACCEPT) {
+                        return None;
+                    }
+                    caller(chart, called, back).or_else(|| {
+                        open.push((back, end));
+                        tail_caller(chart, called, back)
+                    })
                 }),
             };
         }
@@ -76,14 +86,29 @@ pub fn parse(
         branches.push(Branch { rule, depth: 0, range: 0..0 });
     }
     branches.reverse();
+    let mut ends = Vec::new();
+    for branch in &mut branches {
+        while ends.pop_if(|end| *end <= branch.range.start).is_some() {}
+        branch.depth = ends.len();
+        ends.push(branch.range.end);
+    }
     Ok(branches)
 }
 
 /// The item that calls `rule` and goes on as `back`.
 fn caller(chart: &Chart, rule: u32, back: Item) -> Option<usize> {
-    chart.items.iter().position(|(item, _)| {
+    chart.items.all.iter().position(|(item, _)| {
         let calls = &chart.network.nodes[item.state as usize].calls;
         item.frame == back.frame
             && calls.iter().any(|call| (call.rule, call.back) == (rule, back.state))
+    })
+}
+
+/// The item that ends by calling `rule`, which therefore returned straight to `back`.
+fn tail_caller(chart: &Chart, rule: u32, back: Item) -> Option<usize> {
+    let is_call = |call: &Call| call.is_tail && call.rule == rule;
+    chart.items.all.iter().position(|&(item, _)| {
+        chart.network.nodes[item.state as usize].calls.iter().any(is_call)
+            && chart.waiting_for(item).any(|waiting| waiting == back)
     })
 }

@@ -95,6 +95,18 @@ fn recursion_and_blanks_that_two_rules_share_cost_no_work_by_the_character() {
 }
 
 #[test]
+fn a_parse_of_right_recursion_takes_work_in_step_with_its_length() {
+    let (language, limits) = (language("a = \"x\" [b]\nb = a"), with_work(1_000_000));
+    let mut matcher = Matcher::new(&language, 0, &limits).expect("a small grammar");
+    let parse = matcher.parse(chars(&"x".repeat(5000)), Span::default()).expect("a parse");
+    assert_eq!(parse.len(), 9999);
+    for (depth, branch) in parse.iter().enumerate() {
+        assert_eq!((branch.rule, branch.depth), (depth % 2, depth));
+        assert_eq!(branch.range, depth.div_ceil(2)..5000);
+    }
+}
+
+#[test]
 fn deep_nesting_takes_no_stack() {
     let text = "(".repeat(30_000) + &")".repeat(30_000);
     let (language, limits) = (language("a = \"(\" [a] \")\""), Limits::default());
@@ -113,7 +125,7 @@ fn a_rule_whose_automaton_would_explode_still_matches() {
 fn past_a_limit_there_is_no_verdict() {
     let ambiguous = judge_within("a = a a a / \"x\"", chars(&"x".repeat(400)), &with_work(10_000));
     assert_eq!(ambiguous.map_err(|error| error.code), Err(Code::Limit));
-    assert_eq!(judge("a = 4000000000\"x\"", "x"), Err(Code::Limit));
+    assert_eq!(judge("a = 1000000(\"xxxxx\")", "x"), Err(Code::Limit));
 }
 
 #[test]

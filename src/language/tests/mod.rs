@@ -9,18 +9,24 @@ use std::collections::{BTreeSet, HashMap};
 use proptest::prelude::*;
 
 use super::Language;
-use crate::base::{Excerpt, Limits};
+use crate::base::{Excerpt, Limit, Limits};
 use crate::documents::Directives;
 use crate::meaning::Rules;
 use crate::models::grammar::{Expr, ExprKind, Grammar};
 use crate::notations::abnf;
 
+fn any_count() -> Limits {
+    let mut limits = Limits::default();
+    limits.set(Limit::Repetition, usize::MAX);
+    limits
+}
+
 fn grammar(abnf: &str) -> Grammar {
-    abnf::read(&Excerpt::detached(abnf), &Limits::default(), &mut Vec::new()).expect("valid ABNF")
+    abnf::read(&Excerpt::detached(abnf), &any_count(), &mut Vec::new()).expect("valid ABNF")
 }
 
 fn language(abnf: &str) -> Language {
-    let rules = Rules::new(&grammar(abnf), &[], &Directives::default(), &Limits::default());
+    let rules = Rules::new(&grammar(abnf), &[], &Directives::default(), &any_count());
     Language::new(rules.expect("within the limits"))
 }
 
