@@ -16,6 +16,7 @@ mod matches;
 mod new;
 mod output;
 mod parse;
+mod process;
 mod progress;
 mod roots;
 mod save;
@@ -28,11 +29,16 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+use crate::base::Status;
 use arguments::{Arguments, Command};
 
 /// Runs the `triglot` command on the arguments of this process.
 pub fn run() -> ExitCode {
     let command = Arguments::parse().command;
+    ExitCode::from(process::within_means(move || dispatch(command)) as u8)
+}
+
+fn dispatch(command: Command) -> Status {
     // These two may wait on their input for as long as it lasts, which is no long run.
     if !matches!(command, Command::Match(_) | Command::Trace(_)) {
         progress::start();
@@ -54,5 +60,5 @@ pub fn run() -> ExitCode {
         Command::Man(_) => manual::man(),
     };
     progress::stop();
-    ExitCode::from(status as u8)
+    status
 }

@@ -6,6 +6,7 @@ mod convert;
 mod diff;
 mod examples;
 mod formats;
+mod limits;
 mod lint;
 mod manual;
 mod matches;
