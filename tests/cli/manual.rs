@@ -104,6 +104,13 @@ fn links_lead_somewhere() {
     }
 }
 
+#[test]
+fn the_readme_links_to_every_page() {
+    let links = Page::read(&Path::new(ROOT).join("README.md")).links;
+    let unlinked = files_in("docs").filter(|path| !links.iter().any(|link| path.ends_with(link)));
+    assert_eq!(Vec::from_iter(unlinked), Vec::<PathBuf>::new());
+}
+
 struct Page {
     path: PathBuf,
     text: String,
