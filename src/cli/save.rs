@@ -17,24 +17,46 @@ pub fn replace(source: &Source, text: &str) -> Result<(), Diagnostic> {
 
 fn write(source: &Source, text: &str) -> io::Result<()> {
     let path = fs::canonicalize(source.name())?;
+    let metadata = fs::metadata(&path)?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
     let old = fs::read(&path)?;
     let (encoding, mark) = Encoding::for_bom(&old).unwrap_or((UTF_8, 0));
+    let new = encode(text, encoding);
+    // It has just been written under another name, such as a link's.
+    if new == old[mark..] {
+        return Ok(());
+    }
     if encode(source.text(), encoding) != old[mark..] {
         return Err(io::Error::other(
             "it is not valid UTF-8 or UTF-16, or has changed since it was read",
         ));
     }
-    let permissions = fs::metadata(&path)?.permissions();
-    if permissions.readonly() {
+    if metadata.permissions().readonly() {
         return Err(io::Error::other("it is read-only"));
     }
-    let mut new = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    new.write_all(&old[..mark])?;
-    new.write_all(&encode(text, encoding))?;
-    new.as_file().set_permissions(permissions)?;
-    new.as_file().sync_all()?;
-    new.persist(&path)?;
+    // A kill leaves the copy behind, so its name says whose it is and hides it from a walk.
+    let folder = path.parent().unwrap_or(&path);
+    let copy = tempfile::Builder::new().prefix(".triglot-").suffix(".tmp").tempfile_in(folder)?;
+    let mut file = copy.as_file();
+    file.write_all(&old[..mark])?;
+    file.write_all(&new)?;
+    #[cfg(unix)]
+    keep_owner(file, &metadata);
+    file.set_permissions(metadata.permissions())?;
+    file.sync_all()?;
+    copy.persist(&path)?;
     Ok(())
+}
+
+/// As far as the user may: only root can give a file away, but a member can keep its group.
+#[cfg(unix)]
+fn keep_owner(file: &fs::File, old: &fs::Metadata) {
+    use std::os::unix::fs::{MetadataExt, fchown};
+
+    _ = fchown(file, None, Some(old.gid()));
+    _ = fchown(file, Some(old.uid()), None);
 }
 
 /// `encoding_rs` reads UTF-16 but does not write it.

@@ -46,7 +46,7 @@ pub fn run(arguments: &Arguments) -> Status {
     let mut project = files::load(&arguments.paths, &arguments.reading);
     let (rewrites, mut diagnostics) =
         sync(&mut project, &SyncOptions { force: arguments.force, width: arguments.width });
-    let mut changed = 0;
+    let (mut accounts, mut failed) = (Vec::new(), 0);
     for rewrite in &rewrites {
         let source = &project.sources[rewrite.source];
         if arguments.diff {
@@ -61,17 +61,23 @@ pub fn run(arguments: &Arguments) -> Status {
             diagnostics.extend(rewrite.changes.iter().map(stale));
         } else if !arguments.diff {
             match save::replace(source, &rewrite.text) {
-                Ok(()) => {
-                    changed += 1;
-                    terminal::emit(&account(&project, rewrite));
+                Ok(()) => accounts.push(account(&project, rewrite)),
+                Err(error) => {
+                    failed += 1;
+                    diagnostics.push(error);
                 }
-                Err(error) => diagnostics.push(error),
             }
         }
     }
+    // Output that fails ends the process, which must not happen between two files.
+    terminal::emit(&accounts.concat());
     let status = terminal::complain(&diagnostics, &project.sources);
-    if !arguments.diff && (!arguments.check || rewrites.is_empty()) {
-        terminal::emit(&format!("{} changed\n", count(changed, "file")));
+    if arguments.check && !arguments.diff && rewrites.is_empty() {
+        terminal::emit("0 files would change\n");
+    } else if !arguments.check && !arguments.diff {
+        let rest =
+            if failed > 0 { format!(", {failed} could not be written") } else { String::new() };
+        terminal::emit(&format!("{} changed{rest}\n", count(accounts.len(), "file")));
     }
     status
 }

@@ -12,4 +12,5 @@ mod manual;
 mod matches;
 mod support;
 mod sync;
+mod sync_writes;
 mod trace;

@@ -2,8 +2,8 @@
 
 use crate::support::{Folder, assert_golden};
 
-const GRAMMAR: &str = "```abnf\njob = fetch 1*build ship\n```\n";
-const STALE: &str = "```mermaid\nflowchart LR\n    Fetch --> Build --> Ship\n```\n";
+pub const GRAMMAR: &str = "```abnf\njob = fetch 1*build ship\n```\n";
+pub const STALE: &str = "```mermaid\nflowchart LR\n    Fetch --> Build --> Ship\n```\n";
 
 /// The document after a `sync` that must succeed, leave it passing, and leave nothing more to do.
 #[track_caller]
@@ -107,25 +107,6 @@ fn utf16_stays_utf16_and_undecodable_bytes_are_not_touched() {
         utf16(&synced("a.md", &document))
     );
     assert_eq!(std::fs::read(folder.path().join("b.md")).unwrap(), latin1);
-}
-
-#[cfg(unix)]
-#[test]
-fn modes_and_links_are_kept_and_a_read_only_file_is_left() {
-    use std::fs::{Permissions, metadata, set_permissions};
-    use std::os::unix::fs::PermissionsExt;
-
-    let document = format!("{GRAMMAR}{STALE}");
-    let folder = Folder::with(&[("real/a.md", &document), ("locked.md", &document)]);
-    let path = |name: &str| folder.path().join(name);
-    std::os::unix::fs::symlink(path("real/a.md"), path("link.md")).unwrap();
-    set_permissions(path("real/a.md"), Permissions::from_mode(0o751)).unwrap();
-    set_permissions(path("locked.md"), Permissions::from_mode(0o444)).unwrap();
-    assert_eq!(folder.run("sync link.md locked.md").status, 2);
-    assert!(path("link.md").is_symlink() && folder.read("real/a.md") != document);
-    assert_eq!(metadata(path("real/a.md")).unwrap().permissions().mode() & 0o777, 0o751);
-    assert_eq!(folder.read("locked.md"), document);
-    assert_eq!(std::fs::read_dir(path("real")).unwrap().count(), 1);
 }
 
 #[test]
