@@ -1,5 +1,6 @@
 //! `triglot convert`.
 
+use std::cmp::Reverse;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -11,6 +12,7 @@ use crate::base::{Code, Diagnostic, Status};
 use crate::comparison::{Verdict, verify};
 use crate::compiler::{Request, Target, WIDTH, catalogue, convert};
 use crate::meaning::Detail;
+use crate::models::{Grammar, Notation, key};
 use crate::specs::{EncodingId, Groups, Subjects};
 
 #[derive(clap::Args)]
@@ -85,7 +87,7 @@ fn chosen(subjects: &Subjects, arguments: &Arguments) -> Result<EncodingId, Diag
     if let Some(name) = &arguments.rule {
         known_rule(project, name)?;
         let grammars = all.filter_map(|id| Some((id, project.encodings[id].grammar()?)));
-        let defines = |(_, grammar): &(_, &crate::models::Grammar)| {
+        let defines = |(_, grammar): &(_, &Grammar)| {
             grammar
                 .definitions
                 .iter()
@@ -103,9 +105,7 @@ fn chosen(subjects: &Subjects, arguments: &Arguments) -> Result<EncodingId, Diag
     let mut specs: Vec<_> =
         groups.specs.iter().map(|spec| verify(subjects, spec, &Detail::default())).collect();
     let names = list(specs.iter().map(|spec| &spec.name), "or");
-    specs.retain(|spec| {
-        arguments.spec.as_ref().is_none_or(|name| spec.name.eq_ignore_ascii_case(name))
-    });
+    specs.retain(|spec| arguments.spec.as_ref().is_none_or(|name| key(&spec.name) == key(name)));
     match (&specs[..], &arguments.spec) {
         ([only], _) => {
             let authority = only.authority.unwrap_or(only.encodings[0].id);
@@ -130,22 +130,19 @@ fn chosen(subjects: &Subjects, arguments: &Arguments) -> Result<EncodingId, Diag
 /// In a document of grammar blocks, the block whose start rule reaches most.
 fn whole_grammar(subjects: &Subjects) -> Result<EncodingId, Diagnostic> {
     let encodings = &subjects.project.encodings;
-    let reach = |id: EncodingId| {
-        Some((
-            subjects
-                .get(id)
-                .ok()?
-                .rules()?
-                .recursion
-                .reached
-                .iter()
-                .filter(|&&reached| reached)
-                .count(),
-            std::cmp::Reverse(id),
-        ))
-    };
-    match (0..encodings.len()).filter_map(reach).max() {
-        Some((_, std::cmp::Reverse(id))) => Ok(id),
+    let mut reaches = Vec::new();
+    for (id, encoding) in encodings.iter().enumerate() {
+        // A block that cannot be read may hold rules of the same grammar.
+        if encoding.grammar().is_some()
+            || matches!(encoding.notation, Notation::Abnf | Notation::Ebnf)
+        {
+            let subject = subjects.get(id)?;
+            let reached = subject.rules().into_iter().flat_map(|rules| &rules.recursion.reached);
+            reaches.push((reached.filter(|&&reached| reached).count(), Reverse(id)));
+        }
+    }
+    match reaches.into_iter().max() {
+        Some((_, Reverse(id))) => Ok(id),
         None if encodings.is_empty() => Err(usage("no grammar, diagram or table was found")),
         None => Err(usage("this document holds several drawings that are in no spec")
             .help("mark all but one `triglot: skip`, or save that one as a file")),

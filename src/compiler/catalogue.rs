@@ -7,6 +7,7 @@ use crate::base::{Code, Diagnostic, Severity};
 use crate::meaning::{Level, Machine};
 use crate::models::{Grammar, Notation};
 use crate::notations::abnf;
+use crate::notations::spelling::backticks;
 use crate::specs::{EncodingId, Subject, Subjects};
 
 /// Each rule is a spec of its own, so the document passes `check`.
@@ -32,7 +33,7 @@ pub fn catalogue(
             grammar.definitions.iter().filter(|other| other.name.eq_ignore_ascii_case(&rule.name));
         let mut blocks = vec![(
             Notation::Abnf,
-            abnf::write(&Grammar { definitions: own.cloned().collect() }, None, limits),
+            abnf::write(&Grammar { definitions: own.cloned().collect() }, None, limits)?,
         )];
         request.rule = Some(rule.name.clone());
         let targets = if has_symbols(subjects, id, &request) { targets } else { &[] };
@@ -54,8 +55,7 @@ pub fn catalogue(
             if blocks.len() > 1 {
                 _ = write!(out, "\n<!-- triglot: spec {} -->", rule.name);
             }
-            let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-            let fence = "`".repeat(3.max(longest + 1));
+            let fence = backticks(text, 3);
             _ = match notation {
                 Notation::Table => write!(out, "\n\n{text}"),
                 _ => write!(out, "\n{fence}{}\n{text}{fence}\n", notation.name()),

@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Target;
 use super::translate::Translator;
+use super::{Target, gaps};
 use crate::automata::{Ends, Graph, witness};
 use crate::base::wording::{count, list, quoted};
 use crate::base::{Code, Diagnostic, Limits, Severity, Source, Span};
@@ -58,6 +58,7 @@ pub fn convert(
         Subject::Drawing(figure) => {
             let reading = figure.reading();
             let machine = translator.machine(&figure, reading)?;
+            gaps::some_run(&figure, &machine, span)?;
             let (model, reading) = if request.target.is_grammar() {
                 let stem = Path::new(project.name(span)).file_stem().and_then(|stem| stem.to_str());
                 let title = encoding.directives().spec.as_ref().map(|name| &*name.text).or(stem);
@@ -72,6 +73,7 @@ pub fn convert(
         }
     };
     let target = translator.target;
+    gaps::symbols_apart(&machine, target)?;
     let mut text = target.write(&model, None, request.width, limits, warnings)?;
     let Some(notation) = target.notation() else { return Ok(text) };
     let mut copy = read_back(&text, notation, limits, span)?;
@@ -83,7 +85,8 @@ pub fn convert(
     compare(&machine, &model, reading, &copy, span).map(|()| text)
 }
 
-/// From grammar to grammar. Each rule must match the same text as before.
+/// From grammar to grammar. Each rule must match the same text as before, but for the loss of case
+/// that the writer warns of.
 fn regrammar(
     grammar: Grammar,
     request: &Request,
@@ -91,32 +94,29 @@ fn regrammar(
     span: Span,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<String, Diagnostic> {
-    let source = Language::new(Rules::new(&grammar, &[], &Directives::default(), limits)?);
+    let meant = request.target.cased(grammar.clone());
+    let source = Language::new(Rules::new(&meant, &[], &Directives::default(), limits)?);
     let notation = request.target.notation().unwrap_or(Notation::Abnf);
-    let mut told = Vec::new();
     let text =
-        request.target.write(&Model::Grammar(grammar), None, request.width, limits, &mut told)?;
+        request.target.write(&Model::Grammar(grammar), None, request.width, limits, warnings)?;
     let copy = read_back(&text, notation, limits, span)?;
-    let copy = Language::of(&Subjects::new(&copy), 0, None).map_err(|_| lossy(notation, span))?;
-    // A writer that has warned of a loss has said more about it than a comparison could.
-    if !told.iter().any(|found| found.code == Code::Lossy)
-        && let Some(change) = changes([&source, &copy], Scope::All, limits)?.pairs.first()
-    {
+    let copy = Language::of(&Subjects::new(&copy), 0, None)
+        .map_err(|error| unread(error, notation, span))?;
+    if let Some(change) = changes([&source, &copy], Scope::All, limits)?.pairs.first() {
         let rule = quoted(source.name(change.rules[0]));
         if change.evidence.is_ok() {
             return Err(lossy(notation, span).note(format!("{rule} would match other text")));
         }
         let message = format!("{rule} could not be proved to match the same text in the output");
-        told.push(
+        warnings.push(
             Diagnostic::warning(Code::Lossy, message)
                 .at(source.place(change.rules[0]).unwrap_or(span), ""),
         );
     }
-    warnings.append(&mut told);
     Ok(text)
 }
 
-fn read_back(
+pub(super) fn read_back(
     text: &str,
     notation: Notation,
     limits: &Limits,
@@ -132,15 +132,16 @@ fn read_back(
     let copy = Project::load(vec![input], limits.clone(), &|_, _| Err("it is not a file".into()));
     match copy.encodings.first().map(|encoding| encoding.failure()) {
         Some(None) => Ok(copy),
-        Some(Some(error)) => {
-            Err(lossy(notation, span).note(format!("it cannot be read back: {}", error.message)))
-        }
-        None => Err(lossy(notation, span).note("it cannot be read back")),
+        Some(Some(error)) => Err(unread(error, notation, span)),
+        None => Err(match copy.diagnostics.into_iter().next() {
+            Some(error) => unread(error, notation, span),
+            None => lossy(notation, span).note("it cannot be read back"),
+        }),
     }
 }
 
 /// The copy must have the source's runs and, if it is a drawing, the names that it was given.
-fn compare(
+pub(super) fn compare(
     source: &Machine,
     model: &Model,
     reading: Option<Reading>,
@@ -161,7 +162,7 @@ fn compare(
         )))
     };
     match (
-        Subjects::new(copy).get(0).map_err(|error| lossy(notation, span).note(error.message))?,
+        Subjects::new(copy).get(0).map_err(|error| unread(error, notation, span))?,
         model,
         reading,
     ) {
@@ -196,6 +197,21 @@ fn lossy(notation: Notation, span: Span) -> Diagnostic {
         format!("no {} could be written that says the same as this", notation.noun()),
     )
     .at(span, "")
+}
+
+/// Whether a writer's output failed when it was read back, which is a fault of the writer.
+#[cfg(any(fuzzing, test))]
+pub fn is_miswritten(found: &Diagnostic) -> bool {
+    let is_for = |notation| lossy(notation, Span::default()).message == found.message;
+    Notation::ALL.into_iter().any(is_for)
+}
+
+/// Why the output could not be read back. A limit is no fault of the output, and can be raised.
+fn unread(error: Diagnostic, notation: Notation, span: Span) -> Diagnostic {
+    if error.code == Code::Limit {
+        return Diagnostic { marks: Vec::new(), ..error }.at(span, "in the output made from this");
+    }
+    lossy(notation, span).note(format!("it cannot be read back: {}", error.message))
 }
 
 /// Warns of what the source shows and the model, though it has the same runs, does not.

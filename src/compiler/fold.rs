@@ -4,6 +4,7 @@ use crate::base::Span;
 use crate::meaning::{Form, Level, Rules, Symbol};
 use crate::models::grammar::{Count, Expr, ExprKind, numeric, quote};
 use crate::models::{annotation, key, label};
+use crate::notations::spelling::Binding;
 
 /// A longer annotation is harder to read than the few boxes that it saves.
 const LONGEST: usize = 40;
@@ -16,14 +17,7 @@ const DEPTH: usize = 8;
 pub fn label_of(symbol: &Symbol) -> String {
     let text = &symbol.spelling;
     match symbol.form {
-        // Drawings do not keep a run of blanks.
-        Form::String { .. } if text.contains("  ") => numeric(text),
-        Form::String { exact_case }
-            if annotation::parse(&quote(text, exact_case), Span::default()).is_some() =>
-        {
-            quote(text, exact_case)
-        }
-        Form::String { .. } => numeric(text),
+        Form::String { exact_case } => literal(text, exact_case),
         Form::Range(first, last) => match [first, last]
             .map(|code| char::from_u32(code).filter(char::is_ascii_alphanumeric))
         {
@@ -33,13 +27,20 @@ pub fn label_of(symbol: &Symbol) -> String {
         Form::Prose => {
             let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
             if label::annotated(&text, Span::default()).is_some() {
-                quote(&text, false)
+                literal(&text, false)
             } else {
                 text
             }
         }
         _ => text.clone(),
     }
+}
+
+/// Drawings keep neither a run of blanks nor a character that cannot be seen.
+fn literal(text: &str, exact_case: bool) -> String {
+    let is_unseen = |c: char| c.is_control() || (c.is_whitespace() && c != ' ');
+    let is_kept = !text.contains("  ") && !text.contains(is_unseen) && !text.contains('"');
+    if is_kept { quote(text, exact_case) } else { numeric(text) }
 }
 
 /// The label that stands for an expression whose names are all symbols.
@@ -75,15 +76,6 @@ struct Annotator<'a> {
     grammar: Option<(&'a Rules, &'a Level)>,
 }
 
-/// What an annotation is at its outermost, which decides where it needs brackets.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Binding {
-    Choice,
-    Sequence,
-    Repeat,
-    Symbol,
-}
-
 impl Annotator<'_> {
     fn fold(&self, expr: &mut Expr, aliased: &[(String, &String)]) -> bool {
         let copies = match expr.kind {
@@ -114,7 +106,7 @@ impl Annotator<'_> {
 
     /// The text is empty if the expression has no symbols.
     fn write(&self, expr: &Expr, depth: usize) -> Option<(String, Binding)> {
-        let nothing = Some((String::new(), Binding::Symbol));
+        let nothing = Some((String::new(), Binding::Element));
         match &expr.kind {
             ExprKind::Sequence(items) => self.join(items, Binding::Sequence, depth),
             ExprKind::Choice(items) if !items.is_empty() => {
@@ -127,7 +119,7 @@ impl Annotator<'_> {
                     return nothing;
                 }
                 let item =
-                    if binding == Binding::Symbol { text.clone() } else { format!("{{{text}}}") };
+                    if binding == Binding::Element { text.clone() } else { format!("{{{text}}}") };
                 let text = match *count {
                     Count { min: 1, max: Some(1) } => return Some((text, binding)),
                     Count::ANY => format!("{{{text}}}*"),
@@ -149,7 +141,7 @@ impl Annotator<'_> {
         let symbol = Symbol::of(expr)?;
         if let (Some((rules, level)), Some(name)) = (self.grammar, expr.name()) {
             if level.silences(&symbol.key) {
-                return Some((String::new(), Binding::Symbol));
+                return Some((String::new(), Binding::Element));
             }
             if let Some(rule) =
                 rules.find(name).filter(|&rule| level.opens(rule) && rule != rules.start)
@@ -160,7 +152,7 @@ impl Annotator<'_> {
             }
         }
         let text = label_of(&symbol);
-        annotation::parse(&format!("{text}+"), Span::default()).map(|_| (text, Binding::Symbol))
+        annotation::parse(&format!("{text}+"), Span::default()).map(|_| (text, Binding::Element))
     }
 
     fn join(&self, items: &[Expr], binding: Binding, depth: usize) -> Option<(String, Binding)> {
@@ -175,7 +167,7 @@ impl Annotator<'_> {
             let parts: Vec<_> = parts.into_iter().map(bound).collect();
             (parts.join(if binding == Binding::Choice { " | " } else { " → " }), binding)
         } else {
-            parts.pop().unwrap_or((String::new(), Binding::Symbol))
+            parts.pop().unwrap_or((String::new(), Binding::Element))
         };
         Some(if optional { (format!("{{{}}}{{0,1}}", joined.0), Binding::Repeat) } else { joined })
     }

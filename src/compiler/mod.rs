@@ -17,6 +17,7 @@ mod edits;
 mod equations;
 mod flatten;
 mod fold;
+mod gaps;
 mod inherit;
 mod rewrite;
 mod simplify;
@@ -29,6 +30,8 @@ mod tests;
 mod translate;
 
 pub use catalogue::catalogue;
+#[cfg(any(fuzzing, test))]
+pub use convert::is_miswritten;
 pub use convert::{Request, convert};
 pub use edits::Rewrite;
 pub use rewrite::WIDTH;

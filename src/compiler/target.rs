@@ -1,9 +1,11 @@
 //! The notations that can be written, and what each can hold.
 
+use super::gaps;
 use crate::base::{Diagnostic, Limits};
 use crate::documents::Block;
 use crate::models::drawing::Kind;
-use crate::models::{Model, Notation};
+use crate::models::grammar::{Expr, ExprKind};
+use crate::models::{Grammar, Model, Notation};
 use crate::notations::ascii::Strokes;
 use crate::notations::{abnf, ascii, dot, ebnf, mermaid, table};
 
@@ -37,7 +39,7 @@ impl Target {
     ];
 
     /// The notation that reads it back, if any does.
-    pub(super) fn notation(self) -> Option<Notation> {
+    pub fn notation(self) -> Option<Notation> {
         match self {
             Self::Abnf => Some(Notation::Abnf),
             Self::Ebnf => Some(Notation::Ebnf),
@@ -58,6 +60,24 @@ impl Target {
             Kind::Subgraph => self == Self::MermaidFlowchart,
             _ => self == Self::MermaidState,
         }
+    }
+
+    /// `grammar` as this notation will say it: every string of EBNF is exact.
+    pub(super) fn cased(self, mut grammar: Grammar) -> Grammar {
+        fn make_exact(expr: &mut Expr) {
+            match &mut expr.kind {
+                ExprKind::String { exact_case, .. } => *exact_case = true,
+                ExprKind::Sequence(items) | ExprKind::Choice(items) => {
+                    items.iter_mut().for_each(make_exact);
+                }
+                ExprKind::Repeat(_, item) | ExprKind::List(_, item) => make_exact(item),
+                _ => {}
+            }
+        }
+        if self == Self::Ebnf {
+            grammar.definitions.iter_mut().for_each(|rule| make_exact(&mut rule.body));
+        }
+        grammar
     }
 
     /// `text` with a directive for it.
@@ -97,22 +117,27 @@ impl Target {
     ) -> Result<String, Diagnostic> {
         let columns = old.and_then(|old| old.directives.columns.as_ref());
         let old = old.filter(|old| !old.is_empty()).map(|old| &old.text);
+        if let Model::Drawing(drawing) = model {
+            gaps::visible(drawing, self)?;
+        }
         match (model, self) {
-            (Model::Grammar(grammar), Self::Ebnf) => ebnf::write(grammar, old, warnings),
+            (Model::Grammar(grammar), Self::Ebnf) => ebnf::write(grammar, old, limits, warnings),
             (Model::Grammar(grammar), Self::MermaidRailroad) => mermaid::write_railroad(grammar),
-            (Model::Grammar(grammar), _) => Ok(abnf::write(grammar, old, limits)),
+            (Model::Grammar(grammar), _) => abnf::write(grammar, old, limits),
             (Model::Drawing(drawing), Self::Ascii) => {
                 ascii::write(drawing, Strokes::Ascii, width, limits, warnings)
             }
             (Model::Drawing(drawing), Self::Unicode) => {
                 ascii::write(drawing, Strokes::Unicode, width, limits, warnings)
             }
-            (Model::Drawing(drawing), Self::Table) => table::write(drawing, old, columns),
+            (Model::Drawing(drawing), Self::Table) => table::write(drawing, old, columns, limits),
             (Model::Drawing(drawing), Self::Dot) => Ok(dot::write(drawing)),
             (Model::Drawing(drawing), Self::MermaidState) => {
-                Ok(mermaid::write_state(drawing, old, warnings))
+                Ok(mermaid::write_state(drawing, old.zip(Some(limits)), warnings))
             }
-            (Model::Drawing(drawing), _) => Ok(mermaid::write_flowchart(drawing, old, warnings)),
+            (Model::Drawing(drawing), _) => {
+                Ok(mermaid::write_flowchart(drawing, old.zip(Some(limits)), warnings))
+            }
         }
     }
 }

@@ -3,10 +3,12 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use super::{Request, Target, convert};
-use crate::base::{Code, Source};
+use super::convert::{compare, read_back};
+use super::{Request, Target, convert, is_miswritten};
+use crate::base::{Code, Limits, Source, Span};
 use crate::comparison::sum;
-use crate::meaning::Detail;
+use crate::meaning::{Detail, Machine, View};
+use crate::models::{Model, Notation, Reading};
 use crate::specs::{Project, Subjects};
 use crate::testing::seeded;
 
@@ -172,4 +174,24 @@ fn a_large_alternation_goes_through_a_junction() {
     let source = Source::new("a.abnf", format!("word = 1*({})", letters.join(" / ")));
     let arrows = converted(&source, Target::MermaidFlowchart, 0).matches("-->").count();
     assert!((20..=62).contains(&arrows), "{arrows}");
+}
+
+#[test]
+fn output_that_means_something_else_is_refused() {
+    let right = "stateDiagram-v2\n  [*] --> Shut\n  Shut --> Open: push\n";
+    let project = Project::in_memory([Source::new("door.mmd", right)]);
+    let (limits, span, reading) = (Limits::default(), Span::default(), Reading::Arrows);
+    let subject = Subjects::new(&project).get(0).unwrap();
+    let figure = subject.figure().unwrap();
+    let view = View::alone(figure, reading);
+    let machine = Machine::of_figure(figure, &view, None, &limits, span).unwrap();
+    let model = Model::Drawing(figure.drawing.clone());
+    let verdict = |written: &str| {
+        let copy = read_back(written, Notation::Mermaid, &limits, span)?;
+        compare(&machine, &model, Some(reading), &copy, span)
+    };
+    assert_eq!(verdict(right), Ok(()));
+    for (meant, written) in [("push", "pull"), ("Open", "Ajar"), ("-->", "-- >")] {
+        assert!(is_miswritten(&verdict(&right.replace(meant, written)).unwrap_err()), "{written}");
+    }
 }

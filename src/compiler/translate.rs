@@ -8,7 +8,7 @@ use super::{Target, draw, equations, flatten, fold, inherit};
 use crate::base::{Diagnostic, Limits, Span};
 use crate::meaning::{Figure, Flow, Form, Keying, Level, Machine, Rules, Symbol, View};
 use crate::models::grammar::Expr;
-use crate::models::{Drawing, Grammar, Reading};
+use crate::models::{Drawing, Grammar, Reading, key};
 
 /// A stale drawing whose names a new one should keep.
 #[derive(Clone, Copy)]
@@ -158,17 +158,15 @@ impl Translator<'_> {
         let machine = self.machine(figure, reading)?;
         let flat = if reading == Reading::Arrows { self.flat(figure, reading)? } else { None };
         let mut terms = Terms::new(&machine, flat.is_none(), kept);
-        Ok(match flat {
+        let grammar = match flat {
             Some(drawing) => equations::by_state(&drawing, &mut terms, title),
             None => {
-                figure
-                    .drawing
-                    .nodes
-                    .iter()
-                    .for_each(|node| terms.reserve(crate::models::key(&node.id)));
+                figure.drawing.nodes.iter().for_each(|node| terms.reserve(key(&node.id)));
                 equations::compact(&*machine.graph(terms.keying(), self.limits)?, &mut terms, title)
             }
-        })
+        };
+        // A label says nothing about case, so there is none to lose.
+        Ok(self.target.cased(grammar))
     }
 
     pub fn machine(&self, figure: &Figure, reading: Reading) -> Result<Machine, Diagnostic> {

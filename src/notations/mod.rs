@@ -5,4 +5,5 @@ pub mod ascii;
 pub mod dot;
 pub mod ebnf;
 pub mod mermaid;
+pub mod spelling;
 pub mod table;

@@ -99,7 +99,7 @@ fn what_is_left_out_draws_a_warning() {
 }
 
 #[test]
-fn output_that_would_mean_something_else_is_refused() {
+fn what_the_target_cannot_tell_apart_is_refused() {
     let reply = Folder::with(&[]).pipe("convert - --to mermaid", "a = Call-ID callid\n");
     assert!(
         reply.status == 2 && reply.out.is_empty() && reply.err.contains("error[lossy]"),
@@ -128,4 +128,30 @@ fn a_new_spec_passes() {
     let reply = folder.run("check --strict --require abnf,ascii,mermaid");
     assert!(reply.status == 0 && reply.out.starts_with("upload: equivalent"), "{}", reply.out);
     assert_eq!(folder.run("new a`b").status, 2);
+}
+
+#[test]
+fn only_a_grammar_has_case_to_lose_in_ebnf() {
+    let folder = Folder::with(&[]);
+    let drawn = folder.pipe("convert - --to ebnf", "stateDiagram-v2\n  [*] --> A\n  A --> B: go\n");
+    assert_eq!((&*drawn.out, &*drawn.err), ("a = \"go\", b ;\nb = \"\" ;\n", ""));
+    let written = folder.pipe("convert - --to ebnf", "a = \"go\" \"on\"\n");
+    assert_eq!(written.err.matches("warning[lossy]").count(), 1, "{}", written.err);
+}
+
+#[test]
+fn a_limit_that_the_output_passes_is_named() {
+    let reply =
+        Folder::with(&[]).pipe("convert - --to unicode --limit file-size=20", "a = b c d\n");
+    assert!(reply.status == 2 && reply.err.contains("`--limit file-size=N`"), "{}", reply.err);
+}
+
+#[test]
+fn a_grammar_with_a_block_that_cannot_be_read_is_not_converted() {
+    let broken = "```abnf\ngreeting = (hello\n```\n";
+    let both = format!("```abnf\nsession = greeting bye\n```\n{broken}");
+    for document in [both, broken.repeat(2)] {
+        let reply = Folder::with(&[("a.md", &document)]).run("convert a.md --to ebnf");
+        assert!(reply.status == 2 && reply.err.contains("error[syntax]"), "{reply:?}");
+    }
 }

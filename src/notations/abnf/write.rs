@@ -2,8 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::base::{Excerpt, Limits, Span};
-use crate::models::grammar::{Count, Definition, Expr, ExprKind, Grammar, numeric, quote, range};
+use crate::base::wording::quoted;
+use crate::base::{Code, Diagnostic, Excerpt, Limits, Span};
+use crate::models::grammar::{Count, Definition, Expr, ExprKind, Grammar, quote, range};
+use crate::notations::spelling::{Binding, prefix};
 
 /// An RFC's lines hold 72 characters, of which 3 are its margin.
 const WIDTH: usize = 69;
@@ -12,7 +14,15 @@ const WIDTH: usize = 69;
 const ALIGNED: usize = 20;
 
 /// The comments of `old` are kept, and its rules that have not changed stay as they were written.
-pub fn write(grammar: &Grammar, old: Option<&Excerpt>, limits: &Limits) -> String {
+pub fn write(
+    grammar: &Grammar,
+    old: Option<&Excerpt>,
+    limits: &Limits,
+) -> Result<String, Diagnostic> {
+    for definition in &grammar.definitions {
+        check_name(&definition.name, definition.name_span)?;
+        check(&definition.body)?;
+    }
     let old = old.map_or("", Excerpt::text);
     let (chunks, tail) = chunks(old, limits);
     let margin = chunks
@@ -48,7 +58,32 @@ pub fn write(grammar: &Grammar, old: Option<&Excerpt>, limits: &Limits) -> Strin
         }
         out.extend((!out.ends_with('\n')).then_some('\n'));
     }
-    out + tail
+    Ok(out + tail)
+}
+
+/// Refuses what another notation can say and ABNF cannot.
+fn check(expr: &Expr) -> Result<(), Diagnostic> {
+    let lossy = |message| Err(Diagnostic::error(Code::Lossy, message).at(expr.span, ""));
+    match &expr.kind {
+        ExprKind::Name(name) => check_name(name, expr.span),
+        ExprKind::Prose(text) if text.contains('>') => lossy("a prose value cannot hold `>`"),
+        ExprKind::Choice(items) if items.is_empty() => {
+            lossy("this matches nothing, which ABNF has no way to say")
+        }
+        ExprKind::Sequence(items) | ExprKind::Choice(items) => items.iter().try_for_each(check),
+        ExprKind::Repeat(_, item) | ExprKind::List(_, item) => check(item),
+        _ => Ok(()),
+    }
+}
+
+fn check_name(name: &str, span: Span) -> Result<(), Diagnostic> {
+    let is_inner = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
+    if name.starts_with(|c: char| c.is_ascii_alphabetic()) && name.chars().all(is_inner) {
+        return Ok(());
+    }
+    let message = format!("ABNF has no way to write the name {}", quoted(name));
+    let help = "begin it with an ASCII letter, and use only those, digits and `-`";
+    Err(Diagnostic::error(Code::Lossy, message).at(span, "").help(help))
 }
 
 /// One definition of the old text.
@@ -131,14 +166,6 @@ fn rule(definition: &Definition, column: usize) -> Vec<String> {
     lines
 }
 
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Binding {
-    Choice,
-    Sequence,
-    Repeat,
-    Element,
-}
-
 /// The pieces between which a line may break, in brackets if they bind less tightly than `needed`.
 fn words(expr: &Expr, needed: Binding) -> Vec<String> {
     let around = |open: &str, mut words: Vec<String>, close: &str| {
@@ -169,17 +196,21 @@ fn words(expr: &Expr, needed: Binding) -> Vec<String> {
         }
         ExprKind::Name(name) => return vec![name.clone()],
         ExprKind::Range(first, last) => return vec![range(*first, *last)],
-        ExprKind::Prose(text) => return vec![format!("<{text}>")],
-        ExprKind::String { text, .. } if text.contains(['"', '\n']) => return vec![numeric(text)],
+        ExprKind::Prose(text) => return vec![format!("<{}>", text.replace('\n', " "))],
+        // Only quoted letters match in either case, so they are parted from what quotes cannot hold.
+        ExprKind::String { text, exact_case: false } if text.contains(needs_number) => {
+            let chars = Vec::from_iter(text.chars());
+            let runs = chars.chunk_by(|&a, &b| needs_number(a) == needs_number(b));
+            let words: Vec<_> =
+                runs.map(|run| quote(&String::from_iter(run), needs_number(run[0]))).collect();
+            let binding = if words.len() > 1 { Binding::Sequence } else { Binding::Element };
+            (words, binding)
+        }
         ExprKind::String { text, exact_case } => return vec![quote(text, *exact_case)],
     };
     if binding < needed { around("(", words, ")") } else { words }
 }
 
-fn prefix(Count { min, max }: Count, sign: &str) -> String {
-    if max == Some(min) && sign == "*" {
-        return min.to_string();
-    }
-    let bound = |bound: Option<u32>| bound.map(|bound| bound.to_string()).unwrap_or_default();
-    format!("{}{sign}{}", bound(Some(min).filter(|&min| min > 0)), bound(max))
+fn needs_number(c: char) -> bool {
+    c == '"' || c.is_control() || (c.is_whitespace() && c != ' ')
 }

@@ -6,6 +6,7 @@ use super::literals;
 use super::tokens::{self, Kind, Token};
 use crate::base::{Code, Diagnostic, Span, wording};
 use crate::models::grammar::{Count, Expr, ExprKind};
+use crate::notations::spelling::Binding;
 
 /// Where a dialect has no counts, an item is written out this many times at most.
 const MOST_COPIES: u32 = 12;
@@ -62,21 +63,12 @@ impl<'a> Style<'a> {
     }
 }
 
-/// How loosely a text binds, and so where it needs brackets.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Level {
-    Primary,
-    Factor,
-    Sequence,
-    Choice,
-}
-
 #[derive(Clone)]
-struct Text(String, Level);
+struct Text(String, Binding);
 
 impl Text {
-    fn within(self, level: Level) -> String {
-        if self.1 > level { format!("( {} )", self.0) } else { self.0 }
+    fn within(self, needed: Binding) -> String {
+        if self.1 < needed { format!("( {} )", self.0) } else { self.0 }
     }
 }
 
@@ -113,7 +105,7 @@ impl Speller<'_> {
     }
 
     fn text(&self, expr: &Expr) -> Result<Text, Diagnostic> {
-        let primary = |text| Text(text, Level::Primary);
+        let primary = |text| Text(text, Binding::Element);
         let text = match &expr.kind {
             ExprKind::Name(name) => primary(self.name(name, expr.span)?),
             ExprKind::String { text, .. } => primary(self.string(text)),
@@ -123,10 +115,10 @@ impl Speller<'_> {
                 return Err(lossy("a special sequence of EBNF cannot hold `?`", expr.span));
             }
             ExprKind::Prose(text) => {
-                Text(format!("? {} ?", text.trim().replace('\n', " ")), Level::Factor)
+                Text(format!("? {} ?", text.trim().replace('\n', " ")), Binding::Repeat)
             }
             ExprKind::Choice(items) if items.is_empty() => return Err(matches_nothing(expr.span)),
-            ExprKind::Choice(_) => Text(self.alternatives(expr)?.join(" | "), Level::Choice),
+            ExprKind::Choice(_) => Text(self.alternatives(expr)?.join(" | "), Binding::Choice),
             ExprKind::Sequence(items) => {
                 self.sequence(items.iter().map(|item| self.text(item)).collect::<Result<_, _>>()?)
             }
@@ -150,19 +142,19 @@ impl Speller<'_> {
 
     fn sequence(&self, mut items: Vec<Text>) -> Text {
         if items.len() < 2 {
-            return items.pop().unwrap_or_else(|| Text(self.string(""), Level::Primary));
+            return items.pop().unwrap_or_else(|| Text(self.string(""), Binding::Element));
         }
-        let items: Vec<_> = items.into_iter().map(|item| item.within(Level::Sequence)).collect();
-        Text(items.join(self.style.then), Level::Sequence)
+        let items: Vec<_> = items.into_iter().map(|item| item.within(Binding::Sequence)).collect();
+        Text(items.join(self.style.then), Binding::Sequence)
     }
 
     fn repeat(&self, Count { min, max }: Count, item: Text) -> Text {
-        let factor = |text| Text(text, Level::Factor);
-        let bare = || item.clone().within(Level::Primary);
+        let factor = |text| Text(text, Binding::Repeat);
+        let bare = || item.clone().within(Binding::Element);
         let times = |count: u32, item: Text| match count {
             0 => None,
             1 => Some(item),
-            _ => Some(factor(format!("{count} * {}", item.within(Level::Primary)))),
+            _ => Some(factor(format!("{count} * {}", item.within(Binding::Element)))),
         };
         let optional = max.map(|max| max - min);
         if !self.style.is_w3c {
@@ -170,13 +162,15 @@ impl Speller<'_> {
                 None if min > 0 && item.0.len() > LONGEST_COPY => {
                     (min - 1, Some(factor(format!("{{ {} }}-", item.0))))
                 }
-                None => (min, Some(Text(format!("{{ {} }}", item.0), Level::Primary))),
-                Some(count) => (min, times(count, Text(format!("[ {} ]", item.0), Level::Primary))),
+                None => (min, Some(Text(format!("{{ {} }}", item.0), Binding::Element))),
+                Some(count) => {
+                    (min, times(count, Text(format!("[ {} ]", item.0), Binding::Element)))
+                }
             };
             // Without a comma, what follows `{x}-` would be an exception.
             let rest = rest.map(|rest| {
                 if rest.0.ends_with('-') && self.style.then == " " {
-                    Text(rest.within(Level::Primary), Level::Primary)
+                    Text(rest.within(Binding::Element), Binding::Element)
                 } else {
                     rest
                 }
@@ -206,11 +200,11 @@ impl Speller<'_> {
             return Ok(self.sequence(Vec::new()));
         }
         let name = |name| self.name(name, Span::default());
-        let blank = Text(format!("{} | {}", name("SP")?, name("HTAB")?), Level::Choice);
+        let blank = Text(format!("{} | {}", name("SP")?, name("HTAB")?), Binding::Choice);
         let blanks = self.repeat(Count::ANY, blank);
         let next = self.sequence(vec![
             blanks.clone(),
-            Text(self.string(","), Level::Primary),
+            Text(self.string(","), Binding::Element),
             blanks,
             item.clone(),
         ]);
@@ -227,12 +221,12 @@ impl Speller<'_> {
         };
         match shown(first).zip(shown(last)) {
             _ if !self.style.is_w3c => {
-                Text(format!("{}..{}", end(first), end(last)), Level::Factor)
+                Text(format!("{}..{}", end(first), end(last)), Binding::Repeat)
             }
             Some((a, z)) if a < z && a.is_alphanumeric() && z.is_alphanumeric() => {
-                Text(format!("[{a}-{z}]"), Level::Primary)
+                Text(format!("[{a}-{z}]"), Binding::Element)
             }
-            _ => Text(format!("[{}-{}]", end(first), end(last)), Level::Primary),
+            _ => Text(format!("[{}-{}]", end(first), end(last)), Binding::Element),
         }
     }
 

@@ -122,7 +122,13 @@ fn errors_point_at_their_cause() {
 }
 
 fn rewritten(new: &str, old: Option<&str>) -> String {
-    write(&parsed(new).unwrap(), old.map(Excerpt::detached).as_ref(), &mut Vec::new()).unwrap()
+    write(
+        &parsed(new).unwrap(),
+        old.map(Excerpt::detached).as_ref(),
+        &Limits::default(),
+        &mut Vec::new(),
+    )
+    .unwrap()
 }
 
 #[test]
@@ -153,8 +159,12 @@ fn loss_of_case_is_one_warning() {
     let string =
         Expr::new(ExprKind::String { text: "Go".into(), exact_case: false }, Span::default());
     let mut warnings = Vec::new();
-    let written =
-        write(&one_rule(Expr::sequence(vec![string; 2], Span::default())), None, &mut warnings);
+    let written = write(
+        &one_rule(Expr::sequence(vec![string; 2], Span::default())),
+        None,
+        &Limits::default(),
+        &mut warnings,
+    );
     assert_eq!(written.unwrap(), "start = \"Go\", \"Go\" ;\n");
     assert_eq!(warnings.iter().map(|warning| warning.code).collect::<Vec<_>>(), [Code::Lossy]);
 }
@@ -165,7 +175,10 @@ fn a_list_is_written_out() {
     let list = Expr::new(ExprKind::List(Count::ANY, Box::new(item)), Span::default());
     let expected = "start = [ x, { { SP | HTAB }, \",\", { SP | HTAB }, x } ] ;\n\
                     SP    = \" \" ;\nHTAB  = \"\\t\" ;\n";
-    assert_eq!(write(&one_rule(list), None, &mut Vec::new()).unwrap(), expected);
+    assert_eq!(
+        write(&one_rule(list), None, &Limits::default(), &mut Vec::new()).unwrap(),
+        expected
+    );
 }
 
 type Runs = BTreeSet<Vec<String>>;
@@ -220,7 +233,7 @@ proptest! {
         let expected = runs(&body);
         let grammar = one_rule(body);
         for old in ["", "start ::= z?", "start = z {z} .", "<start> ::= [<z>]"] {
-            let written = write(&grammar, Some(&Excerpt::detached(old)), &mut Vec::new()).unwrap();
+            let written = write(&grammar, Some(&Excerpt::detached(old)), &Limits::default(), &mut Vec::new()).unwrap();
             let back = parsed(&written).unwrap_or_else(|error| panic!("{written}: {error:?}"));
             prop_assert!(runs(&back.definitions[0].body) == expected, "{}", written);
         }

@@ -24,15 +24,14 @@ VCHAR = "!".."~"; WSP = SP | HTAB;
 pub fn write(
     grammar: &Grammar,
     old: Option<&Excerpt>,
+    limits: &Limits,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<String, Diagnostic> {
     let text = old.map_or("", Excerpt::text);
     let found = old.and_then(|old| tokens::cut(old).ok()).unwrap_or_default();
-    let limits = Limits::default();
-    let parsed =
-        old.and_then(|old| parse::rules(old, &found.tokens, &limits, &mut Vec::new()).ok());
+    let parsed = old.and_then(|old| parse::rules(old, &found.tokens, limits, &mut Vec::new()).ok());
     let parsed = parsed.unwrap_or_default();
-    let before = lower::lower(&parsed, &limits).unwrap_or_default();
+    let before = lower::lower(&parsed, limits).unwrap_or_default();
     let rules = rules(grammar, &before)?;
     warnings.extend(loss_of_case(grammar));
 

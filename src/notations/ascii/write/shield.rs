@@ -3,18 +3,20 @@
 use unicode_width::UnicodeWidthChar;
 
 use crate::layout::Owner;
+use crate::notations::spelling::backticks;
 
 /// `line` as it is, or as a code span if it could pass for part of the picture.
 pub fn shield(line: String, owner: Owner) -> String {
     let clings = line.starts_with(|c: char| c.width() == Some(0));
     let misleads = if owner == Owner::Arrow { misleads_on_an_arrow } else { misleads_in_a_box };
-    if !(clings || line.contains('`') || misleads(&line)) {
+    // A mark of no width shares its cell with a stroke, which is still a stroke.
+    let cells = line.replace(|c: char| c.width() == Some(0), "");
+    if !(clings || line.contains('`') || misleads(&line) || misleads(&cells)) {
         return line;
     }
     // Round a plain word, single backticks are read as the author's own.
     let is_word = line.len() > 1 && line.chars().all(|c| c.is_alphanumeric() || "_()".contains(c));
-    let longest = line.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let fence = "`".repeat(longest.max(usize::from(is_word)) + 1);
+    let fence = backticks(&line, 1 + usize::from(is_word));
     let pad = if clings || line.starts_with('`') || line.ends_with('`') { " " } else { "" };
     format!("{fence}{pad}{line}{pad}{fence}")
 }

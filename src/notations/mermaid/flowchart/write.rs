@@ -1,9 +1,10 @@
 //! Writes a drawing as a flowchart. A node gets its shape and label where it is first mentioned.
 
 use super::tokens::{KEYWORDS, SPACED_KEYWORDS, is_letter};
-use crate::base::{Code, Diagnostic, Excerpt};
+use crate::base::{Code, Diagnostic, Excerpt, Limits};
 use crate::models::Drawing;
 use crate::models::drawing::{Heads, Kind, Node, NodeId};
+use crate::models::label::title;
 use crate::notations::mermaid::cursor::is_word;
 use crate::notations::mermaid::extras::{Look, Shape};
 use crate::notations::mermaid::header::Type;
@@ -15,7 +16,11 @@ use crate::notations::mermaid::writing::{
 const MOST_LINKS: usize = 500;
 
 /// `old` is the block that the output replaces. Its settings, comments, shapes and styles are kept.
-pub fn write(drawing: &Drawing, old: Option<&Excerpt>, warnings: &mut Vec<Diagnostic>) -> String {
+pub fn write(
+    drawing: &Drawing,
+    old: Option<(&Excerpt, &Limits)>,
+    warnings: &mut Vec<Diagnostic>,
+) -> String {
     if let Some(arrow) = drawing.arrows.get(MOST_LINKS) {
         let count = drawing.arrows.len();
         let message =
@@ -151,10 +156,13 @@ impl Writer<'_> {
 
 /// A node's whole text, escaped.
 fn text(node: &Node) -> String {
-    match node.kind {
-        Kind::Start | Kind::End => String::new(),
-        _ => escape(&[&*node.label, &node.body].join("\n"), Place::Quoted),
+    if matches!(node.kind, Kind::Start | Kind::End) {
+        return String::new();
     }
+    // A flowchart's box has no second part, so a rule line keeps the body out of the name.
+    let [plain, ruled] = ["\n", "\n───\n"].map(|part| [&*node.label, &node.body].join(part));
+    let is_apart = node.body.is_empty() || title(&plain, "") == title(&node.label, &node.body);
+    escape(if is_apart { &plain } else { &ruled }, Place::Quoted)
 }
 
 fn shape(kind: Kind, text: &str) -> Shape<'static> {

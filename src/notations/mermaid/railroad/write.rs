@@ -7,21 +7,13 @@ use rustc_hash::FxHashMap;
 
 use crate::base::{Code, Diagnostic, Span};
 use crate::models::Grammar;
-use crate::models::grammar::{Count, Expr, ExprKind};
+use crate::models::grammar::{Count, Expr, ExprKind, numeric, range};
 use crate::notations::mermaid::cursor::{entity_code, is_word};
 use crate::notations::mermaid::writing::{guard_colons, push_code};
+use crate::notations::spelling::{Binding, prefix};
 
 /// A rule that is longer has one alternative on each line.
 const WIDTH: usize = 80;
-
-/// How tightly a place binds what stands in it.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Binding {
-    Choice,
-    Sequence,
-    Repeat,
-    Item,
-}
 
 pub fn write(grammar: &Grammar) -> Result<String, Diagnostic> {
     let mut rules: Vec<(String, Vec<String>)> = Vec::new();
@@ -59,24 +51,23 @@ fn all(items: &[Expr], place: Binding) -> Result<Vec<String>, Diagnostic> {
 
 fn expression(expr: &Expr, place: Binding) -> Result<String, Diagnostic> {
     let (text, binding) = match &expr.kind {
-        ExprKind::Name(text) => (name(text, expr.span)?, Binding::Item),
+        ExprKind::Name(text) => (name(text, expr.span)?, Binding::Element),
         ExprKind::String { text, exact_case: true } if !text.is_empty() => {
-            let codes: Vec<_> = text.chars().map(|c| format!("{:02X}", u32::from(c))).collect();
-            (format!("%x{}", codes.join(".")), Binding::Item)
+            (numeric(text), Binding::Element)
         }
-        ExprKind::String { text, .. } => (quoted(text), Binding::Item),
-        ExprKind::Range(first, last) => (format!("%x{first:02X}-{last:02X}"), Binding::Item),
-        ExprKind::Sequence(items) if items.is_empty() => (quoted(""), Binding::Item),
+        ExprKind::String { text, .. } => (quoted(text), Binding::Element),
+        ExprKind::Range(first, last) => (range(*first, *last), Binding::Element),
+        ExprKind::Sequence(items) if items.is_empty() => (quoted(""), Binding::Element),
         ExprKind::Sequence(items) => (all(items, Binding::Repeat)?.join(" "), Binding::Sequence),
         ExprKind::Choice(items) if items.is_empty() => {
             return Err(beyond("a choice of nothing", expr.span, "give it an alternative"));
         }
         ExprKind::Choice(items) => (all(items, Binding::Sequence)?.join(" / "), Binding::Choice),
         ExprKind::Repeat(Count::OPTIONAL, item) => {
-            (format!("[{}]", expression(item, Binding::Choice)?), Binding::Item)
+            (format!("[{}]", expression(item, Binding::Choice)?), Binding::Element)
         }
         ExprKind::Repeat(count, item) => {
-            (repeat(*count) + &expression(item, Binding::Item)?, Binding::Repeat)
+            (prefix(*count, "*") + &expression(item, Binding::Element)?, Binding::Repeat)
         }
         ExprKind::Prose(_) => {
             return Err(beyond("a prose value", expr.span, "put a rule's name in its place"));
@@ -90,14 +81,6 @@ fn expression(expr: &Expr, place: Binding) -> Result<String, Diagnostic> {
         }
     };
     Ok(if binding < place { format!("({text})") } else { text })
-}
-
-fn repeat(Count { min, max }: Count) -> String {
-    match (min, max) {
-        (_, Some(max)) if max == min => min.to_string(),
-        (0, _) => format!("*{}", max.map_or(String::new(), |max| max.to_string())),
-        _ => format!("{min}*{}", max.map_or(String::new(), |max| max.to_string())),
-    }
 }
 
 fn name(name: &str, span: Span) -> Result<String, Diagnostic> {

@@ -1,6 +1,6 @@
 //! Writes a drawing as a state diagram: its arrows, then the states' descriptions.
 
-use crate::base::{Diagnostic, Excerpt};
+use crate::base::{Diagnostic, Excerpt, Limits};
 use crate::models::Drawing;
 use crate::models::drawing::{Kind, Node, NodeId};
 use crate::notations::mermaid::cursor::is_word;
@@ -17,7 +17,11 @@ const RESERVED: &str = "accdescr acctitle as class classdef click default href m
 const BLANK: &str = "#32;";
 
 /// `old` is the block that the output replaces. Its settings, comments, notes and styles are kept.
-pub fn write(drawing: &Drawing, old: Option<&Excerpt>, warnings: &mut Vec<Diagnostic>) -> String {
+pub fn write(
+    drawing: &Drawing,
+    old: Option<(&Excerpt, &Limits)>,
+    warnings: &mut Vec<Diagnostic>,
+) -> String {
     Old::with(old, Type::State, |old| {
         let nested = drawing.nodes.iter().any(|node| node.kind == Kind::Composite);
         let rules = IdRules {

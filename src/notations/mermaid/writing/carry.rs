@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ids::likeness;
 use super::page::Page;
-use crate::base::{Diagnostic, Excerpt, Limits, Span};
+use crate::base::{Excerpt, Limits, Span};
 use crate::models::Drawing;
 use crate::models::drawing::NodeId;
 use crate::notations::mermaid::body::Body;
@@ -31,15 +31,19 @@ pub struct Old<'a> {
 }
 
 impl Old<'_> {
-    pub fn with<T>(excerpt: Option<&Excerpt>, wanted: Type, write: impl FnOnce(&Old) -> T) -> T {
-        let Some(body) = excerpt.and_then(|excerpt| Body::new(excerpt).ok()) else {
+    pub fn with<T>(
+        old: Option<(&Excerpt, &Limits)>,
+        wanted: Type,
+        write: impl FnOnce(&Old) -> T,
+    ) -> T {
+        let Some((Ok(body), limits)) = old.map(|(text, limits)| (Body::new(text), limits)) else {
             return write(&Old::default());
         };
-        let (limits, warnings) = (Limits::default(), &mut Vec::<Diagnostic>::new());
+        let warnings = &mut Vec::new();
         let read = match body.diagram_type() {
-            Ok(Type::State) if wanted == Type::State => state::read(&body, &limits, warnings).ok(),
+            Ok(Type::State) if wanted == Type::State => state::read(&body, limits, warnings).ok(),
             Ok(Type::Flowchart) if wanted == Type::Flowchart => {
-                flowchart::read(&body, &limits, warnings).ok()
+                flowchart::read(&body, limits, warnings).ok()
             }
             _ => None,
         };

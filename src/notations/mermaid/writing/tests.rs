@@ -2,16 +2,20 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
 use super::{Place, escape};
-use crate::base::{Code, Diagnostic, Excerpt, Span};
+use crate::base::{Code, Diagnostic, Excerpt, Limits, Span};
 use crate::models::Drawing;
 use crate::models::drawing::{Arrow, Heads, Kind, Node};
 use crate::notations::mermaid::tests::{arrows, drawing, seeded};
 use crate::notations::mermaid::{write_flowchart, write_state};
 
-type Writer = fn(&Drawing, Option<&Excerpt>, &mut Vec<Diagnostic>) -> String;
+type Writer = fn(&Drawing, Option<(&Excerpt, &Limits)>, &mut Vec<Diagnostic>) -> String;
 
 fn rewrite(writer: Writer, drawing: &Drawing, old: Option<&str>) -> String {
-    writer(drawing, old.map(Excerpt::detached).as_ref(), &mut Vec::new())
+    writer(
+        drawing,
+        old.map(Excerpt::detached).as_ref().zip(Some(&Limits::default())),
+        &mut Vec::new(),
+    )
 }
 
 /// Nodes with no ids, and arrows between them.

@@ -39,12 +39,13 @@ pub fn write(
     drawing: &Drawing,
     old: Option<&Excerpt>,
     columns: Option<&[Word; 3]>,
+    limits: &Limits,
 ) -> Result<String, Diagnostic> {
     let empty = Excerpt::detached(&empty_table(drawing, columns));
     let old = old.filter(|old| !old.text().trim().is_empty());
     let table = Table::new(old.unwrap_or(&empty), columns)?;
     let claims = table.claims().into_iter().collect::<Result<Vec<_>, _>>()?;
-    let (before, origins) = read::draw(&claims, &Limits::default())?;
+    let (before, origins) = read::draw(&claims, limits)?;
     let has_labels = match table.layout {
         Layout::List { event, .. } => event.is_some(),
         Layout::Matrix { side, top } => side == Axis::Event || top == Axis::Event,
@@ -52,6 +53,8 @@ pub fn write(
     let (before, after) = (Machine::new(&before, true)?, Machine::new(drawing, has_labels)?);
     let meaning = after.meaning();
 
+    let first = drawing.nodes.first().map(|node| node.span).unwrap_or_default();
+    let span = old.map_or(first, |old| old.span(0..0));
     let efforts = [Effort::Least, Effort::Markers, Effort::Everything];
     for effort in efforts.into_iter().skip(usize::from(old.is_none())) {
         let steps = wanted(&before, &after, effort);
@@ -71,22 +74,20 @@ pub fn write(
             Layout::Matrix { side, top } => matrix::edit(&edit, &mut draft, side, top)?,
         }
         let text = draft.text();
-        let back =
-            read::read(&Excerpt::detached(&text), columns, &Limits::default(), &mut Vec::new());
-        if back
-            .and_then(|back| Machine::new(&back, true))
-            .is_ok_and(|back| back.meaning() == meaning)
-        {
+        let back = read::read(&Excerpt::detached(&text), columns, limits, &mut Vec::new());
+        let back = match back.and_then(|back| Machine::new(&back, true)) {
+            Err(error) if error.code == Code::Limit => {
+                return Err(Diagnostic { marks: Vec::new(), ..error }.at(span, ""));
+            }
+            back => back,
+        };
+        if back.is_ok_and(|back| back.meaning() == meaning) {
             return Ok(text);
         }
     }
     let error = Diagnostic::error(Code::Lossy, "a table of this form cannot hold the drawing");
-    Err(match old {
-        Some(old) => error
-            .at(old.span(0..0), "")
-            .help("give it one row for each arrow, under `From`, `Event` and `To`"),
-        None => error,
-    })
+    let help = old.map(|_| "give it one row for each arrow, under `From`, `Event` and `To`".into());
+    Err(Diagnostic { help: Vec::from_iter(help), ..error.at(span, "") })
 }
 
 /// An old table, and what it is to say.

@@ -1,5 +1,6 @@
 //! Spells names and labels so that they read back, with no more escaping than that takes.
 
+use crate::notations::spelling::backticks;
 use crate::notations::table::claims;
 use crate::notations::table::markup::shown;
 use crate::notations::table::sheet::is_bar;
@@ -30,8 +31,7 @@ pub fn label(label: &str, dress: &str) -> String {
 /// Text in which nothing has a special meaning.
 pub fn literal(text: &str, line_break: &str) -> String {
     let span = |line: &str| {
-        let longest = line.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-        let ticks = if line.is_empty() { String::new() } else { "`".repeat(longest.max(1) + 1) };
+        let ticks = if line.is_empty() { String::new() } else { backticks(line, 2) };
         let pad = if line.starts_with('`') || line.ends_with('`') { " " } else { "" };
         barred(&format!("{ticks}{pad}{line}{pad}{ticks}"))
     };

@@ -1,24 +1,27 @@
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use super::write;
-use crate::base::{Code, Diagnostic, Excerpt, Span};
+use crate::base::{Code, Diagnostic, Excerpt, Limits, Span};
 use crate::models::drawing::{Arrow, Drawing, Kind, Node};
 use crate::models::key;
 use crate::notations::table::tests::{parsed, pipes};
+
+fn write(drawing: &Drawing, old: Option<&Excerpt>) -> Result<String, Diagnostic> {
+    super::write(drawing, old, None, &Limits::default())
+}
 
 fn drawing(rows: &str) -> Drawing {
     parsed(&pipes(&format!("From | Event | To ;; {rows}"))).unwrap()
 }
 
 fn rewritten(old: &str, rows: &str) -> Result<String, Diagnostic> {
-    write(&drawing(rows), Some(&Excerpt::detached(old)), None)
+    write(&drawing(rows), Some(&Excerpt::detached(old)))
 }
 
 #[test]
 fn a_fresh_table_is_aligned() {
     let written =
-        write(&drawing("(none) | | 開 ;; 開 | a \\| b | ``any`` ;; ``any`` | | [*]"), None, None);
+        write(&drawing("(none) | | 開 ;; 開 | a \\| b | ``any`` ;; ``any`` | | [*]"), None);
     let expected = "\
 | From state | Event  | To state |
 | ---------- | ------ | -------- |
@@ -145,13 +148,13 @@ proptest! {
 
     #[test]
     fn what_is_written_reads_back(first in drawings(), second in drawings()) {
-        let written = write(&first, None, None).unwrap();
+        let written = write(&first, None).unwrap();
         let back = parsed(&written).unwrap();
         prop_assert_eq!(arrows(&back), arrows(&first), "{}", written);
 
         let old = Excerpt::detached(&written);
-        prop_assert_eq!(&write(&first, Some(&old), None).unwrap(), &written);
+        prop_assert_eq!(&write(&first, Some(&old)).unwrap(), &written);
         // The writer reads back whatever it gives, so this shows that it finds a way.
-        prop_assert!(write(&second, Some(&old), None).is_ok(), "{}", written);
+        prop_assert!(write(&second, Some(&old)).is_ok(), "{}", written);
     }
 }
