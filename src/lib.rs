@@ -27,6 +27,8 @@ mod cli;
 mod comparison;
 mod compiler;
 mod documents;
+#[cfg(any(fuzzing, test))]
+pub mod fuzzing;
 mod language;
 mod layout;
 mod lints;

@@ -1,0 +1,77 @@
+//! The inputs on which a fault was found, made small, with what each must give.
+
+use super::*;
+
+/// The first byte of an input, which chooses `name`.
+fn digit<'a>(names: impl IntoIterator<Item = &'a str>, name: &str) -> usize {
+    names.into_iter().position(|known| known == name).unwrap()
+}
+
+/// Runs the target, and gives the copy or the message of the refusal.
+fn converted(from: &str, to: &str, text: &str) -> Result<String, String> {
+    let to = digit(Target::NAMES.map(|(name, _)| name), to);
+    conversion(format!("{}{to}{text}", digit(NOTATIONS, from)).as_bytes());
+    let target = Target::NAMES[to].1;
+    let request = Request { target, rule: None, detail: Detail::default(), width: WIDTH };
+    compiler::convert(&Subjects::new(&load(&[(from, text)])), 0, &request, &mut Vec::new())
+        .map_err(|error| error.message)
+}
+
+#[test]
+fn every_target_takes_a_sound_input() {
+    let grammar = "job = fetch 1*build ship\n";
+    for (to, _) in Target::NAMES {
+        let copy = converted("abnf", to, grammar).unwrap();
+        assert!(copy.contains("build"), "{copy}");
+        NOTATIONS.iter().for_each(|notation| encoding(notation, copy.as_bytes()));
+    }
+    document(format!("00```abnf\n{grammar}```\n```mermaid\n```\nVERIFY: [checksum]\n").as_bytes());
+}
+
+#[test]
+fn what_cannot_be_written_is_refused_by_name() {
+    let idle = "no run of this drawing takes a step, so there is nothing to convert";
+    for (from, to, text, refusal) in [
+        ("mermaid", "ascii", "graph TD", idle),
+        ("mermaid", "unicode", "graph TD\nsubgraph a\nend", idle),
+        ("mermaid", "mermaid-flowchart", "stateDiagram\nB: go\nstate E {\n}", idle),
+        (
+            "mermaid",
+            "ascii",
+            "stateDiagram\nA --> B: a\u{1}",
+            "a text diagram cannot hold the control character U+0001",
+        ),
+        (
+            "ascii",
+            "mermaid-state",
+            "A --> B\0",
+            "a Mermaid diagram cannot hold the control character U+0000",
+        ),
+        ("ebnf", "abnf", "r ::= é", "ABNF has no way to write the name `é`"),
+        ("ebnf", "abnf", "<x y> ::= a", "ABNF has no way to write the name `x y`"),
+        ("ebnf", "abnf", "r = ? a > b ? ;", "a prose value cannot hold `>`"),
+        ("abnf", "table", "a = Call-ID callid", "no table can tell `Call-ID` from `callid`"),
+        (
+            "mermaid",
+            "ebnf",
+            "stateDiagram\nA --> B: \"a\"\nA --> C: %s\"a\"",
+            "no EBNF grammar can tell `\"a\"` from `%s\"a\"`",
+        ),
+    ] {
+        assert_eq!(converted(from, to, text), Err(refusal.to_owned()), "{text}");
+    }
+}
+
+#[test]
+fn awkward_text_is_written_so_that_it_reads_back() {
+    for (from, to, text, written) in [
+        ("mermaid", "mermaid-flowchart", "stateDiagram\nA: a\nA: b\nA --> B", "a<br>───<br>b"),
+        ("mermaid", "ascii", "stateDiagram\nB --> B: #58;#769;", "`:\u{301}`"),
+        ("abnf", "unicode", "job = \"a\0\"", "%x61.00"),
+        ("abnf", "ascii", "r = <\"a\">", "%x22.61.22"),
+        ("mermaid", "abnf", "railroad-abnf\nr = \"a#quot;\" ;", "r = \"a\" %x22\n"),
+    ] {
+        let copy = converted(from, to, text).unwrap();
+        assert!(copy.contains(written), "{copy}");
+    }
+}
