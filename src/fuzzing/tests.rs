@@ -75,3 +75,11 @@ fn awkward_text_is_written_so_that_it_reads_back() {
         assert!(copy.contains(written), "{copy}");
     }
 }
+
+#[test]
+fn a_railroad_diagram_with_no_rules_is_an_error() {
+    for text in ["railroad-abnf", "railroad-ebnf"] {
+        encoding("mermaid", text.as_bytes());
+        assert_eq!(converted("mermaid", "table", text), Err("this grammar has no rules".into()));
+    }
+}
