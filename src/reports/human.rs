@@ -1,6 +1,6 @@
 //! Diagnostics for a terminal, with the source lines that they point at.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
 
 use crate::base::{Diagnostic, Mark, Severity, Sources};
 
@@ -21,31 +21,38 @@ pub fn diagnostic(diagnostic: &Diagnostic, sources: &Sources) -> String {
         let kind = if index == 0 { AnnotationKind::Primary } else { AnnotationKind::Context };
         snippet(mark, kind, sources)
     });
+    let (snippets, places): (Vec<_>, Vec<_>) = snippets.unzip();
     let notes = diagnostic.notes.iter().map(|note| Level::NOTE.message(inert(note)));
     let help = diagnostic.help.iter().map(|help| Level::HELP.message(inert(help)));
     let group = Group::with_title(title).elements(snippets).elements(notes.chain(help));
-    Renderer::styled().render(&[group]) + "\n\n"
+    let text = Renderer::styled().render(&[group]) + "\n\n";
+    places.iter().flatten().fold(text, |text, [shown, real]| text.replacen(shown, real, 1))
 }
 
-/// Only the marked lines are handed over, so that the cost does not grow with the file.
+/// Only the text around the mark is handed over, so that the cost grows with neither the file nor
+/// the line. The renderer counts the column from where the line is cut, so if it is, this also gives
+/// the place that the renderer will show, and the real one.
 fn snippet<'a>(
     mark: &'a Mark,
     kind: AnnotationKind,
     sources: &'a Sources,
-) -> Snippet<'a, annotate_snippets::Annotation<'a>> {
+) -> (Snippet<'a, Annotation<'a>>, Option<[String; 2]>) {
     let source = &sources[mark.span.source];
     let text = source.text();
     let start = text.floor_char_boundary(mark.span.start as usize);
     let end = text.ceil_char_boundary((mark.span.end as usize).min(start + REACH));
     let end = text[start..end].match_indices('\n').nth(LINES - 1).map_or(end, |(at, _)| start + at);
-    let first = text[..start].rfind('\n').map_or(0, |at| at + 1);
-    let last = text[end..].find(['\r', '\n']).map_or(text.len(), |at| end + at);
-    let last = text.ceil_char_boundary(last.min(end + REACH));
+    let before = text.floor_char_boundary(start.saturating_sub(REACH));
+    let after = text.ceil_char_boundary(end + REACH);
+    let first = text[before..start].rfind('\n').map_or(before, |at| before + at + 1);
+    let last = text[end..after].find(['\r', '\n']).map_or(after, |at| end + at);
     let label = Some(inert(&mark.text)).filter(|label| !label.is_empty());
-    Snippet::source(&text[first..last])
-        .path(one_line(source.name()))
-        .line_start(sources.position(mark.span).line)
-        .annotation(kind.span(start - first..end - first).label(label))
+    let (path, position) = (one_line(source.name()), sources.position(mark.span));
+    let columns = [text[first..start].chars().count() + 1, position.column];
+    let places = (columns[0] != columns[1])
+        .then(|| columns.map(|column| format!("{path}:{}:{column}\n", position.line)));
+    let snippet = Snippet::source(&text[first..last]).path(path).line_start(position.line);
+    (snippet.annotation(kind.span(start - first..end - first).label(label)), places)
 }
 
 /// Users' text with its control characters made visible, so that it cannot drive a terminal.

@@ -14,6 +14,7 @@ use crate::base::wording::count;
 use crate::base::{Diagnostic, Sources, Status};
 use crate::changes::picture::{Picture, Tint};
 use crate::notations::mermaid::write_flowchart;
+use crate::notations::spelling::backticks;
 
 /// GitHub refuses a comment of more than 65,536 characters.
 const MOST_BYTES: usize = 60_000;
@@ -152,12 +153,6 @@ fn flowchart(mut picture: Picture) -> String {
         }
     }
     out
-}
-
-/// More backticks than `text` has in a row, and at least `least`.
-fn backticks(text: &str, least: usize) -> String {
-    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    "`".repeat(least.max(longest + 1))
 }
 
 fn fenced(tag: &str, text: &str) -> String {

@@ -119,3 +119,14 @@ fn explain_lists_the_codes_and_explains_one() {
     assert_eq!(slip.status, 2);
     assert!(slip.err.contains("'undefined'"), "{}", slip.err);
 }
+
+#[test]
+fn a_mark_far_into_a_line_has_its_true_column_and_only_the_text_around_it() {
+    let grammar = format!("a = {}lost{}\n", "\"é\" / ".repeat(1000), " / \"b\"".repeat(1000));
+    let report = Folder::with(&[("a.abnf", &grammar)]).run("lint --lint nonstandard=allow").out;
+    let lines: Vec<_> = report.lines().collect();
+    let above = |at: usize| lines[at - 1].chars().skip(lines[at].find('^').unwrap_or(0)).take(4);
+    let marked = lines.iter().position(|line| line.contains("^^^^"));
+    assert_eq!(marked.map(|at| String::from_iter(above(at))).as_deref(), Some("lost"), "{report}");
+    assert!(report.contains("--> a.abnf:1:6005\n  |\n1 | ...") && report.len() < 1000, "{report}");
+}
