@@ -1,0 +1,59 @@
+"""Seeded inputs for the benchmarks that need more than a machine."""
+
+import json
+import random
+from pathlib import Path
+
+SPEC = Path(__file__).parent.parent / "specs" / "circuit-breaker.md"
+WORDS = (
+    "the a client server sends receives request reply when after before each must may frame "
+    "stream header timer limit is of and `max_size` **never** [section](other.md#part)"
+)
+
+
+def sentence(rng: random.Random) -> str:
+    return " ".join(rng.choices(WORDS.split(), k=rng.randint(6, 14))) + "."
+
+
+def page(rng: random.Random) -> str:
+    """About 4 kB of what manuals hold: headings, prose, a list, a command, and some a table."""
+    parts = [f"# {sentence(rng)}"]
+    for _ in range(4):
+        parts.append(f"## {sentence(rng)}")
+        parts += ["\n".join(sentence(rng) for _ in range(5)) for _ in range(2)]
+    parts.append("\n".join(f"- {sentence(rng)}" for _ in range(4)))
+    parts.append("```sh\nserver --listen 8080\nclient --retry 3\n```")
+    if rng.random() < 0.2:
+        rows = "\n".join(f"| `option{row}` | {sentence(rng)} |" for row in range(4))
+        parts.append(f"| option | effect |\n|---|---|\n{rows}")
+    return "\n\n".join(parts) + "\n"
+
+
+def write_tree(folder: Path, files: int, specs: int) -> None:
+    """Each spec has a grammar, a text diagram, Mermaid and a pin."""
+    rng = random.Random(1)
+    spec = SPEC.read_text(encoding="utf-8")
+    for number in range(files):
+        text = page(rng)
+        if number % (files // specs) == 0:
+            text += "\n" + spec.replace("spec breaker", f"spec breaker{number}")
+        path = folder / f"part{number // 100}" / f"page{number}.md"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+
+
+def json_text(size: int) -> str:
+    """An indented array of records, of about `size` bytes."""
+    rng = random.Random(1)
+    records: list[str] = []
+    while size > 0:
+        record = {
+            "id": rng.randrange(10**9),
+            "note": sentence(rng) + '\n"quoted"',
+            "score": rng.uniform(-1e6, 1e6),
+            "tags": [rng.choice([True, False, None]) for _ in range(3)],
+            "owner": {"name": sentence(rng), "place": [rng.random(), rng.random()]},
+        }
+        records.append(json.dumps(record, indent=2))
+        size -= len(records[-1])
+    return "[" + ",\n".join(records) + "]"
