@@ -5,6 +5,7 @@ use std::fmt;
 
 use crate::base::{self, Severity, Source, Status};
 use crate::comparison::{self, Options, Verdict};
+use crate::reports::human::one_line;
 use crate::reports::{self, Format, Results};
 use crate::specs::Project;
 
@@ -95,7 +96,7 @@ impl Spec {
     }
 }
 
-/// An error, a warning or a note.
+/// An error, a warning or a note. It displays as `NAME:LINE:COLUMN: severity[code]: message`.
 #[derive(Debug, Clone)]
 pub struct Diagnostic {
     code: &'static str,
@@ -123,7 +124,7 @@ impl Diagnostic {
     }
 
     /// The stable name of its kind, such as `mismatch`.
-    pub fn code(&self) -> &str {
+    pub fn code(&self) -> &'static str {
         self.code
     }
 
@@ -140,6 +141,15 @@ impl Diagnostic {
     /// Where it points, if it is about one place.
     pub fn location(&self) -> Option<&Location> {
         self.location.as_ref()
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(Location { source, line, column }) = &self.location {
+            write!(f, "{}:{line}:{column}: ", one_line(source))?;
+        }
+        write!(f, "{}[{}]: {}", self.severity.name(), self.code, one_line(&self.message))
     }
 }
 

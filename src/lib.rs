@@ -16,6 +16,7 @@
 //! assert_eq!(spec.verdict(), Verdict::Different);
 //! assert_eq!(spec.difference().unwrap(), ["fetch", "build", "build"]);
 //! assert_eq!(report.diagnostics()[0].code(), "mismatch");
+//! assert!(report.diagnostics()[0].to_string().starts_with("job.abnf:1:15: error[mismatch]: "));
 //! assert!(!report.passed());
 //! ```
 

@@ -17,6 +17,9 @@ const EDGES_PER_STATE: usize = 48;
 const TRANSITIONS_PER_STATE: usize = 8;
 const MEMBERS_PER_STATE: usize = 16;
 
+/// How many subsets have their edges fetched together.
+const AHEAD: usize = 32;
+
 /// Symbol `s` of `nfa` becomes `renamed[s]`, so that several may become one.
 pub fn determinize(nfa: &Nfa, renamed: &[Symbol], budget: usize) -> Result<Dfa, Exhausted> {
     let mut subsets = Subsets::new(nfa.states());
@@ -28,6 +31,9 @@ pub fn determinize(nfa: &Nfa, renamed: &[Symbol], budget: usize) -> Result<Dfa, 
     let mut targets = Vec::new();
     let mut visited = 0;
     while dfa.states() < subsets.list.len() {
+        if dfa.states().is_multiple_of(AHEAD) {
+            fetch(nfa, &subsets.list, dfa.states());
+        }
         let mut end = false;
         moves.clear();
         for &state in closure.of(subsets.list.get(dfa.states() as State).iter().copied()) {
@@ -56,6 +62,15 @@ pub fn determinize(nfa: &Nfa, renamed: &[Symbol], budget: usize) -> Result<Dfa, 
     Ok(dfa)
 }
 
+/// Reads an edge of each of the subsets that come next. In a large automaton each read waits for
+/// memory, and here the waits overlap.
+fn fetch(nfa: &Nfa, list: &List, first: usize) {
+    let next =
+        (first..list.len().min(first + AHEAD)).filter_map(|at| list.get(at as State).first());
+    let ends = next.map(|&state| nfa.edges(state)).filter_map(|all| all.first().zip(all.last()));
+    std::hint::black_box(ends.fold(0, |any, (first, last)| any | first.to | last.to));
+}
+
 /// Sets of states, end to end in one vector.
 struct List {
     members: Vec<State>,
@@ -82,7 +97,8 @@ impl List {
 struct Subsets {
     list: List,
     of_one: Vec<State>,
-    of_many: HashTable<State>,
+    /// Each with its hash, so that the table can grow without reading the subsets again.
+    of_many: HashTable<(u64, State)>,
 }
 
 impl Subsets {
@@ -100,9 +116,9 @@ impl Subsets {
             }
             return *number;
         }
-        let hash = |states: &[State]| FxBuildHasher.hash_one(states);
-        let is_same = |&known: &State| list.get(known) == states;
-        let entry = of_many.entry(hash(states), is_same, |&known| hash(list.get(known)));
-        *entry.or_insert_with(|| list.push(states)).get()
+        let hash = FxBuildHasher.hash_one(states);
+        let is_same = |&(other, known): &(u64, State)| other == hash && list.get(known) == states;
+        let entry = of_many.entry(hash, is_same, |&(hash, _)| hash);
+        entry.or_insert_with(|| (hash, list.push(states))).get().1
     }
 }

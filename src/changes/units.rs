@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{NEW, OLD, Snapshot};
 use crate::base::{Diagnostic, Severity, Source, SourceId, Sources, Span};
 use crate::models::Notation;
-use crate::specs::{Content, Encoding, EncodingId, Groups, Project, Subjects};
+use crate::specs::{Content, Encoding, EncodingId, Groups, Project, Subjects, stem, title};
 
 pub struct Version<'a> {
     pub project: &'a Project,
@@ -161,10 +161,7 @@ pub fn extent(encoding: &Encoding) -> Span {
 /// As `check` names a spec: by its directive, else its start rule, its heading or its file's stem.
 fn name(subjects: &Subjects, members: &[EncodingId]) -> Option<(String, bool)> {
     let project = subjects.project;
-    let first = &project.encodings[*members.first()?];
-    let encodings = || members.iter().map(|&id| &project.encodings[id]);
-    let given =
-        encodings().find_map(|encoding| Some(encoding.directives().spec.as_ref()?.text.clone()));
+    let first = *members.first()?;
     let start = || {
         let mut grammars = members.iter().filter(|&&id| project.encodings[id].grammar().is_some());
         grammars.find_map(|&id| {
@@ -172,14 +169,6 @@ fn name(subjects: &Subjects, members: &[EncodingId]) -> Option<(String, bool)> {
             subject.rules().map(|rules| rules.rules[rules.start].name.clone())
         })
     };
-    let heading = || {
-        let outline = &project.files[first.file].outline;
-        let sections =
-            encodings().filter(|other| other.file == first.file).map(|other| other.block.section);
-        let title = outline.title(sections.reduce(|a, b| outline.common(a, b))?);
-        (!title.is_empty()).then(|| title.to_owned())
-    };
-    let stem = Path::new(project.name(first.span())).file_stem().unwrap_or_default();
-    let titled = given.or_else(start).or_else(heading).map(|name| (name, true));
-    Some(titled.unwrap_or_else(|| (stem.to_string_lossy().into_owned(), false)))
+    let titled = title(project, members, start).map(|name| (name, true));
+    Some(titled.unwrap_or_else(|| (stem(project, first), false)))
 }

@@ -41,5 +41,8 @@ pub fn run(arguments: &Arguments) -> Status {
     let project = files::load_at_levels(paths, reading, &options.levels);
     let check = check(&project, &options);
     arguments.printing.print(&project, Results::Check(&check));
-    check.status()
+    let status = check.status();
+    // The process is about to end, and freeing a large project piece by piece takes time.
+    std::mem::forget((check, project));
+    status
 }

@@ -79,7 +79,9 @@ fn walk(folder: &Path, reading: &Reading, roots: &Roots) -> Vec<Result<PathBuf, 
         !Excludes::hit(&[&flags, &settings], entry.path(), is_folder)
     };
     let mut walker = ignore::WalkBuilder::new(folder);
-    walker.require_git(false).sort_by_file_name(Ord::cmp).filter_entry(wanted);
+    // Only the entries of one folder are compared, so their paths need not be taken apart.
+    let by_name = |a: &Path, b: &Path| a.as_os_str().cmp(b.as_os_str());
+    walker.require_git(false).sort_by_file_path(by_name).filter_entry(wanted);
     let found = walker.build().filter_map(|entry| match entry {
         Err(error) => Some(Err(Diagnostic::error(Code::Io, error.to_string()))),
         Ok(entry) if !is_candidate(&entry) => None,

@@ -145,7 +145,7 @@ fn is_allowed_in_lone(project: &Project, groups: &Groups, found: &Diagnostic) ->
 }
 
 /// What there is to say of a block in no spec. Documents are full of unrelated art, so one that
-/// cannot be read is only noted, unless the user named it or gave it a directive.
+/// cannot be read is only noted, unless the user named it or gave it a directive, or a limit is the cause.
 fn lone(subjects: &Subjects, id: EncodingId) -> Vec<Diagnostic> {
     let project = subjects.project;
     let encoding = &project.encodings[id];
@@ -158,7 +158,7 @@ fn lone(subjects: &Subjects, id: EncodingId) -> Vec<Diagnostic> {
         || encoding.directives().first.is_some();
     match unreachable {
         Ok(warning) => found.extend(warning),
-        Err(error) if meant => found.push(error),
+        Err(error) if meant || error.code == Code::Limit => found.push(error),
         Err(error) => {
             let note = Diagnostic { severity: Severity::Note, help: Vec::new(), ..error };
             found.push(note.note("this block is in no spec, so it fails nothing"));

@@ -10,7 +10,7 @@ use crate::models::Reading;
 use crate::specs::EncodingId;
 
 /// Whether the encodings of a spec agree.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Verdict {
     /// They are proved to have the same runs.
     Equivalent,

@@ -144,8 +144,25 @@ impl<'a> Cast<'a> {
                 Some(overlap) if overlap > best.1 => best = (choice, overlap),
                 Some(_) => {}
             }
+            if reading == Reading::Arrows && best.1 > 0.0 && self.names_are_foreign(figure, led)? {
+                break;
+            }
         }
         Ok(best.0)
+    }
+
+    /// Whether counting the figure's box names could only add symbols that the authority lacks, so
+    /// that no other reading can do better than `arrows`. A large machine is dear to try in vain.
+    fn names_are_foreign(&self, figure: &Figure, led: Option<Choice>) -> Result<bool, Failure> {
+        if self.grammar().is_some() || View::merges(figure, Reading::Arrows) {
+            return Ok(false);
+        }
+        let (_, leader) = self.machine(self.authority, led, &Level::default(), &Keys::default())?;
+        let (known, mut foreign) = (leader.keys(), true);
+        for name in (0..figure.nodes.len()).filter_map(|node| figure.name(node)) {
+            name.for_each_key(|key| foreign &= !known.contains(key));
+        }
+        Ok(foreign)
     }
 
     /// Whether the authority has one of the figure's arrow labels, which `boxes` would drop.

@@ -1,6 +1,5 @@
 //! Runs the steps of the comparison on one spec.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use super::grammars::{self, Party, Scope};
@@ -11,7 +10,7 @@ use super::{behaviour, cautions, names, naming, pins, state_rules, twins};
 use crate::base::{Code, Diagnostic, Severity};
 use crate::language::Language;
 use crate::meaning::{Detail, Level};
-use crate::specs::{EncodingId, Project, Spec, Subjects};
+use crate::specs::{EncodingId, Project, Spec, Subjects, stem, title};
 
 /// `detail` applies to a grammar that is the only member.
 pub fn verify(subjects: &Subjects, spec: &Spec, detail: &Detail) -> Outcome {
@@ -229,29 +228,10 @@ fn authority(members: &[Member]) -> usize {
     marked.or(members.iter().position(|member| member.subject.rules().is_some())).unwrap_or(0)
 }
 
-/// The name in a `spec` directive, else the start rule, else the heading, else the file's stem.
 fn name(project: &Project, spec: &Spec, members: &[Member]) -> String {
-    let encodings = || spec.members.iter().map(|&id| &project.encodings[id]);
-    let given = encodings().find_map(|encoding| Some(&*encoding.directives().spec.as_ref()?.text));
-    let start = || {
-        members
-            .iter()
-            .find_map(|member| member.subject.rules())
-            .map(|rules| &*rules.rules[rules.start].name)
-    };
-    let first = &project.encodings[spec.members[0]];
-    let outline = &project.files[first.file].outline;
-    let sections =
-        encodings().filter(|other| other.file == first.file).map(|other| other.block.section);
-    let heading =
-        sections.reduce(|a, b| outline.common(a, b)).map(|section| outline.title(section));
-    let stem = || Path::new(project.name(first.span())).file_stem()?.to_str();
-    given
-        .or_else(start)
-        .or(heading.filter(|title| !title.is_empty()))
-        .or_else(stem)
-        .unwrap_or("spec")
-        .to_owned()
+    let rules = members.iter().find_map(|member| member.subject.rules());
+    let start = || rules.map(|rules| rules.rules[rules.start].name.clone());
+    title(project, &spec.members, start).unwrap_or_else(|| stem(project, spec.members[0]))
 }
 
 /// Whether an `allow` in the block that a lint points at silences it. No difference can be allowed.

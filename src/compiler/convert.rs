@@ -95,8 +95,10 @@ fn regrammar(
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<String, Diagnostic> {
     let meant = request.target.cased(grammar.clone());
-    let source =
-        Language::within(Rules::new(&meant, &[], &Directives::default(), limits)?, limits)?;
+    let source = Language::within(
+        Rules::new(&meant, &Default::default(), &Directives::default(), limits)?,
+        limits,
+    )?;
     let notation = request.target.notation().unwrap_or(Notation::Abnf);
     let text =
         request.target.write(&Model::Grammar(grammar), None, request.width, limits, warnings)?;

@@ -2,42 +2,80 @@
 
 use std::ops::Range;
 
+use memchr::memmem;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
-use super::builder::Builder;
+use super::builder::{Builder, is_plain};
 use super::slot::{self, Enclosure};
-use super::{Document, Slot};
+use super::{Document, Slot, pin};
 use crate::base::{Excerpt, Source, SourceId};
+use crate::models::Notation;
 
 pub fn read(id: SourceId, source: &Source) -> Document {
-    let text = source.text();
-    let mut builder = Builder::new(id, text);
     // Markdown takes a no-break space for a letter, so one that a paste left would undo a fence or
     // a table. The parser therefore sees the cleaned text, and its offsets are mapped back.
     let clean = Excerpt::of(id, source);
+    if holds_nothing(clean.text()) {
+        return Document::default();
+    }
+    parse(Builder::new(id, source.text()), &clean)
+}
+
+/// Whether the text is plainly no more than prose and fenced code in other languages, as most pages
+/// are, so that it need not be parsed.
+pub(super) fn holds_nothing(text: &str) -> bool {
+    let has = |text: &str, sign: &str| memmem::find(text.as_bytes(), sign.as_bytes()).is_some();
+    // A table has a bar, and other code is fenced or indented. HTML or front matter may hide a fence.
+    let is_prose = |text: &str| {
+        memchr::memchr3(b'|', b'\t', b'<', text.as_bytes()).is_none()
+            && !["~~~", "    ", "---"].iter().any(|sign| has(text, sign))
+    };
+    let is_foreign = |code: &str| {
+        let info = code.lines().next().unwrap_or("");
+        let is_word = info.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        is_word && !is_plain(info) && Notation::tagged(info).is_none()
+    };
+    let mut fences = memmem::find_iter(text.as_bytes(), "```");
+    let mut prose = 0;
+    while let Some(open) = fences.next() {
+        let Some(close) = fences.next() else { return false };
+        let are_lines = [open, close].iter().all(|&at| text[..at].ends_with('\n'))
+            && text[close..].lines().next() == Some("```");
+        if !(are_lines && is_prose(&text[prose..open]) && is_foreign(&text[open + 3..close])) {
+            return false;
+        }
+        prose = close;
+    }
+    is_prose(&text[prose..]) && !pin::may_hold_pins(text)
+}
+
+pub(super) fn parse(mut builder: Builder, clean: &Excerpt) -> Document {
+    let text = builder.text;
     let options = Options::ENABLE_TABLES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
-    let events = Parser::new_ext(clean.text(), options).into_offset_iter();
-    let mut events = events.map(|(event, range)| (event, clean.span(range.clone()).range(), range));
-    while let Some((event, range, _)) = events.next() {
-        let range = range.start..text.ceil_char_boundary(range.end);
+    let mut events = Parser::new_ext(clean.text(), options).into_offset_iter();
+    while let Some((event, range)) = events.next() {
+        let range = || {
+            let range = clean.span(range).range();
+            range.start..text.ceil_char_boundary(range.end)
+        };
         match event {
             Event::Start(Tag::CodeBlock(kind)) => {
-                let pieces = events.by_ref().map_while(|(event, _, range)| {
-                    matches!(event, Event::Text(_)).then_some(range)
-                });
+                let pieces = events
+                    .by_ref()
+                    .map_while(|(event, range)| matches!(event, Event::Text(_)).then_some(range));
                 let content = clean.select(pieces);
-                code_block(&mut builder, &kind, content, range);
+                code_block(&mut builder, &kind, content, range());
             }
-            Event::Start(Tag::Table(_)) => table(&mut builder, range),
-            Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => html(&mut builder, range),
+            Event::Start(Tag::Table(_)) => table(&mut builder, range()),
+            Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => html(&mut builder, range()),
             Event::Start(Tag::Heading { level, .. }) => {
-                let inside = events.by_ref().map(|(event, ..)| event);
+                let inside = events.by_ref().map(|(event, _)| event);
                 let inside = inside.take_while(|e| !matches!(e, Event::End(TagEnd::Heading(_))));
                 let title = inside.filter_map(|event| match event {
                     Event::Text(text) | Event::Code(text) => Some(text.into_string()),
                     _ => None,
                 });
-                builder.heading(level as usize, &title.collect::<String>(), range.start);
+                builder.heading(level as usize, &title.collect::<String>(), range().start);
             }
             Event::Start(Tag::Paragraph) => builder.prose(),
             _ => {}

@@ -23,7 +23,8 @@ pub use outline::{Outline, SectionId};
 pub use pin::Pin;
 pub use slot::Slot;
 
-use crate::base::{Diagnostic, Excerpt, Limits, Source, SourceId, Span};
+use crate::base::{Diagnostic, Excerpt, Limit, Limits, Source, SourceId, Span};
+use crate::models::Notation;
 
 #[derive(Debug, Default)]
 pub struct Document {
@@ -36,22 +37,38 @@ pub struct Document {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+impl Document {
+    pub fn refused(refusal: Diagnostic) -> Self {
+        Self { diagnostics: vec![refusal], ..Self::default() }
+    }
+}
+
 pub fn read(id: SourceId, source: &Source, format: Format, limits: &Limits) -> Document {
     let text = source.text();
-    let (content, notation) = match format {
-        Format::Markdown => return markdown::read(id, source),
-        Format::AsciiDoc => return asciidoc::read(id, text),
-        Format::ReStructuredText => return rst::read(id, text),
-        Format::Xml if xml::is_rfc(text) => return xml::read(id, text, limits),
-        Format::Text if plain::is_document(text) => return plain::read(id, text),
-        Format::Encoding(notation) => (Excerpt::of(id, source), Some(notation)),
-        Format::Text => (Excerpt::of(id, source), None),
-        Format::Xml => (Excerpt::at(id, 0), None),
+    let within_limit = |read: &dyn Fn() -> Document| match limits.check(
+        Limit::DocumentSize,
+        text.len(),
+        Span::new(id, 0..0),
+    ) {
+        Ok(()) => read(),
+        Err(refusal) => Document::refused(refusal),
     };
-    let length = if format == Format::Xml { 0 } else { text.len() };
-    let slot = Slot::new(Span::new(id, 0..length), "", slot::Enclosure::Open);
+    match format {
+        Format::Markdown => within_limit(&|| markdown::read(id, source)),
+        Format::AsciiDoc => within_limit(&|| asciidoc::read(id, text)),
+        Format::ReStructuredText => within_limit(&|| rst::read(id, text)),
+        Format::Xml if xml::is_rfc(text) => within_limit(&|| xml::read(id, text, limits)),
+        Format::Text if plain::is_document(text) => within_limit(&|| plain::read(id, text)),
+        Format::Encoding(notation) => one_block(id, source, Some(notation)),
+        Format::Text => one_block(id, source, None),
+        Format::Xml => one_block(id, &Source::new("", ""), None),
+    }
+}
+
+fn one_block(id: SourceId, source: &Source, notation: Option<Notation>) -> Document {
+    let slot = Slot::new(Span::new(id, 0..source.text().len()), "", slot::Enclosure::Open);
     let opening = Span::new(id, 0..0);
-    let mut block = Block::new(content, notation, opening, Outline::ROOT);
+    let mut block = Block::new(Excerpt::of(id, source), notation, opening, Outline::ROOT);
     block.slot = Some(slot);
     block.is_file = true;
     Document { blocks: vec![block], ..Document::default() }

@@ -48,7 +48,9 @@ impl Pin {
 }
 
 pub fn may_hold_pins(text: &str) -> bool {
-    text.contains(PREFIX) || text.contains(HEADING)
+    [PREFIX, HEADING]
+        .iter()
+        .any(|word| memchr::memmem::find(text.as_bytes(), word.as_bytes()).is_some())
 }
 
 /// The pins among lines of prose.

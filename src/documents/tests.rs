@@ -370,3 +370,35 @@ const PARTS: [&str; 30] = [
     "triglot: skip",
     "VERIFY: 0123abcd",
 ];
+
+proptest::proptest! {
+    #![proptest_config(crate::testing::seeded(4000))]
+
+    #[test]
+    fn markdown_that_is_not_parsed_holds_nothing(picks in proptest::collection::vec(0..24usize, 0..9)) {
+        let pieces = [
+            "\n", "\n\n", " ", "  ", "\t", "a", "- ", "> ", "-", ":", "|", "``", "~~", "1. ",
+            "<!-- triglot: skip -->", "VERIFY: 01234567", "\n```sh\n", "\n```sh\n", "\n```\n", "\n```\n",
+            "\n```abnf\n", "\n```sh\nb\n```\n", "\n<div>", "\n---\n",
+        ];
+        let text: String = picks.into_iter().map(|at| pieces[at]).collect();
+        let builder = builder::Builder::new(SourceId::default(), &text);
+        let Document { blocks, pins, diagnostics, .. } = markdown::parse(builder, &Excerpt::detached(&text));
+        let is_empty = blocks.is_empty() && pins.is_empty() && diagnostics.is_empty();
+        proptest::prop_assert!(is_empty || !markdown::holds_nothing(&text));
+    }
+}
+
+#[test]
+fn only_markdown_with_plain_fences_in_other_languages_goes_unparsed() {
+    assert!(markdown::holds_nothing("# Use\n\n```sh\nls | wc\n    -l\n```\nThat is all.\n"));
+    for text in [
+        "<div>\n```sh\n\n```\nart\n",
+        "---\na: b\n```sh\n---\n```\nart\n",
+        "\n```sh\n ```\n```\nart\n",
+        "\n```s`h\n```\nart\n",
+        "\n```\nart\n```\n",
+    ] {
+        assert_eq!(markdown(text).blocks.len(), 1, "{text}");
+    }
+}

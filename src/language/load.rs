@@ -74,7 +74,7 @@ impl Language {
             encodings.flat_map(|encoding| &encoding.directives().start).take(1).cloned().collect();
         let directives = Directives { start, ..Directives::default() };
         let limits = &subjects.project.limits;
-        Self::within(Rules::new(&merged, &[], &directives, limits)?, limits)
+        Self::within(Rules::new(&merged, &Default::default(), &directives, limits)?, limits)
     }
 
     /// Each character of a string becomes a term, and then a state.

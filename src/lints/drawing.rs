@@ -1,5 +1,6 @@
 //! The rules for drawings.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -63,7 +64,7 @@ impl<'a> Paths<'a> {
             connected[arrow.from] |= counts(figure, arrow);
         }
         let is_state = |id: NodeId| figure.nodes[id].linked || figure.notation != Notation::Ascii;
-        let alone = boxes(figure).filter(|&id| !connected[id] && is_state(id));
+        let alone = boxes(figure, |id| !connected[id] && is_state(id));
         let found = about(figure, alone, Code::Isolated, |names| format!("no run gets to {names}"));
         Some(found?.help("draw the way there, or remove what is left over"))
     }
@@ -74,7 +75,7 @@ impl<'a> Paths<'a> {
         let ending = nfa.ending();
         nfa.starts.iter().find(|&&start| ending[start as usize])?;
         let ending = nodes_of(self.figure, &self.machine, &ending);
-        let trapped = boxes(self.figure).filter(|&id| self.reached[id] && !ending[id]);
+        let trapped = boxes(self.figure, |id| self.reached[id] && !ending[id]);
         let message = |names: &str| format!("no end can be reached from {names}");
         let found = about(self.figure, trapped, Code::Endless, message)?;
         Some(found.help("draw the way out, or let runs stop there with `triglot: end NAME, …`"))
@@ -87,7 +88,7 @@ impl<'a> Paths<'a> {
         let is_error = |id: NodeId| {
             figure.name(id).is_some_and(|name| ERROR_WORDS.iter().any(|w| name.key.contains(w)))
         };
-        let stuck = boxes(figure).filter(|&id| {
+        let stuck = boxes(figure, |id| {
             self.reached[id] && !moving[id] && !figure.nodes[id].terminal && is_error(id)
         });
         let message = |names: &str| format!("there is no way on from {names}");
@@ -107,9 +108,9 @@ fn nodes_of(figure: &Figure, machine: &Machine, chosen: &[bool]) -> Vec<bool> {
     nodes
 }
 
-/// The boxes with text.
-fn boxes<'a>(figure: &'a Figure) -> impl Iterator<Item = NodeId> + 'a {
-    let nodes = figure.drawing.nodes.iter().enumerate();
+/// The chosen boxes that have text.
+fn boxes(figure: &Figure, chosen: impl Fn(NodeId) -> bool) -> impl Iterator<Item = NodeId> {
+    let nodes = figure.drawing.nodes.iter().enumerate().filter(move |&(id, _)| chosen(id));
     let boxes = nodes.filter(|(_, node)| matches!(node.kind, Kind::Box | Kind::Decision));
     boxes.filter(|(_, node)| !node.label.trim().is_empty()).map(|(id, _)| id)
 }
@@ -163,8 +164,11 @@ pub fn unreachable(figure: &Figure, machine: &Machine, severity: Severity) -> Op
 }
 
 pub fn headless(figure: &Figure) -> Option<Diagnostic> {
+    if figure.one_headed || figure.drawing.script.is_some() {
+        return None;
+    }
     let mut links = figure.drawing.arrows.iter().filter(|arrow| arrow.heads == Heads::None);
-    let first = links.next().filter(|_| figure.drawing.script.is_none())?;
+    let first = links.next()?;
     let more = match links.count() {
         0 => String::new(),
         more => format!("and {}", count(more, "more link")),
@@ -250,16 +254,19 @@ fn repeated_labels(figure: &Figure) -> Vec<(usize, usize)> {
 pub fn unanswered(figure: &Figure) -> Vec<Diagnostic> {
     let decides =
         |id: &NodeId| figure.nodes[*id].role == Role::Decision && figure.nodes[*id].linked;
-    let mut exits: FxHashMap<NodeId, Vec<Arrow>> = FxHashMap::default();
-    for arrow in figure.arrows().filter(|arrow| decides(&arrow.from)) {
-        exits.entry(arrow.from).or_default().push(arrow);
+    let decisions = (0..figure.nodes.len()).filter(decides);
+    let mut exits: BTreeMap<NodeId, Vec<Arrow>> = decisions.map(|id| (id, Vec::new())).collect();
+    if exits.is_empty() {
+        return Vec::new();
+    }
+    for arrow in figure.arrows() {
+        exits.entry(arrow.from).and_modify(|exits| exits.push(arrow));
     }
     let affirms = |arrow: Arrow| {
         let answer = figure.label(arrow).filter(|_| figure.is_answer(arrow));
         answer.map(|answer| answer.key.starts_with(['y', 't']))
     };
-    let reports = (0..figure.nodes.len()).filter(decides).filter_map(|id| {
-        let exits = exits.get(&id).map_or(&[][..], Vec::as_slice);
+    let reports = exits.into_iter().filter_map(|(id, exits)| {
         let name = called(figure, id);
         let lack = match exits.first().and_then(|&first| affirms(first)) {
             Some(yes) if exits.iter().all(|&exit| affirms(exit) == Some(yes)) => {

@@ -55,8 +55,7 @@ fn lenders(subjects: &Subjects, id: EncodingId) -> Vec<EncodingId> {
     let Some(Ok(Subject::Grammar(rules))) = is_grammar.then(|| subjects.get(id)) else {
         return Vec::new();
     };
-    let others = subjects.other_grammars(id);
-    rules.borrowed_from.iter().map(|&at| others[at]).collect()
+    rules.borrowed_from
 }
 
 pub struct Linter<'a> {

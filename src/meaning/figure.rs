@@ -36,6 +36,8 @@ pub struct Figure<'a> {
     /// The boxes that a `start` directive names.
     pub starts: Vec<NodeId>,
     pub exit_any: bool,
+    /// Whether every link has exactly one head.
+    pub one_headed: bool,
     /// From a `read` directive.
     read: Option<Reading>,
 }
@@ -109,11 +111,14 @@ impl<'a> Figure<'a> {
                 word.span,
             ));
         }
+        let one_headed = drawing.arrows.iter().all(|arrow| arrow.heads == Heads::One);
+        let is_split = !one_headed && drawing.script.is_none();
         let mut figure = Self {
             drawing,
             notation,
             nodes: Vec::new(),
-            drawn: one_way(drawing),
+            drawn: if is_split { one_way(drawing).into() } else { drawing.arrows[..].into() },
+            one_headed,
             drawn_labels: Vec::new(),
             labels: Vec::new(),
             starts: Vec::new(),
@@ -329,7 +334,11 @@ impl<'a> Figure<'a> {
     /// The key of every name and label, and of every symbol in an annotation.
     pub fn keys(&self) -> Keys {
         let names = (0..self.nodes.len()).filter_map(|node| self.twin_name(node));
-        names.chain(self.arrow_labels().map(|(label, _)| label)).flat_map(Label::keys).collect()
+        let mut keys = Keys::default();
+        for label in names.chain(self.arrow_labels().map(|(label, _)| label)) {
+            label.for_each_key(|key| _ = keys.insert(key.to_owned()));
+        }
+        keys
     }
 
     /// The reading that a directive gives, else the figure's own.
@@ -358,14 +367,10 @@ impl<'a> Figure<'a> {
 }
 
 /// The drawing's arrows, with a link that has two heads as two.
-fn one_way(drawing: &Drawing) -> Cow<'_, [drawing::Arrow]> {
-    let is_double = |arrow: &drawing::Arrow| arrow.heads == Heads::Both;
-    if drawing.script.is_some() || !drawing.arrows.iter().any(is_double) {
-        return Cow::Borrowed(&drawing.arrows);
-    }
+fn one_way(drawing: &Drawing) -> Vec<drawing::Arrow> {
     let ways = drawing.arrows.iter().flat_map(|arrow| {
         let back = drawing::Arrow { from: arrow.to, to: arrow.from, ..arrow.clone() };
-        std::iter::once(arrow.clone()).chain(is_double(arrow).then_some(back))
+        std::iter::once(arrow.clone()).chain((arrow.heads == Heads::Both).then_some(back))
     });
     ways.collect()
 }

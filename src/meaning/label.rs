@@ -32,15 +32,27 @@ impl Label {
     }
 
     pub fn is_hidden(&self) -> bool {
-        let is_word = || self.text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-        let is_plain = self.meaning.get().is_none() && !self.text.is_empty() && is_word();
-        !is_plain && self.meaning().is_empty()
+        !self.is_plain() && self.meaning().is_empty()
     }
 
     /// The keys of the symbols that it stands for.
     pub fn keys(&self) -> Vec<String> {
         let mut keys = Vec::new();
-        self.meaning().for_each_leaf(&mut |leaf| keys.extend(Symbol::of(leaf).map(|s| s.key)));
+        self.for_each_key(|key| keys.push(key.to_owned()));
         keys
+    }
+
+    pub fn for_each_key(&self, mut visit: impl FnMut(&str)) {
+        if self.is_plain() {
+            return visit(&self.key);
+        }
+        self.meaning()
+            .for_each_leaf(&mut |leaf| Symbol::of(leaf).iter().for_each(|s| visit(&s.key)));
+    }
+
+    /// Whether it is sure to be one symbol, without its meaning being worked out.
+    fn is_plain(&self) -> bool {
+        let is_word = || self.text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+        self.meaning.get().is_none() && !self.text.is_empty() && is_word()
     }
 }

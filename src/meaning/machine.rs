@@ -56,10 +56,8 @@ impl Machine {
         span: Span,
     ) -> Result<Self, Diagnostic> {
         let mut expander = Expander::new(Some((rules, level)), limits.get(Limit::States));
-        let start = expander.start(rules);
-        start
-            .and_then(|start| Self::new(expander, vec![start], &[], span))
-            .map_err(|_| refusal(limits, span))
+        let start = expander.start(rules).map_err(|Exhausted| refusal(limits, span))?;
+        Self::new(expander, vec![start], &[], limits, span)
     }
 
     pub fn of_figure(
@@ -75,9 +73,8 @@ impl Machine {
                 .map(|start| (vec![start], Vec::new())),
             None => expand_flow(&mut expander, figure, view, Flow::new(figure, view.merge)?),
         };
-        let machine =
-            expanded.and_then(|(starts, sources)| Self::new(expander, starts, &sources, span));
-        machine.map_err(|Exhausted| refusal(limits, span))
+        let (starts, sources) = expanded.map_err(|Exhausted| refusal(limits, span))?;
+        Self::new(expander, starts, &sources, limits, span)
     }
 
     /// `sources` has the state that each arrow leaves.
@@ -85,15 +82,18 @@ impl Machine {
         expander: Expander,
         starts: Vec<State>,
         sources: &[State],
+        limits: &Limits,
         span: Span,
-    ) -> Result<Self, Exhausted> {
+    ) -> Result<Self, Diagnostic> {
         let Expander { builder, entries, kept, .. } = expander;
         let mut nfa = Nfa::new(starts, builder.ends, &builder.edges);
         drop(builder.edges);
         let mut markings = None;
         let mut active = vec![false; nfa.states()];
         if !builder.syncs.is_empty() {
-            let (flat, all) = interleave(&nfa, &builder.syncs, &builder.zones, builder.budget)?;
+            let budget = limits.get(Limit::Concurrency);
+            let (flat, all) = interleave(&nfa, &builder.syncs, &builder.zones, budget)
+                .map_err(|Exhausted| limits.refusal(Limit::Concurrency).at(span, ""))?;
             all.iter()
                 .flat_map(|marking| marking.iter())
                 .for_each(|&state| active[state as usize] = true);
@@ -204,18 +204,22 @@ impl Machine {
         let mut closure = Closure::new(&self.nfa);
         let mut states = closure.of(self.nfa.starts.iter().copied()).to_vec();
         let mut standing = Standing::default();
-        let edges = |states: &[State]| {
-            Vec::from_iter(states.iter().flat_map(|&state| self.nfa.edges(state)))
-        };
+        let (mut open, mut targets) = (Vec::new(), Vec::new());
         for key in run {
-            let open = edges(&states);
-            let taken = self.steps(&open).filter(|(edge, _)| keys[edge.symbol as usize] == *key);
-            let taken: Vec<_> = taken.collect();
-            let Some(&(_, step)) = taken.first() else { break };
+            open.clear();
+            open.extend(states.iter().flat_map(|&state| self.nfa.edges(state)));
+            let mut first = None;
+            for (edge, step) in self.steps(&open) {
+                if keys[edge.symbol as usize] == *key {
+                    first.get_or_insert(step);
+                    targets.push(edge.to);
+                }
+            }
+            let Some(step) = first else { break };
             standing.taken.push(step);
-            states = closure.of(taken.iter().map(|(edge, _)| edge.to)).to_vec();
+            closure.of(targets.drain(..)).clone_into(&mut states);
         }
-        let edges = edges(&states);
+        let edges = Vec::from_iter(states.iter().flat_map(|&state| self.nfa.edges(state)));
         standing.next = self.steps(&edges).map(|(_, step)| step).collect();
         standing.next.sort_by_key(|&(_, span)| span);
         standing.may_end = states.iter().any(|&state| self.nfa.ends[state as usize]);

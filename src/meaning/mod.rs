@@ -15,6 +15,7 @@ mod recursion;
 mod rewrite;
 mod rules;
 mod script;
+mod shelf;
 mod symbol;
 #[cfg(test)]
 mod tests;
@@ -25,7 +26,8 @@ pub use flow::Flow;
 pub use label::Label;
 pub use level::{Detail, Level};
 pub use machine::{Machine, Standing};
-pub use rules::{Index, RuleId, Rules};
+pub use rules::{RuleId, Rules};
+pub use shelf::{Neighbours, Shelf};
 pub use symbol::{Form, Keying, Symbol};
 pub use view::{Labels, Show, View};
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::recursion::{self, Recursion};
 use super::rewrite::{Rewriter, no_match};
-use super::{Form, Keys, Symbol};
+use super::{Form, Keys, Neighbours, Symbol};
 use crate::base::{Code, Diagnostic, Excerpt, Limit, Limits, Span};
 use crate::documents::{Directives, Word};
 use crate::models::grammar::{Count, Definition, Expr, ExprKind, Grammar};
@@ -41,7 +41,7 @@ pub struct Rules {
     pub recursion: Recursion,
     /// Rules that `open` or `keep` names, and whether each is opened.
     pub fixed: Vec<(RuleId, bool)>,
-    /// The other grammars, by index, from which a rule was taken.
+    /// The other blocks from which a rule was taken, nearest first.
     pub borrowed_from: Vec<usize>,
     /// Rules that nothing uses and that the start rule does not reach.
     pub other_starts: Vec<RuleId>,
@@ -64,10 +64,9 @@ impl Rules {
         index
     }
 
-    /// `others` are the document's other grammars, nearest first.
     pub fn new(
         grammar: &Grammar,
-        others: &[&Index],
+        others: &Neighbours,
         directives: &Directives,
         limits: &Limits,
     ) -> Result<Self, Diagnostic> {
@@ -140,7 +139,7 @@ impl Rules {
         };
         let recursion = Recursion::new(&rules, uses, start);
         let (spellings, strings) = reached_words(&rules, start, &recursion.reached);
-        borrowed_from.sort_unstable();
+        borrowed_from.sort_unstable_by_key(|&block| others.distance(block));
         borrowed_from.dedup();
         Ok(Self {
             rules,
@@ -197,17 +196,13 @@ impl Rules {
 fn definitions<'a>(
     name: &str,
     own: &Index<'a>,
-    others: &[&Index<'a>],
+    others: &Neighbours<'a>,
     borrowed_from: &mut Vec<usize>,
 ) -> Vec<&'a Definition> {
-    let defines = |definitions: &[&Definition]| definitions.iter().any(|d| !d.incremental);
     let mut found = own.get(name).cloned().unwrap_or_default();
-    for (at, other) in others.iter().enumerate() {
-        // A block with a base of its own restates the rule, and adds nothing to ours.
-        if let Some(more) = other.get(name).filter(|more| !(defines(more) && defines(&found))) {
-            found.extend(more);
-            borrowed_from.push(at);
-        }
+    for (block, more) in others.lend(name, &found) {
+        found.extend(more);
+        borrowed_from.push(*block);
     }
     found.sort_by_key(|definition| definition.incremental);
     found

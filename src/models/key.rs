@@ -6,9 +6,25 @@ use unicode_normalization::char::is_combining_mark;
 /// The key by which `text` is compared. Checksums hold keys, so this function is part of the
 /// `triglot 1` format.
 pub fn key(text: &str) -> String {
-    if text.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
-        return text.to_ascii_lowercase();
+    plain_key(text).unwrap_or_else(|| general_key(text))
+}
+
+/// The key of ASCII words with single separators, none of which is beside a digit. Most texts are so.
+fn plain_key(text: &str) -> Option<String> {
+    let bytes = text.as_bytes();
+    let is_letter = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_alphabetic);
+    let mut key = String::with_capacity(bytes.len());
+    for (at, byte) in bytes.iter().enumerate() {
+        match byte {
+            _ if byte.is_ascii_alphanumeric() => key.push(byte.to_ascii_lowercase().into()),
+            b' ' | b'_' | b'-' if at > 0 && is_letter(at - 1) && is_letter(at + 1) => {}
+            _ => return None,
+        }
     }
+    Some(key)
+}
+
+fn general_key(text: &str) -> String {
     if !text.contains(is_word) {
         return text.to_owned();
     }
@@ -58,7 +74,19 @@ fn without_step_number(text: &str) -> &str {
 
 #[cfg(test)]
 mod tests {
-    use super::key;
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(2000))]
+
+        #[test]
+        fn the_short_cut_gives_the_general_key(text in prop::collection::vec(0..8usize, 0..7)) {
+            let text: String = text.into_iter().map(|at| char::from(b"aaB1 _-."[at])).collect();
+            prop_assert_eq!(key(&text), general_key(&text));
+        }
+    }
 
     #[test]
     fn case_spacing_and_step_numbers_do_not_count() {

@@ -27,13 +27,13 @@ pub fn fragments(blocks: &[EncodingId], subjects: &Subjects) -> FxHashSet<Encodi
             continue;
         }
         let Ok(Subject::Grammar(rules)) = subjects.get(id) else { continue };
-        let (own, others) = (Rules::index(whole), subjects.other_grammars(id));
+        let own = Rules::index(whole);
         let adds = |rule: &Definition| {
             let restates = !rule.incremental && own.contains_key(&rule.name.to_lowercase());
             rules.find(&rule.name).is_some() && !restates
         };
         let is_part = |part: &Grammar| part.definitions.iter().all(adds);
-        let lenders = rules.borrowed_from.iter().map(|&at| others[at]);
+        let lenders = rules.borrowed_from.iter().copied();
         fragments.extend(lenders.filter(|&lender| grammar(lender).is_some_and(is_part)));
     }
     fragments
@@ -59,7 +59,7 @@ impl Profile {
         let mut profile =
             Self { section: block.section, empty: block.is_empty(), ..Self::default() };
         let Some(subject) = subject else {
-            profile.guess_keys(block.text.text());
+            profile.guess_keys(encoding.sample());
             return profile;
         };
         profile.keys = subject.keys();

@@ -6,6 +6,9 @@ use crate::meaning::Symbol;
 use crate::models::{Drawing, Grammar, Model, Notation, key, label};
 use crate::notations::{abnf, ascii, ebnf, mermaid, table};
 
+/// Bytes. A block may be unreadable because it is vast, and guessing at its words is dear.
+const SAMPLE: usize = 200_000;
+
 /// An index into [`super::Project::encodings`].
 pub type EncodingId = usize;
 
@@ -71,8 +74,7 @@ impl Encoding {
                 }
             }
             None => {
-                let words =
-                    self.block.text.text().split(|c: char| !c.is_alphanumeric() && c != '_');
+                let words = self.sample().split(|c: char| !c.is_alphanumeric() && c != '_');
                 keys.extend(words.filter(|word| !word.is_empty()).map(key));
             }
         }
@@ -116,6 +118,12 @@ impl Encoding {
             Err(error) => Content::Unreadable(error),
         };
         Ok(Self { block, notation, content, warnings, file })
+    }
+
+    /// Enough of a block that cannot be read to tell what it is about.
+    pub fn sample(&self) -> &str {
+        let text = self.block.text.text();
+        &text[..text.floor_char_boundary(SAMPLE)]
     }
 
     pub fn model(&self) -> Option<&Model> {
@@ -166,12 +174,12 @@ impl Encoding {
 fn notation(block: &Block, limits: &Limits) -> Option<Notation> {
     let text = &block.text;
     let may_be_table = may_be_table(block);
+    let is_headed = may_be_table && table::has_transition_headings(text);
     if block.directives.columns.is_some()
-        || may_be_table && block.directives.first.is_some() && table::has_transition_headings(text)
-        || may_be_table && table::is_transition_table(text, None)
+        || is_headed && (block.directives.first.is_some() || table::is_transition_table(text, None))
     {
         Some(Notation::Table)
-    } else if may_be_table && (table::is_pipe_table(text) || table::has_transition_headings(text)) {
+    } else if is_headed || may_be_table && table::is_pipe_table(text) {
         None
     } else if block.notation.is_some() {
         block.notation

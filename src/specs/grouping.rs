@@ -330,8 +330,7 @@ impl<'a> Grouper<'a> {
         let files: FxHashSet<_> = misses.keys().map(|&id| encodings[id].file).collect();
         for &id in taken.iter().filter(|&&id| files.contains(&encodings[id].file)) {
             if let Ok(Subject::Grammar(rules)) = subjects.get(id) {
-                let others = subjects.other_grammars(id);
-                lenders.extend(rules.borrowed_from.iter().map(|&at| others[at]));
+                lenders.extend(rules.borrowed_from);
             }
         }
         for (lone, member) in misses.into_iter().filter(|(lone, _)| !lenders.contains(lone)) {

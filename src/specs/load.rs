@@ -157,7 +157,7 @@ impl Project {
         let source = &self.sources[id];
         match self.limits.check(Limit::FileSize, source.text().len(), Span::new(id, 0..0)) {
             Ok(()) => documents::read(id, source, format, &self.limits),
-            Err(refusal) => Document { diagnostics: vec![refusal], ..Document::default() },
+            Err(refusal) => Document::refused(refusal),
         }
     }
 

@@ -5,9 +5,11 @@ mod encoding;
 mod grouping;
 mod load;
 mod subject;
+mod title;
 
 pub use affinity::are_twins;
 pub use encoding::{Content, Encoding, EncodingId};
 pub use grouping::{Groups, Spec};
 pub use load::{Input, Project};
 pub use subject::{Subject, Subjects};
+pub use title::{stem, title};

@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
+use super::load::File;
 use super::{EncodingId, Project};
 use crate::base::{Code, Diagnostic};
 use crate::documents::Word;
-use crate::meaning::{Figure, Index, Keys, Rules};
+use crate::meaning::{Figure, Keys, Neighbours, Rules, Shelf};
 use crate::models::{Grammar, Model};
 
 #[derive(Debug)]
@@ -41,13 +42,15 @@ impl<'a> Subject<'a> {
 /// Makes the subjects of a project, in which a grammar sees the other grammars of its document.
 pub struct Subjects<'a> {
     pub project: &'a Project,
-    indexes: Vec<Option<Index<'a>>>,
+    /// One for each file.
+    shelves: Vec<Shelf<'a>>,
 }
 
 impl<'a> Subjects<'a> {
     pub fn new(project: &'a Project) -> Self {
-        let indexes = project.encodings.iter().map(|encoding| encoding.grammar().map(Rules::index));
-        Self { project, indexes: indexes.collect() }
+        let grammar = |id: EncodingId| Some((id, project.encodings[id].grammar()?));
+        let shelf = |file: &File| Shelf::new(file.encodings.clone().filter_map(grammar));
+        Self { project, shelves: project.files.iter().map(shelf).collect() }
     }
 
     pub fn get(&self, id: EncodingId) -> Result<Subject<'a>, Diagnostic> {
@@ -84,8 +87,7 @@ impl<'a> Subjects<'a> {
     /// The definitions behind `rules`, as they were written in this block and in those that it
     /// borrows from. Unless the `whole` grammar is wanted, only those that the start rule reaches.
     pub fn definitions(&self, id: EncodingId, rules: &Rules, whole: bool) -> Grammar {
-        let others = self.other_grammars(id);
-        let blocks = [id].into_iter().chain(rules.borrowed_from.iter().map(|&at| others[at]));
+        let blocks = [id].into_iter().chain(rules.borrowed_from.iter().copied());
         let mut based = vec![None; rules.rules.len()];
         let mut definitions = Vec::new();
         for (block, grammar) in
@@ -105,17 +107,8 @@ impl<'a> Subjects<'a> {
         Grammar { definitions }
     }
 
-    /// The rules of [`Self::other_grammars`].
-    pub fn seen_by(&self, id: EncodingId) -> Vec<&Index<'a>> {
-        self.other_grammars(id).iter().flat_map(|&id| &self.indexes[id]).collect()
-    }
-
-    /// The grammars whose rules `id` sees, nearest first. [`Rules::borrowed_from`] indexes this.
-    pub fn other_grammars(&self, id: EncodingId) -> Vec<EncodingId> {
-        let document = self.project.files[self.project.encodings[id].file].encodings.clone();
-        let mut others: Vec<_> =
-            document.filter(|&other| other != id && self.indexes[other].is_some()).collect();
-        others.sort_by_key(|other| other.abs_diff(id));
-        others
+    /// The grammars whose rules `id` sees.
+    pub fn seen_by(&self, id: EncodingId) -> Neighbours<'_> {
+        self.shelves[self.project.encodings[id].file].around(id)
     }
 }

@@ -1,7 +1,7 @@
 //! Input that explodes must end in a result or in a refusal that points somewhere.
 
 use super::{block, checked};
-use crate::base::{Code, Limit, Limits, Status};
+use crate::base::{Code, Limit, Limits, Severity, Status};
 use crate::comparison::Verdict;
 
 fn numbered(count: usize, joiner: &str, line: impl Fn(usize, usize) -> String) -> String {
@@ -72,4 +72,31 @@ fn the_routes_through_a_busy_junction_are_limited() {
     let (_, found) = checked(&(hub("") + &hub("a1 --> a2: z") + "VERIFY: [sum]"), limits);
     assert!(found.diagnostics().any(|found| found.code == Code::Limit && found.span().is_some()));
     assert_eq!(found.specs[0].verdict, Verdict::Different);
+}
+
+#[test]
+fn a_limit_fails_the_check_outside_a_spec_too() {
+    let forbidden = "# Forbidden\n\n| From state | To state |\n|---|---|\n| a | b |\n";
+    let junction = block("flow", "a & b & c --> j[\" \"] --> a & b & c");
+    for (limit, setting, markdown) in [
+        (Limit::Boxes, 2, block("state", "a --> b\nb --> c")),
+        (Limit::Arrows, 8, format!("{junction}\n{forbidden}")),
+        (Limit::DocumentSize, 10, block("flow", "a --> b")),
+    ] {
+        let mut limits = Limits::default();
+        limits.set(limit, setting);
+        let (_, found) = checked(&markdown, limits);
+        assert_eq!(found.status(), Status::Undecided, "{markdown}");
+        assert!(found.loose[0].help[0].contains(limit.name()), "{:?}", found.loose);
+    }
+}
+
+#[test]
+fn a_table_of_forbidden_transitions_that_cannot_be_read_is_reported() {
+    let table =
+        "# Forbidden\n\n| From state | To state |\n|---|---|\n| a | b |\n| c | ??? or (d |\n";
+    let (project, found) = checked(&(block("flow", "a --> b") + table), Limits::default());
+    let [warning] = &found.loose[..] else { panic!("{:?}", found.loose) };
+    assert_eq!(warning.severity, Severity::Warning);
+    assert_eq!(project.sources.position(warning.span().unwrap()).line, 11);
 }

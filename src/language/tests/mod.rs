@@ -26,7 +26,8 @@ fn grammar(abnf: &str) -> Grammar {
 }
 
 fn language(abnf: &str) -> Language {
-    let rules = Rules::new(&grammar(abnf), &[], &Directives::default(), &any_count());
+    let rules =
+        Rules::new(&grammar(abnf), &Default::default(), &Directives::default(), &any_count());
     Language::new(rules.expect("within the limits"))
 }
 

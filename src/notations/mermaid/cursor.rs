@@ -39,7 +39,9 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn sees(&self, text: &str) -> bool {
-        self.text.as_bytes()[self.at..].starts_with(text.as_bytes())
+        // These texts are a few bytes long, and a call to compare them would cost more than a loop.
+        let rest = &self.text.as_bytes()[self.at..];
+        rest.len() >= text.len() && rest.iter().zip(text.bytes()).all(|(&a, b)| a == b)
     }
 
     pub fn eat(&mut self, text: &str) -> bool {
@@ -104,7 +106,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn take_line(&mut self) -> &'a str {
-        self.take(self.rest().find('\n').unwrap_or(self.rest().len()))
+        self.take(memchr::memchr(b'\n', self.rest().as_bytes()).unwrap_or(self.rest().len()))
     }
 
     /// Takes the text before `closer`, and `closer` too. `opener` is where the construct began.
@@ -291,7 +293,8 @@ pub fn is_word(c: char) -> bool {
 }
 
 pub fn starts_any_case(text: &str, word: &str) -> bool {
-    text.as_bytes().get(..word.len()).is_some_and(|head| head.eq_ignore_ascii_case(word.as_bytes()))
+    text.len() >= word.len()
+        && text.bytes().zip(word.bytes()).all(|(a, b)| a.eq_ignore_ascii_case(&b))
 }
 
 /// The code, such as `#quot;` or `#59;`, with which `text` begins.

@@ -34,10 +34,10 @@ pub fn shown(written: &str, markdown: bool) -> Text {
         _ => (written, markdown),
     };
     let mut in_link = false;
-    let mut lines = Vec::new();
+    let mut lines = String::with_capacity(written.len() + 1);
     let mut top_bullet = None;
     for line in with_line_ends(&with_references(written)).split('\n') {
-        let mut text = String::new();
+        let mut text = String::with_capacity(line.len());
         let mut rest = line.trim_start();
         if markdown && rest.is_empty() {
             continue;
@@ -49,9 +49,13 @@ pub fn shown(written: &str, markdown: bool) -> Text {
             rest = item;
         }
         Line { text: rest, markdown, in_link: &mut in_link, open: [false; 2] }.show(&mut text);
-        lines.push(text.replace('\u{ad}', "").split_whitespace().collect::<Vec<_>>().join(" "));
+        text.retain(|c| c != '\u{ad}');
+        for (at, word) in text.split_whitespace().enumerate() {
+            lines.extend([if at > 0 { " " } else { "" }, word]);
+        }
+        lines.push('\n');
     }
-    lines.join("\n").trim().into()
+    lines.trim().into()
 }
 
 /// The inside of `` `text` ``.
@@ -81,6 +85,9 @@ fn bullet_item(line: &str) -> Option<&str> {
 
 /// Turns Mermaid's `#quot;` and `#34;` into HTML's references. An unknown name stays as it is.
 pub fn with_references(mut text: &str) -> Text {
+    if !text.bytes().any(|byte| byte == b'#') {
+        return text.into();
+    }
     let mut out = Text::new();
     while let Some(at) = text.find('#') {
         out.push_str(&text[..at]);
@@ -142,7 +149,7 @@ fn reference(text: &str) -> Option<(char, usize)> {
 fn with_line_ends(text: &str) -> String {
     let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).collect();
     let text = lines.join("\n");
-    let last_math = text.rfind("$$");
+    let last_math = text.contains('$').then(|| text.rfind("$$")).flatten();
     let mut out = String::with_capacity(text.len());
     let mut in_math = false;
     let mut rest = text.as_str();
@@ -161,11 +168,18 @@ fn with_line_ends(text: &str) -> String {
             out.push_str("$$");
             rest = tail;
         } else {
-            out.push(next);
-            rest = &rest[next.len_utf8()..];
+            let plain = up_to(rest, next.len_utf8(), b"<\\$");
+            out.push_str(plain);
+            rest = &rest[plain.len()..];
         }
     }
     out
+}
+
+/// The start of `text`, up to the first of the ASCII `marks` at or after `from`.
+fn up_to<'a, const N: usize>(text: &'a str, from: usize, marks: &[u8; N]) -> &'a str {
+    let mark = text.bytes().skip(from).position(|byte| marks.contains(&byte));
+    mark.map_or(text, |at| &text[..from + at])
 }
 
 struct Line<'a> {
@@ -179,7 +193,9 @@ struct Line<'a> {
 
 impl Line<'_> {
     fn show(mut self, out: &mut String) {
-        let last_marks = ["*", "**", "_", "__"].map(|mark| (mark, self.text.rfind(mark)));
+        let has_marks = self.markdown && self.text.contains(['*', '_']);
+        let last = |mark| has_marks.then(|| self.text.rfind(mark)).flatten();
+        let last_marks = ["*", "**", "_", "__"].map(|mark| (mark, last(mark)));
         // Where the text of the current Markdown link ends, and where the link does.
         let mut link = None;
         let mut at = 0;
@@ -213,8 +229,9 @@ impl Line<'_> {
                 _ => None,
             };
             at += skipped.unwrap_or_else(|| {
-                out.push(next);
-                next.len_utf8()
+                let plain = up_to(rest, next.len_utf8(), b"<&\\`[]*_");
+                out.push_str(plain);
+                plain.len()
             });
         }
     }

@@ -10,15 +10,44 @@ use crate::base::{Code, Diagnostic, Limit, Limits, Span};
 use crate::models::Drawing;
 use crate::models::drawing::{Arrow, Heads, Kind, Node, NodeId, Step};
 
-const KEYWORDS: &str = "activate,actor,alt,and,autonumber,box,break,create,critical,deactivate,\
-    destroy,else,end,left of,loop,note,off,opt,option,over,par,par_over,participant,rect,\
-    right of,sequenceDiagram";
+const KEYWORDS: [&str; 26] = [
+    "activate",
+    "actor",
+    "alt",
+    "and",
+    "autonumber",
+    "box",
+    "break",
+    "create",
+    "critical",
+    "deactivate",
+    "destroy",
+    "else",
+    "end",
+    "left of",
+    "loop",
+    "note",
+    "off",
+    "opt",
+    "option",
+    "over",
+    "par",
+    "par_over",
+    "participant",
+    "rect",
+    "right of",
+    "sequenceDiagram",
+];
 
 /// These are keywords only before a participant's id.
 const MENUS: [&str; 4] = ["details", "link", "links", "properties"];
 
 /// A longer arrow comes before those that begin it.
-const ARROWS: &str = r"<<-->> <<->> -->> ->> --> -> --x -x --) -) --|\ --|/ --\\ --// -|\ -|/ -\\ -// /|-- \|-- //-- \\-- /|- \|- //- \\-";
+const ARROWS: [&str; 26] = [
+    "<<-->>", "<<->>", "-->>", "->>", "-->", "->", "--x", "-x", "--)", "-)", r"--|\", "--|/",
+    r"--\\", "--//", r"-|\", "-|/", r"-\\", "-//", "/|--", r"\|--", "//--", r"\\--", "/|-", r"\|-",
+    "//-", r"\\-",
+];
 
 const NAME_IT: &str = "give the participant a plain id: `participant id as Its name`";
 
@@ -153,7 +182,7 @@ impl<'a> Reader<'a> {
 
     fn keyword(&mut self) -> Option<&'static str> {
         let cursor = &mut self.cursor;
-        KEYWORDS.split(',').find(|word| cursor.eat_word(word)).or_else(|| {
+        KEYWORDS.into_iter().find(|word| cursor.eat_word(word)).or_else(|| {
             let begins_id = |c: char| !c.is_whitespace() && !r"/\+()<>:,;-".contains(c);
             let menu = |it: &mut Cursor, word| {
                 it.eat_any_case(word) && it.blanks() && it.rest().starts_with(begins_id)
@@ -443,7 +472,7 @@ impl<'a> Reader<'a> {
 }
 
 fn arrow(cursor: &mut Cursor) -> Option<&'static str> {
-    ARROWS.split(' ').find(|arrow| cursor.eat_any_case(arrow))
+    ARROWS.into_iter().find(|arrow| cursor.eat_any_case(arrow))
 }
 
 fn syntax(message: impl Into<String>, span: Span) -> Diagnostic {

@@ -1,5 +1,7 @@
 //! Works out from the headings what each column holds.
 
+use std::cell::LazyCell;
+
 use rustc_hash::FxHashSet;
 
 use super::markup::{among, mentions, shown, unsealed, words};
@@ -152,7 +154,7 @@ fn leads_with(said: &str, list: &str) -> bool {
 /// A column about transitions, most of whose cells hold an arrow.
 fn arrow_column(sheet: &Sheet, said: &[String]) -> Option<usize> {
     let about = "transition|transitions|state|states|status|edge|arrow|from|move";
-    let tally = tally(sheet, |cell| states::find_arrow(cell).is_some());
+    let tally = LazyCell::new(|| tally(sheet, |cell| states::find_arrow(cell).is_some()));
     (0..said.len()).find(|&at| mentions(&said[at], about) && tally[at].0 * 2 > tally[at].1)
 }
 

@@ -138,6 +138,9 @@ pub fn sum(project: &Project, outcome: &Outcome, checked: &Checked, kept: &[Stri
 /// are none here.
 pub fn line(value: &impl Serialize) -> String {
     let text = serde_json::to_string(value).unwrap_or_default();
+    if text.is_ascii() && !text.contains('\x7f') {
+        return text + "\n";
+    }
     let mut line = String::with_capacity(text.len() + 1);
     // JSON lets some characters that drive a terminal stand as they are.
     for c in text.chars() {

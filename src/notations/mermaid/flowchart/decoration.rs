@@ -22,10 +22,10 @@ pub fn read<'a>(
         let after = tokens.cursor.text_since(start + before.len() + ids.len());
         return Ok(Extra::About { before, ids, after });
     }
-    let as_id = tokens.expected("a statement");
+    let (cursor, token) = (tokens.cursor, tokens.token);
     tokens.bump();
     if !tokens.eat(Token::Blank) {
-        return Err(as_id);
+        return Err(token.unexpected(cursor, "a statement"));
     }
     if keyword == "linkStyle" {
         return link_style(tokens, start, links);

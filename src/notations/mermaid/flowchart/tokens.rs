@@ -68,6 +68,26 @@ pub enum Stroke {
 }
 
 impl Token {
+    /// The error for this token, which stands at `cursor` in place of what is `wanted`.
+    pub fn unexpected(self, cursor: Cursor, wanted: &str) -> Diagnostic {
+        let error = cursor.expected(wanted);
+        match self {
+            Self::Keyword(word) => error
+                .help(format!("`{word}` is a keyword: use it only as a label, as in `id[{word}]`")),
+            Self::Direction => {
+                error.help("Mermaid takes the rest of this line for a `direction` statement")
+            }
+            _ if cursor.sees("%%") => error.help("put a comment on a line of its own"),
+            _ if entity_code(cursor.rest()).is_some() => {
+                error.help("Mermaid takes `#…;` for an entity code: remove the `;`")
+            }
+            Self::Mark(b'-' | b'>' | b'<') => {
+                error.help("a link is written `-->`, `---`, `-.->` or `==>`")
+            }
+            _ => error,
+        }
+    }
+
     pub fn is_in_id(self) -> bool {
         matches!(self, Self::Number | Self::Name | Self::Letter | Self::Keyword("default"))
             || matches!(self, Self::Mark(mark) if b"v-,:&#*".contains(&mark))
@@ -158,22 +178,7 @@ impl<'a> Tokens<'a> {
     }
 
     pub fn expected(&self, wanted: &str) -> Diagnostic {
-        let error = self.cursor.expected(wanted);
-        match self.token {
-            Token::Keyword(word) => error
-                .help(format!("`{word}` is a keyword: use it only as a label, as in `id[{word}]`")),
-            Token::Direction => {
-                error.help("Mermaid takes the rest of this line for a `direction` statement")
-            }
-            _ if self.cursor.sees("%%") => error.help("put a comment on a line of its own"),
-            _ if entity_code(self.cursor.rest()).is_some() => {
-                error.help("Mermaid takes `#…;` for an entity code: remove the `;`")
-            }
-            Token::Mark(b'-' | b'>' | b'<') => {
-                error.help("a link is written `-->`, `---`, `-.->` or `==>`")
-            }
-            _ => error,
-        }
+        self.token.unexpected(self.cursor, wanted)
     }
 
     fn resume(&mut self) {
@@ -217,9 +222,11 @@ impl<'a> Tokens<'a> {
 
     fn link_name_end(&mut self, cursor: &Cursor) -> Option<usize> {
         if cursor.at >= self.run.0 {
-            let run = { *cursor }.take_while(|c| !c.is_whitespace() && !"\"[](){}|".contains(c));
+            let run = { *cursor }
+                .take_while(|c| !c.is_whitespace() && !b"\"[](){}|".map(char::from).contains(&c));
             let names = |&at: &usize| !cursor.text[at..].starts_with(['{', '"']);
-            let end = run.rmatch_indices('@').map(|(at, _)| cursor.at + at + 1).find(names);
+            let marks = (0..run.len()).rev().filter(|&at| run.as_bytes()[at] == b'@');
+            let end = marks.map(|at| cursor.at + at + 1).find(names);
             self.run = (cursor.at + run.len(), end);
         }
         self.run.1.filter(|&end| end > cursor.at + 1)
@@ -231,8 +238,11 @@ fn keyword(cursor: &mut Cursor) -> Option<Token> {
     if cursor.eat("@{") {
         return Some(Token::Data);
     }
+    if !rest.starts_with(|c: char| c.is_ascii_lowercase() || c == '_') {
+        return None;
+    }
     let before = |word: &&&str, follows: fn(char) -> bool| {
-        rest.strip_prefix(**word).is_some_and(|tail| follows(tail.chars().next().unwrap_or('\n')))
+        cursor.sees(word) && follows(rest[word.len()..].chars().next().unwrap_or('\n'))
     };
     let word = (KEYWORDS.iter().find(|word| before(word, |c| !is_word(c))))
         .or_else(|| SPACED_KEYWORDS.iter().find(|word| before(word, char::is_whitespace)))?;
@@ -257,7 +267,8 @@ fn word(cursor: &mut Cursor, first: char) -> Token {
         '-' => rest[at + 1..].starts_with(['>', '-', '.']),
         _ => !is_word(c) && !"!\"$%&'*+.`?\\/".contains(c),
     };
-    let alone = "#&*\"".contains(first) || (first == 'v' && !rest[1..].starts_with(is_word));
+    let alone =
+        matches!(first, '#' | '&' | '*' | '"') || (first == 'v' && !rest[1..].starts_with(is_word));
     let length = if alone {
         0
     } else {
@@ -283,6 +294,7 @@ pub fn is_letter(c: char) -> bool {
 }
 
 fn link(cursor: &mut Cursor) -> Option<Token> {
+    cursor.peek().filter(|byte| matches!(byte, b'-' | b'=' | b'.' | b'~' | b'x' | b'o' | b'<'))?;
     if cursor.sees("~~~") {
         cursor.take_while(|c| c == '~');
         return Some(Token::Link);

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::models::drawing::NodeId;
 
 /// The bytes of a short id, with its length in the last.
-type Short = [u32; 3];
+type Short = (u32, u32, u32);
 
 #[derive(Default)]
 pub struct Ids {
@@ -18,7 +18,18 @@ pub struct Ids {
 
 impl Ids {
     pub fn get(&self, id: &str) -> Option<NodeId> {
-        match short(id) {
+        self.find(id, short(id))
+    }
+
+    /// The look-ups have a loop to themselves, so that their waits overlap.
+    pub fn get_all<'a>(&self, ids: impl Iterator<Item = &'a str>) -> Vec<Option<NodeId>> {
+        let keys = Vec::from_iter(ids.map(|id| (id, short(id))));
+        keys.iter().map(|&(id, key)| self.find(id, key)).collect()
+    }
+
+    #[inline(always)]
+    fn find(&self, id: &str, key: Option<Short>) -> Option<NodeId> {
+        match key {
             Some(key) => self.short.get(&key).map(|&node| node as NodeId),
             None => self.long.get(id).copied(),
         }
@@ -36,6 +47,6 @@ impl Ids {
 fn short(id: &str) -> Option<Short> {
     (id.len() < size_of::<Short>()).then(|| {
         let bytes = id.bytes().fold(0, |bytes, byte| bytes << 8 | u128::from(byte));
-        [bytes as u32, (bytes >> 32) as u32, (bytes >> 64) as u32 | (id.len() as u32) << 24]
+        (bytes as u32, (bytes >> 32) as u32, (bytes >> 64) as u32 | (id.len() as u32) << 24)
     })
 }

@@ -7,12 +7,16 @@ use rustc_hash::FxHashMap;
 
 use super::ids::Ids;
 use super::misreads::odd_id;
+use super::plain::PlainArrow;
 use crate::base::{Code, Diagnostic, Limit, Limits, Span, Text};
 use crate::models::Drawing;
 use crate::models::drawing::{Arrow, Kind, Node, NodeId};
 use crate::notations::mermaid::body::Body;
 use crate::notations::mermaid::cursor::{brief, misread};
 use crate::notations::mermaid::label::with_references;
+
+/// This many plain arrows have their ids looked up together.
+const BATCH: usize = 64;
 
 /// One mention of a state, or of `[*]`.
 #[derive(Clone, Copy)]
@@ -54,6 +58,7 @@ pub struct Machine<'a> {
     limits: &'a Limits,
     drawing: Drawing,
     ids: Ids,
+    queue: Vec<PlainArrow<'a>>,
     /// For each node, how many descriptions it has had.
     descriptions: Vec<u32>,
     regions: FxHashMap<NodeId, usize>,
@@ -69,6 +74,7 @@ impl<'a> Machine<'a> {
             limits,
             drawing: Drawing::default(),
             ids: Ids::default(),
+            queue: Vec::new(),
             descriptions: Vec::new(),
             regions: FxHashMap::default(),
             scope: Scope::default(),
@@ -99,8 +105,7 @@ impl<'a> Machine<'a> {
             Statement::Arrow { from, to, label, span } => {
                 let from = self.mention(from, Kind::Box, Kind::Start)?;
                 let to = self.mention(to, Kind::Box, Kind::End)?;
-                self.drawing.arrows.push(Arrow::new(from, to, label, span));
-                self.limits.check(Limit::Arrows, self.drawing.arrows.len(), span)?;
+                self.add_arrow(Arrow::new(from, to, label, span))?;
             }
             Statement::Open { state, concurrent } => {
                 let node = self.mention(state, Kind::Box, Kind::Start)?;
@@ -118,6 +123,33 @@ impl<'a> Machine<'a> {
             }
             Statement::Close => self.scope = self.outer.pop().unwrap_or_default(),
         }
+        Ok(())
+    }
+
+    /// Applies an arrow at top level, by the next [`Self::flush`] at the latest.
+    pub fn queue(&mut self, arrow: PlainArrow<'a>) -> Result<(), Diagnostic> {
+        self.queue.push(arrow);
+        if self.queue.len() < BATCH { Ok(()) } else { self.flush() }
+    }
+
+    pub fn flush(&mut self) -> Result<(), Diagnostic> {
+        let mut queue = std::mem::take(&mut self.queue);
+        let known = self.ids.get_all(queue.iter().flat_map(|arrow| arrow.ids));
+        for (arrow, known) in queue.drain(..).zip(known.chunks(2)) {
+            match *known {
+                [Some(from), Some(to)] => {
+                    self.add_arrow(Arrow::new(from, to, arrow.label, arrow.span))?;
+                }
+                _ => self.apply(arrow.statement())?,
+            }
+        }
+        self.queue = queue;
+        Ok(())
+    }
+
+    fn add_arrow(&mut self, arrow: Arrow) -> Result<(), Diagnostic> {
+        self.limits.check(Limit::Arrows, self.drawing.arrows.len() + 1, arrow.span)?;
+        self.drawing.arrows.push(arrow);
         Ok(())
     }
 
@@ -160,6 +192,7 @@ impl<'a> Machine<'a> {
             return Ok(self.marker(marker, state.span));
         }
         let Some(node) = self.ids.get(state.id) else {
+            self.limits.check(Limit::Boxes, self.drawing.nodes.len() + 1, state.span)?;
             self.warnings.extend(odd_id(state));
             return Ok(self.add(state.id, kind, state.span));
         };

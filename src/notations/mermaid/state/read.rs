@@ -140,9 +140,12 @@ impl<'a> Reader<'a, '_> {
             self.cursor = ahead;
             if let Some(open) = self.open.last_mut() {
                 open.empty = false;
+                self.pending.push(arrow.statement());
+            } else {
+                self.machine.queue(arrow)?;
             }
-            self.emit(arrow)?;
         }
+        self.machine.flush()?;
         Ok(self.cursor.at > start)
     }
 

@@ -2,6 +2,7 @@ use proptest::prelude::*;
 
 use crate::base::{Code, Excerpt, Limits};
 use crate::models::drawing::Kind;
+use crate::notations::mermaid::body::Body;
 use crate::notations::mermaid::tests::{arrows, drawing, error, misread, nodes, place, seeded};
 
 #[test]
@@ -143,4 +144,24 @@ proptest! {
         let text = format!("stateDiagram\n{}\n", lines.join("\n"));
         prop_assert_eq!(read(&text), read(&text.replace(" -->", "\t-->")));
     }
+}
+
+#[test]
+fn plain_arrows_are_read_as_the_full_reader_reads_them() {
+    let ids = ["a", "b2", "an_id_of_some_length", "notebook", "root", "root_start", "[*]", "_"];
+    let labels = ["go", "two words", "a_b", "_a_", "wait\u{a0}here", "direction LR"];
+    let arrow = |n: usize| {
+        let [from, to] = [n, n / ids.len()].map(|n| ids[n % ids.len()]);
+        let line = format!("\t{from} --> {to}{}: {}\n", [" ", ""][n % 2], labels[n / 70]);
+        if n % 100 == 99 { format!("state c{n} {{\n{line}}}\n") } else { line }
+    };
+    // The short cut takes no line that a tab leads.
+    let full = format!("stateDiagram-v2\n{}", String::from_iter((0..400).map(arrow)));
+    let read = |text: &str| {
+        let (excerpt, mut warnings) = (Excerpt::detached(text), Vec::new());
+        let body = Body::new(&excerpt).unwrap();
+        (super::read(&body, &Limits::default(), &mut warnings).unwrap().0, warnings)
+    };
+    assert_eq!(read(&full).0.arrows.len(), 350);
+    assert_eq!(read(&full.replace('\t', " ")), read(&full));
 }
