@@ -121,6 +121,7 @@ READERS: dict[tuple[str, str], list[Shape | Rows]] = {
     ("railroad diagram", "mmd"): [
         Shape("many rules", RAILROAD, 'r$0 = "a" [b] r$1 ;\n'),
         Shape("many calls", "railroad-beta\n", 'r$0 = optional(nonterminal("r$1")) ;\n'),
+        Shape("many marks", "railroad-ebnf-beta\na = b", "+ ", ";\n"),
         Shape("one long line", RAILROAD + "a = b", " / c$0", " ;\n"),
     ],
     ("table", "md"): [
@@ -162,18 +163,17 @@ READERS: dict[tuple[str, str], list[Shape | Rows]] = {
 
 def cost(options: argparse.Namespace, path: Path, text: str) -> Cost:
     path.write_text(text)
-    command = [options.binary, options.command, path]
+    command = [options.binary, "parse", path]
     best = least(measure(command) for _ in range(options.runs))
     # A reader that gives up early would look linear.
     if best.status > 1 or not best.output:
-        sys.exit(f"{options.command} refused this input:\n{text[:300]}\n{best.output[:1000]}")
+        sys.exit(f"this input was refused:\n{text[:300]}\n{best.output[:1000]}")
     return best
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", type=Path, help="a release build of triglot")
-    parser.add_argument("--command", default="parse", help="default: %(default)s")
     parser.add_argument("--size", type=int, default=200_000, help="bytes in the smaller input")
     parser.add_argument("--runs", type=int, default=3, help="the best of this many counts")
     parser.add_argument("--reader", help="measure only this one")

@@ -49,7 +49,7 @@ impl Limit {
             Self::Cells => ("cells", "character cells in one text diagram or table", 4_000_000),
             Self::States => ("states", "states in one automaton", 4_000_000),
             Self::Concurrency => ("concurrency", "combinations of concurrent states", 1_000_000),
-            Self::LayoutSize => ("layout-size", "boxes and arrows in one layout", 20_000),
+            Self::LayoutSize => ("layout-size", "boxes and arrows in one layout", 10_000),
             Self::Work => ("work", "steps of work to match one text", 150_000_000),
         }
     }

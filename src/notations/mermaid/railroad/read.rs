@@ -207,6 +207,7 @@ impl<'a> Reader<'a> {
     fn suffixed(&mut self, depth: usize) -> Result<Expr, Diagnostic> {
         let start = self.cursor.at;
         let mut item = self.primary(depth)?;
+        let (unmarked, end) = (item.span, self.end);
         while self.special().is_none() {
             let count = match self.cursor.peek() {
                 Some(b'?') => Count::OPTIONAL,
@@ -230,9 +231,10 @@ impl<'a> Reader<'a> {
                 ExprKind::Repeat(_, item) => ExprKind::Repeat(Count::ANY, item),
                 _ => ExprKind::Repeat(count, Box::new(item)),
             };
-            item = self.expr(kind, start);
+            item = Expr::new(kind, unmarked);
         }
-        Ok(item)
+        // Finding a span takes as long as its text, so that is done once for all the marks.
+        Ok(if self.end == end { item } else { self.expr(item.kind, start) })
     }
 
     /// The inside of the `? words ?` that is here, if one is.
