@@ -63,10 +63,13 @@ pub fn cut(excerpt: &Excerpt) -> Result<Tokens, Diagnostic> {
 
 pub fn cut_within(excerpt: &Excerpt, limits: &Limits) -> Result<Tokens, Diagnostic> {
     let text = excerpt.text();
+    let names = text.lines().filter_map(defined_name);
+    let names: Vec<_> = names.take(limits.get(Limit::Tokens) + 1).collect();
+    limits.check(Limit::Tokens, names.len(), excerpt.span(0..0))?;
     let mut cutter = Cutter {
         excerpt,
         limits,
-        defined: text.lines().filter_map(defined_name).collect(),
+        defined: names.into_iter().collect(),
         is_iso: !text.contains("::="),
         doubtful: Vec::new(),
         found: Tokens::default(),

@@ -54,12 +54,16 @@ pub struct Table<'a> {
 
 impl<'a> Table<'a> {
     pub fn new(excerpt: &'a Excerpt, columns: Option<&[Word; 3]>) -> Result<Self, Diagnostic> {
-        Self::head(excerpt, columns).map(|head| head.with_rows(usize::MAX))
+        Self::head(excerpt, columns, usize::MAX).map(Self::with_rows)
     }
 
-    /// The table with none of its rows.
-    pub fn head(excerpt: &'a Excerpt, columns: Option<&[Word; 3]>) -> Result<Self, Diagnostic> {
-        let sheet = Sheet::cut(excerpt).ok_or_else(|| match columns {
+    /// The table on the `most` first lines, with its rows still to be read.
+    pub fn head(
+        excerpt: &'a Excerpt,
+        columns: Option<&[Word; 3]>,
+        most: usize,
+    ) -> Result<Self, Diagnostic> {
+        let sheet = Sheet::cut(excerpt, most).ok_or_else(|| match columns {
             Some([from, ..]) => {
                 Diagnostic::error(Code::Directive, "`columns` is for a table, and this is none")
                     .at(from.span, "")
@@ -80,9 +84,7 @@ impl<'a> Table<'a> {
         Ok(Self { sheet, headings, layout, rows: Vec::new() })
     }
 
-    /// Reads the rows on the first `lines` lines under the headings.
-    pub fn with_rows(mut self, lines: usize) -> Self {
-        self.sheet.lines.truncate(self.sheet.head.end.saturating_add(lines));
+    pub fn with_rows(self) -> Self {
         Self { rows: rows::rows(&self.sheet, self.layout), ..self }
     }
 

@@ -33,18 +33,19 @@ pub struct Context<'a> {
 
 /// Whether the text has headings that could be those of a transition table.
 pub fn has_transition_headings(excerpt: &Excerpt) -> bool {
-    Table::head(excerpt, None).is_ok()
+    Table::head(excerpt, None, SAMPLE).is_ok()
 }
 
 /// Whether the text is a pipe table of any kind, and so no drawing.
 pub fn is_pipe_table(excerpt: &Excerpt) -> bool {
-    Sheet::cut(excerpt).is_some_and(|sheet| !sheet.is_grid && sheet.outside().next().is_none())
+    let is_all = |sheet: &Sheet| sheet.lines.len() == SAMPLE || sheet.outside().next().is_none();
+    Sheet::cut(excerpt, SAMPLE).is_some_and(|sheet| !sheet.is_grid && is_all(&sheet))
 }
 
 /// Whether a table that nobody pointed at is meant as a transition table, readable or not.
 /// Without a `context`, only headings that leave no doubt will do.
 pub fn is_transition_table(excerpt: &Excerpt, context: Option<&Context>) -> bool {
-    let Ok(table) = Table::head(excerpt, None) else { return false };
+    let Ok(table) = Table::head(excerpt, None, SAMPLE) else { return false };
     let said: Vec<_> = table.headings.iter().map(|heading| words(heading)).collect();
     let (ends, has_event) = match table.layout {
         Layout::List { from, event, to } => (
@@ -63,7 +64,7 @@ pub fn is_transition_table(excerpt: &Excerpt, context: Option<&Context>) -> bool
 
     let is_matrix = matches!(table.layout, Layout::Matrix { .. });
     let Some(context) = context else { return false };
-    let claims = table.with_rows(SAMPLE).claims();
+    let claims = table.with_rows().claims();
     let understood: Vec<_> = claims.iter().flatten().collect();
     let has_arrow = |claim: &&&Claim| claim.to.iter().any(|item| item.place != Place::Nothing);
     let arrows: Vec<_> = understood.iter().filter(has_arrow).collect();

@@ -25,10 +25,12 @@ pub struct Line {
 }
 
 impl<'a> Sheet<'a> {
-    pub fn cut(excerpt: &'a Excerpt) -> Option<Self> {
+    /// Takes the `most` first lines of the table, and leaves any others outside.
+    pub fn cut(excerpt: &'a Excerpt, most: usize) -> Option<Self> {
         let run: Vec<_> = (excerpt.lines())
             .skip_while(|(_, line)| !is_ruled(line))
             .take_while(|(_, line)| is_ruled(line))
+            .take(most)
             .collect();
         let [(_, first), (_, second), ..] = run[..] else { return None };
         let is_grid = is_rule(first) || !is_delimiter_row(second);
