@@ -137,6 +137,20 @@ fn an_automaton_that_explodes_is_refused() {
 }
 
 #[test]
+fn forty_concurrent_regions_are_refused() {
+    let regions = numbered(40, |n| format!("--\n[*] --> s{n}\ns{n} --> [*]: e{n}\n"));
+    let prongs = numbered(40, |n| format!("f --> s{n}\ns{n} --> j: e{n}\n"));
+    let branches = numbered(39, |n| format!("and\na->>b: e{n}\n"));
+    for text in [
+        format!("{STATE}[*] --> C\nstate C {{\n{}}}\n", &regions[3..]),
+        format!("{STATE}state f <<fork>>\nstate j <<join>>\n[*] --> f\n{prongs}"),
+        format!("{SEQUENCE}par\na->>b: go\n{branches}end\n"),
+    ] {
+        assert_refused("a.mmd", &text, &MEANING, "concurrency=1000");
+    }
+}
+
+#[test]
 fn a_line_of_10_megabytes_is_read_or_refused() {
     let words = "ab ".repeat(3_400_000);
     assert_refused("a.abnf", &format!("a = {words}"), &["parse @"], "tokens");
@@ -154,11 +168,13 @@ fn each_reader_counts_what_it_reads() {
         ("a.abnf", format!("a = {words}"), "tokens=20"),
         ("a.ebnf", format!("a ::= {words}"), "tokens=20"),
         ("a.mmd", format!("{RAILROAD}a = {words};\n"), "tokens=20"),
+        ("a.mmd", format!("{STATE}{names}"), "boxes=20"),
         ("a.mmd", format!("{FLOW}{names}"), "boxes=20"),
         ("a.mmd", format!("{SEQUENCE}{messages}"), "boxes=20"),
         ("a.mmd", format!("{SEQUENCE}{messages}"), "arrows=20"),
         ("a.md", table.clone(), "boxes=20"),
         ("a.md", table.clone(), "arrows=20"),
+        ("a.md", table.clone(), "document-size=200"),
         ("a.md", table, "cells=200"),
     ] {
         assert_refused(name, &text, &["parse @"], limit);
@@ -168,7 +184,7 @@ fn each_reader_counts_what_it_reads() {
 #[test]
 fn an_untagged_diagram_past_a_limit_is_not_passed_over() {
     let block = "```\n+---+     +---+\n| a |---->| b |\n+---+     +---+\n```\n";
-    assert_refused("a.md", block, &["lint @"], "cells=20");
+    assert_refused("a.md", block, &["lint @", "check @"], "cells=20");
 }
 
 #[test]
