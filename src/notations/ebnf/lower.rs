@@ -13,7 +13,7 @@ pub fn read(
     limits: &Limits,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Grammar, Diagnostic> {
-    let tokens = tokens::cut_within(excerpt, limits)?;
+    let tokens = tokens::cut(excerpt, limits)?;
     lower(&parse::rules(excerpt, &tokens.tokens, limits, warnings)?, limits)
 }
 

@@ -57,11 +57,7 @@ impl Kind {
     }
 }
 
-pub fn cut(excerpt: &Excerpt) -> Result<Tokens, Diagnostic> {
-    cut_within(excerpt, &Limits::default())
-}
-
-pub fn cut_within(excerpt: &Excerpt, limits: &Limits) -> Result<Tokens, Diagnostic> {
+pub fn cut(excerpt: &Excerpt, limits: &Limits) -> Result<Tokens, Diagnostic> {
     let text = excerpt.text();
     let names = text.lines().filter_map(defined_name);
     let names: Vec<_> = names.take(limits.get(Limit::Tokens) + 1).collect();

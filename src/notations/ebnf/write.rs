@@ -28,7 +28,7 @@ pub fn write(
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<String, Diagnostic> {
     let text = old.map_or("", Excerpt::text);
-    let found = old.and_then(|old| tokens::cut(old).ok()).unwrap_or_default();
+    let found = old.and_then(|old| tokens::cut(old, limits).ok()).unwrap_or_default();
     let parsed = old.and_then(|old| parse::rules(old, &found.tokens, limits, &mut Vec::new()).ok());
     let parsed = parsed.unwrap_or_default();
     let before = lower::lower(&parsed, limits).unwrap_or_default();
