@@ -126,7 +126,7 @@ def fuzz(binary: Path, seconds: int) -> None:
     command += [f"-dict={FUZZ}/corpus/words", f"-artifact_prefix={artifacts}/"]
     start, runs = spent(), 0
     # libFuzzer counts wall time, of which a busy machine gives it only a part.
-    attempt = ["sh", "-c", f'ulimit -t {seconds + 1}; exec "$@"', "sh", *command]
+    attempt = ["sh", "-c", f'ulimit -t {round(seconds * 1.02) + 1}; exec "$@"', "sh", *command]
     while spent() - start < seconds:
         log = subprocess.run(attempt, check=False, capture_output=True).stderr
         counts = re.findall(rb"^#(\d+)", log, re.MULTILINE)
