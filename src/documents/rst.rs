@@ -1,7 +1,7 @@
 //! reStructuredText: code directives, literal blocks, grid tables, section titles and comments.
 
 use super::builder::{self, Builder, Line};
-use super::slot::Enclosure;
+use super::slot::{Enclosure, is_grid_row, opens_grid};
 use super::{Document, Slot, Word};
 use crate::base::SourceId;
 
@@ -38,10 +38,10 @@ pub fn read(source: SourceId, text: &str) -> Document {
             }
             let level = styles.iter().take_while(|&&known| known != style).count() + 1;
             builder.heading(level, text, line.start);
-        } else if text.starts_with("+-") && text.ends_with("-+") {
-            let is_row = |line: &&Line| line.text.trim_start().starts_with(['+', '|']);
+        } else if opens_grid(text) {
+            let is_row = |line: &&Line| is_grid_row(line.text);
             let rows = &lines[at - 1..at + rest.iter().take_while(is_row).count()];
-            block(&mut builder, "", line, rows, Enclosure::Paragraph);
+            block(&mut builder, "", line, rows, Enclosure::Grid);
             at += rows.len() - 1;
         } else if text.ends_with("::") && rest.first().is_some_and(Line::is_blank) {
             // After a bullet, the paragraph's own margin is that of its text.

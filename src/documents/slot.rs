@@ -20,6 +20,8 @@ pub(super) enum Enclosure {
     Open,
     /// A blank line.
     Paragraph,
+    /// A line that is no row of a grid table, which nothing but its look marks as a block.
+    Grid,
     /// This run of backticks or tildes, or a longer one.
     Fence(String),
     /// Exactly this line.
@@ -44,11 +46,12 @@ impl Slot {
         let mut rendered = String::new();
         let lead = self.lead.replace('\n', line_end);
         for (number, line) in content.lines().enumerate() {
-            if let Some(fault) = self.fault(line) {
+            if let Some(fault) = self.fault(number, line) {
                 let message = format!("line {} of this block's new content {fault}", number + 1);
                 let error = Diagnostic::error(Code::Lossy, message).at(self.span, "");
                 return Err(match self.enclosure {
                     Enclosure::XmlText | Enclosure::Cdata => error,
+                    Enclosure::Grid => error.help("put the block under `.. code-block:: ascii`"),
                     _ => error.help("put the block between longer fences or delimiters"),
                 });
             }
@@ -66,10 +69,14 @@ impl Slot {
         Ok(rendered)
     }
 
-    fn fault(&self, line: &str) -> Option<&'static str> {
+    fn fault(&self, number: usize, line: &str) -> Option<&'static str> {
         let closes = match &self.enclosure {
             Enclosure::Open => false,
             Enclosure::Paragraph => line.trim().is_empty(),
+            Enclosure::Grid => {
+                let fits = if number == 0 { opens_grid(line) } else { is_grid_row(line) };
+                return (!fits).then_some("is no row of a grid table");
+            }
             Enclosure::Fence(fence) => closes_fence(line, fence),
             Enclosure::Delimiter(delimiter) => line.trim_end() == delimiter,
             Enclosure::XmlText | Enclosure::Cdata => {
@@ -83,4 +90,12 @@ impl Slot {
 
 pub(super) fn closes_fence(line: &str, fence: &str) -> bool {
     line.trim().strip_prefix(fence).is_some_and(|rest| rest.chars().all(|c| fence.contains(c)))
+}
+
+pub(super) fn opens_grid(line: &str) -> bool {
+    line.trim_start().starts_with("+-") && line.trim_end().ends_with("-+")
+}
+
+pub(super) fn is_grid_row(line: &str) -> bool {
+    line.trim_start().starts_with(['+', '|'])
 }

@@ -83,3 +83,21 @@ fn a_railroad_diagram_with_no_rules_is_an_error() {
         assert_eq!(converted("mermaid", "table", text), Err("this grammar has no rules".into()));
     }
 }
+
+#[test]
+fn a_bare_grid_is_not_replaced_by_what_would_no_longer_be_a_block() {
+    let text = "\
+.. code-block:: abnf
+
+   job = fetch 1*build ship
+
++-------+    +-------+    +------+
+| fetch |--->| build |--->| ship |
++-------+    +-------+    +------+
+";
+    document(format!("40{text}").as_bytes());
+    let options = SyncOptions { force: false, width: None };
+    let (rewrites, found) = compiler::sync(&mut load(&[("rst", text)]), &options);
+    assert!(rewrites.is_empty());
+    assert!(found[0].message.ends_with("is no row of a grid table"), "{found:?}");
+}
