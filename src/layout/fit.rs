@@ -23,7 +23,7 @@ struct Attempt {
     draft: Draft,
 }
 
-/// `allowance` is the work that may go into polishing, and narrowing may take some times more.
+/// `allowance` is the measure of work: polishing takes a part of it, and narrowing some times more.
 pub fn fit(
     part: &Part,
     drawing: &Drawing,
@@ -87,7 +87,8 @@ pub fn fit(
     }
 
     let subject = Subject { frame: &best.frame, wording: &best.wording, width, cells };
-    best.draft.polish(subject, if fits(&best) { allowance } else { 3 * allowance });
+    // The first trials gain the most, so only a part that is still too wide is worth many.
+    best.draft.polish(subject, if fits(&best) { allowance / 7 } else { 3 * allowance });
     Ok(letter(subject, &best.draft.sketch, drawing))
 }
 
