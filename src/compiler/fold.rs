@@ -24,16 +24,19 @@ pub fn label_of(symbol: &Symbol) -> String {
             [Some(first), Some(last)] if first <= last => format!("[{first}-{last}]"),
             _ => text.clone(),
         },
-        Form::Prose => {
-            let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
-            if label::annotated(&text, Span::default()).is_some() {
-                literal(&text, false)
-            } else {
-                text
-            }
-        }
+        Form::Prose => match on_one_line(symbol) {
+            Some(line) if label::annotated(&line, Span::default()).is_none() => line,
+            Some(line) => literal(&line, false),
+            None => literal(text, false),
+        },
         _ => text.clone(),
     }
+}
+
+/// The spelling with single blanks, unless they count, as they do where there is no letter or digit.
+pub fn on_one_line(symbol: &Symbol) -> Option<String> {
+    let line = symbol.spelling.split_whitespace().collect::<Vec<_>>().join(" ");
+    (key(&line) == key(&symbol.spelling)).then_some(line)
 }
 
 /// Drawings keep neither a run of blanks nor a character that cannot be seen.

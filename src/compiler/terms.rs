@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::fold::on_one_line;
 use super::simplify::{leaf, nothing};
 use crate::base::Span;
 use crate::meaning::{Form, Keying, Keys, Machine, Symbol};
@@ -35,7 +36,7 @@ impl Terms {
         let mut taken: Keys =
             CORE_NAMES.into_iter().map(key).chain(rules.keys().cloned()).collect();
         for symbol in machine.symbols() {
-            let text = symbol.spelling.split_whitespace().collect::<Vec<_>>().join(" ");
+            let text = on_one_line(symbol).unwrap_or_else(|| symbol.spelling.to_string());
             let core = CORE_NAMES.into_iter().find(|&name| name == text);
             let named = as_names || quoted.contains(&symbol.key);
             let name = core

@@ -68,6 +68,8 @@ fn awkward_text_is_written_so_that_it_reads_back() {
         ("mermaid", "mermaid-flowchart", "stateDiagram\nA: a\nA: b\nA --> B", "a<br>───<br>b"),
         ("mermaid", "ascii", "stateDiagram\nB --> B: #58;#769;", "`:\u{301}`"),
         ("abnf", "unicode", "job = \"a\0\"", "%x61.00"),
+        ("abnf", "table", "r = <!  !>", "%x21.20.20.21"),
+        ("mermaid", "abnf", "stateDiagram\nA --> B: !<br>!", "%x21.0A.21"),
         ("abnf", "ascii", "r = <\"a\">", "%x22.61.22"),
         ("mermaid", "abnf", "railroad-abnf\nr = \"a#quot;\" ;", "r = \"a\" %x22\n"),
     ] {
