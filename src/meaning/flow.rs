@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Figure;
+use super::{Arrow, Figure};
 use crate::automata::Sync;
 use crate::base::{Code, Diagnostic};
 use crate::models::drawing::{Kind, NodeId};
@@ -48,7 +48,7 @@ struct Flattener<'a> {
     /// The node that stands for each node.
     merged: Vec<NodeId>,
     children: FxHashMap<NodeId, Vec<NodeId>>,
-    /// Whether each node is one place and lies in no other, so that its arrows are links as they are.
+    /// Whether each node is just its own place and lies in no other, so that its arrows are links as they are.
     plain: Vec<bool>,
     /// Whether an arrow enters, or leaves, each node from within its parent.
     entered: Vec<bool>,
@@ -93,6 +93,7 @@ impl<'a> Flattener<'a> {
         };
         for (id, node) in nodes.iter().enumerate() {
             this.place(node.parent);
+            this.plain[id] &= this.merged[id] == id;
             if let Some(parent) = node.parent {
                 this.children.entry(parent).or_default().push(id);
                 (this.plain[parent], this.plain[id]) = (false, false);
@@ -102,6 +103,10 @@ impl<'a> Flattener<'a> {
             }
         }
         for arrow in figure.arrows() {
+            if this.are_plain(arrow) {
+                (this.left[arrow.from], this.entered[arrow.to]) = (true, true);
+                continue;
+            }
             let (from, to) = (this.merged[arrow.from], this.merged[arrow.to]);
             let (outer_from, outer_to) = this.apart(from, to);
             if outer_from != outer_to || from == to {
@@ -111,16 +116,20 @@ impl<'a> Flattener<'a> {
         this
     }
 
+    fn are_plain(&self, ends: Arrow) -> bool {
+        self.plain[ends.from] && self.plain[ends.to]
+    }
+
     fn link_arrows(&mut self) -> Result<(), Diagnostic> {
         let figure = self.figure;
         self.flow.links.reserve(figure.arrows().len());
         for (index, arrow) in figure.arrows().enumerate() {
-            let (from, to) = (self.merged[arrow.from], self.merged[arrow.to]);
-            if self.plain[from] && self.plain[to] {
-                let (from, to) = (from as Place, to as Place);
+            if self.are_plain(arrow) {
+                let (from, to) = (arrow.from as Place, arrow.to as Place);
                 self.flow.links.push(Link { from, to, arrow: Some(index as u32) });
                 continue;
             }
+            let (from, to) = (self.merged[arrow.from], self.merged[arrow.to]);
             let (outer_from, outer_to) = self.apart(from, to);
             if self.within(to, outer_to).any(|outer| figure.nodes[outer].kind == Kind::Region) {
                 return Err(Diagnostic::error(Code::Unsupported, "this arrow enters one concurrent region from outside it")
@@ -339,11 +348,7 @@ impl<'a> Flattener<'a> {
     }
 
     /// The siblings that are, or hold, `a` and `b`. If one holds the other, it is both.
-    #[inline]
     fn apart(&self, a: NodeId, b: NodeId) -> (NodeId, NodeId) {
-        if self.plain[a] && self.plain[b] {
-            return (a, b);
-        }
         let parent = |node: NodeId| self.figure.nodes[node].parent;
         let [below_a, below_b] = [a, b].map(|node| self.around(node).count());
         let level_a = self.around(a).skip(below_a.saturating_sub(below_b));
