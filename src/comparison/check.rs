@@ -62,22 +62,16 @@ pub fn check(project: &Project, options: &Options) -> Check {
         .extend(groups.forbidden.iter().flat_map(|&id| forbidden::compare(&subjects, id, &groups)));
     loose.extend(collected::compare(&subjects, &groups.specs));
     options.levels.apply_in_check(&mut loose);
-    let done = AtomicUsize::new(0);
-    let check_spec = |spec: &Spec, linter: &Linter| {
+    let (linter, done) = (Linter::new(&subjects), AtomicUsize::new(0));
+    let check_spec = |spec: &Spec| {
         options.watch.inspect(|watch| watch(done.fetch_add(1, Relaxed), groups.specs.len()));
         let (mut outcome, members) = examine(&subjects, spec, &Detail::default());
         offer_sync(project, &members, &mut outcome);
-        add_lints(linter, spec, &members, &options.levels, &mut outcome);
+        add_lints(&linter, spec, &members, &options.levels, &mut outcome);
         outcome.diagnostics.extend(incomplete(project, &outcome.name, &spec.members, options));
         outcome
     };
-    // The specs of one file share a linter, and so a thread.
-    let file = |spec: &Spec| project.encodings[spec.members[0]].file;
-    let of_files = groups.specs.par_chunk_by(|a, b| file(a) == file(b)).flat_map_iter(|specs| {
-        let linter = Linter::new(&subjects);
-        specs.iter().map(move |spec| check_spec(spec, &linter))
-    });
-    let specs: Vec<_> = of_files.collect();
+    let specs: Vec<_> = groups.specs.par_iter().map(check_spec).collect();
     for &id in &groups.lone {
         let name = project.encodings[id].directives().spec.as_ref();
         loose.extend(name.and_then(|name| incomplete(project, &name.text, &[id], options)));
@@ -145,7 +139,7 @@ fn is_allowed_in_lone(project: &Project, groups: &Groups, found: &Diagnostic) ->
 }
 
 /// What there is to say of a block in no spec. Documents are full of unrelated art, so one that
-/// cannot be read is only noted, unless the user named it or gave it a directive, or a limit is the cause.
+/// cannot be read is only noted, unless the user named it or gave it a directive, or it is too large.
 fn lone(subjects: &Subjects, id: EncodingId) -> Vec<Diagnostic> {
     let project = subjects.project;
     let encoding = &project.encodings[id];
@@ -158,7 +152,7 @@ fn lone(subjects: &Subjects, id: EncodingId) -> Vec<Diagnostic> {
         || encoding.directives().first.is_some();
     match unreachable {
         Ok(warning) => found.extend(warning),
-        Err(error) if meant || error.code == Code::Limit => found.push(error),
+        Err(error) if meant || encoding.is_vast() || error.code == Code::Limit => found.push(error),
         Err(error) => {
             let note = Diagnostic { severity: Severity::Note, help: Vec::new(), ..error };
             found.push(note.note("this block is in no spec, so it fails nothing"));

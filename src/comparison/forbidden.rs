@@ -14,13 +14,18 @@ pub fn compare(subjects: &Subjects, id: EncodingId, groups: &Groups) -> Vec<Diag
     let project = subjects.project;
     let mut found = project.encodings[id].directives().errors.clone();
     if let Err(error) = find_drawn(subjects, id, groups, &mut found) {
-        let error = error.note("so no drawing is held to this table of forbidden transitions");
-        // Such a table is in no spec, so only a refusal or a directive of its own fails the check.
-        let fails = matches!(error.code, Code::Limit | Code::Directive);
-        found.push(if fails { error } else { Diagnostic { severity: Severity::Warning, ..error } });
+        found
+            .push(unchecked(error, "so no drawing is held to this table of forbidden transitions"));
     }
     found.retain(|found| !is_allowed(project, &Spec::of(id), found));
     found
+}
+
+/// Such a table is in no spec, so only a refusal or a bad directive fails the check.
+fn unchecked(error: Diagnostic, note: &str) -> Diagnostic {
+    let fails = matches!(error.code, Code::Limit | Code::Directive);
+    let severity = if fails { Severity::Error } else { Severity::Warning };
+    Diagnostic { severity, ..error }.note(note)
 }
 
 fn find_drawn(
@@ -42,7 +47,11 @@ fn find_drawn(
             continue;
         }
         let mut unreported = banned.clone();
-        for drawn in routes(&figure, true, &project.limits)? {
+        let routes = routes(&figure, true, &project.limits).unwrap_or_else(|error| {
+            found.push(unchecked(error, "so it is not held to the table of forbidden transitions"));
+            Vec::new()
+        });
+        for drawn in routes {
             found.extend(unreported.remove(&drawn.ends()).map(|route| {
                 let (noun, arrow) = (figure.notation.noun(), drawn.shown());
                 let message = format!("the {noun} has {arrow}, which a table forbids");

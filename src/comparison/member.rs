@@ -39,10 +39,10 @@ impl<'a> Member<'a> {
         self.subject.figure()
     }
 
-    /// A machine that has been made with the paths which the drawing has alone, to save the lints
+    /// A machine that has been made with the paths which the figure has alone, to save the lints
     /// making one. Labels have no bearing on those paths, unless they open a grammar's rules.
     pub fn paths(&self) -> Option<Arc<Machine>> {
-        let figure = self.figure().filter(|_| !self.amended)?;
+        let figure = self.figure()?;
         let merge = View::merges(figure, figure.own_reading());
         let serves = |made: &&Made| {
             made.level == Level::default() && made.view.as_ref().is_some_and(|it| it.merge == merge)

@@ -1,6 +1,5 @@
 //! The rules for grammars.
 
-use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -13,7 +12,7 @@ use crate::models::Grammar;
 use crate::models::grammar::{CORE_NAMES, Count, Expr, ExprKind};
 
 /// The most pairs of names that are compared for one document in search of a likely slip.
-const COMPARISONS: usize = 100_000;
+const COMPARISONS: usize = 500_000;
 
 /// The names in all the grammars of one document, in lower case.
 pub struct Names<'a> {
@@ -21,14 +20,17 @@ pub struct Names<'a> {
     defined: BTreeMap<String, &'a str>,
     /// The grammars that use each name.
     users: FxHashMap<String, Vec<&'a Grammar>>,
-    compared: Cell<usize>,
+    /// How many names of each grammar are compared with all the defined ones.
+    searches: usize,
 }
 
 impl<'a> Names<'a> {
     pub fn new(grammars: impl Iterator<Item = &'a Grammar>) -> Self {
         let mut defined = BTreeMap::from(CORE_NAMES.map(|name| (name.to_lowercase(), name)));
         let mut users: FxHashMap<_, Vec<&Grammar>> = FxHashMap::default();
+        let mut count = 0;
         for grammar in grammars {
+            count += 1;
             for rule in &grammar.definitions {
                 if !rule.incremental {
                     defined.insert(rule.name.to_lowercase(), &rule.name);
@@ -44,14 +46,11 @@ impl<'a> Names<'a> {
                 }
             }
         }
-        Self { defined, users, compared: Cell::new(0) }
+        Self { searches: COMPARISONS / defined.len() / count.max(1), defined, users }
     }
 
     /// The rule that `name` is likely a slip for, other than the one that uses it.
     fn meant(&self, name: &str, user: &str) -> Option<&'a str> {
-        if self.compared.replace(self.compared.get() + self.defined.len()) > COMPARISONS {
-            return None;
-        }
         let others = self.defined.values().copied().filter(|&other| other != user);
         nearest(name, others).filter(|near| is_slip(name, near))
     }
@@ -70,7 +69,7 @@ pub fn undefined(
     is_drawn: impl Fn(&str) -> bool,
 ) -> Vec<Diagnostic> {
     let mut seen = FxHashSet::default();
-    let mut uses = Vec::new();
+    let (mut uses, mut searches) = (Vec::new(), 0..names.searches);
     for rule in &rules.rules[..grammar.rules().len()] {
         rule.body.for_each_leaf(&mut |leaf| {
             let lacking = leaf.name().filter(|name| rules.find(name).is_none());
@@ -79,7 +78,7 @@ pub fn undefined(
         });
     }
     let report = |(name, user, span): (&str, &str, Span)| {
-        let help = match names.meant(name, user) {
+        let help = match searches.next().and_then(|_| names.meant(name, user)) {
             Some(near) => format!("did you mean `{near}`?"),
             None => format!("define it, or say where it comes from: `{name} = <see …>`"),
         };

@@ -3,8 +3,8 @@
 //! A block is judged alone, but what stands beside it can excuse it: a grammar may use the rules of
 //! its document and the symbols of its spec's drawings, and a drawing may leave its markers to a twin.
 
-use std::cell::{OnceCell, RefCell};
-use std::sync::Arc;
+use std::cell::OnceCell;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -61,12 +61,12 @@ fn lenders(subjects: &Subjects, id: EncodingId) -> Vec<EncodingId> {
 pub struct Linter<'a> {
     subjects: &'a Subjects<'a>,
     /// For each file, the names in its grammars.
-    names: RefCell<FxHashMap<usize, Names<'a>>>,
+    names: Vec<OnceLock<Names<'a>>>,
 }
 
 impl<'a> Linter<'a> {
     pub fn new(subjects: &'a Subjects<'a>) -> Self {
-        Self { subjects, names: RefCell::default() }
+        Self { subjects, names: subjects.project.files.iter().map(|_| OnceLock::new()).collect() }
     }
 
     /// The warnings for one block that it does not `allow`, or why it has no meaning. `spec` holds
@@ -104,8 +104,7 @@ impl<'a> Linter<'a> {
         let project = self.subjects.project;
         let encoding = &project.encodings[id];
         let Some(written) = encoding.grammar() else { return Vec::new() };
-        let mut names = self.names.borrow_mut();
-        let names = &*names.entry(encoding.file).or_insert_with(|| {
+        let names = self.names[encoding.file].get_or_init(|| {
             let document = &project.encodings[project.files[encoding.file].encodings.clone()];
             Names::new(document.iter().filter_map(|encoding| encoding.grammar()))
         });

@@ -161,6 +161,7 @@ fn an_event_leads_two_ways_unless_a_guard_chooses() {
     states("%% triglot: guards ignore\n[*] --> A\nA --> B: go [x]\nA --> C: go [y]", &[]);
     flowchart("A -->|uses| B\nA -->|uses| C", &[]);
     flowchart("A{Size} -->|big| B\nA -->|big| C", &["two-ways 3:1"]);
+    flowchart("B <-->|big| A{Size}\nA -->|big| C", &["two-ways 3:1"]);
     let rows = "\n|-|-|-|-|\n| A | go | x | B |\n| A | go | y | C |\n";
     check("a.md", &format!("| From | Event | Guard | To |{rows}"), &[]);
     check("a.md", &format!("| From | Event | Notes | To |{rows}"), &["two-ways 4:1"]);

@@ -50,6 +50,8 @@ pub struct Profile {
     /// The id of each Mermaid box that has a label of its own, by the key of that label.
     ids: FxHashMap<String, String>,
     empty: bool,
+    /// Not all its words are known, so it may be like any block.
+    partial: bool,
 }
 
 impl Profile {
@@ -60,6 +62,7 @@ impl Profile {
             Self { section: block.section, empty: block.is_empty(), ..Self::default() };
         let Some(subject) = subject else {
             profile.guess_keys(encoding.sample());
+            profile.partial = encoding.is_vast();
             return profile;
         };
         profile.keys = subject.keys();
@@ -97,7 +100,7 @@ impl Profile {
         let twins = are_twins(shared_names, [self.box_names.len(), other.box_names.len()]);
         let alike = shared > 0 && 2 * shared >= self.size.min(other.size);
         let beside = self.section == other.section && (shared > 0 || self.empty != other.empty);
-        (twins || alike || beside).then_some(shared)
+        (twins || alike || beside || self.partial || other.partial).then_some(shared)
     }
 
     /// Counts a Mermaid box too if the other block has its id in place of its label.

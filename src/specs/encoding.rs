@@ -120,10 +120,15 @@ impl Encoding {
         Ok(Self { block, notation, content, warnings, file })
     }
 
-    /// Enough of a block that cannot be read to tell what it is about.
+    /// As much of a block that cannot be read as is searched for words.
     pub fn sample(&self) -> &str {
         let text = self.block.text.text();
         &text[..text.floor_char_boundary(SAMPLE)]
+    }
+
+    /// Whether it has more text than its sample.
+    pub fn is_vast(&self) -> bool {
+        self.block.text.text().len() > SAMPLE
     }
 
     pub fn model(&self) -> Option<&Model> {

@@ -100,3 +100,20 @@ fn a_table_of_forbidden_transitions_that_cannot_be_read_is_reported() {
     assert_eq!(warning.severity, Severity::Warning);
     assert_eq!(project.sources.position(warning.span().unwrap()).line, 11);
 }
+
+#[test]
+fn a_twin_that_cannot_be_held_to_a_forbidding_table_hides_no_other() {
+    let regions = block("state", "state c {\nx\n--\nb\n}\na --> b");
+    let table = "# Forbidden\n\n| From state | To state |\n|---|---|\n| a | b |\n";
+    let (_, found) = checked(&(regions + &block("state", "a --> b") + table), Limits::default());
+    assert_eq!(found.loose.iter().filter(|found| found.code == Code::Forbidden).count(), 1);
+}
+
+#[test]
+fn a_vast_unreadable_block_stays_in_its_spec_wherever_its_words_are() {
+    let broken = block("state", &format!("%% {}\nx --> y: a\nstate z {{", "w".repeat(250_000)));
+    let table = block("table", "| From state | Event | To state |\n| x | a | y |");
+    let (_, found) = checked(&(block("abnf", "s = a") + &table + &broken), Limits::default());
+    assert_eq!(found.specs[0].verdict, Verdict::Undecided);
+    assert_eq!(checked(&broken, Limits::default()).1.status(), Status::Undecided);
+}
