@@ -4,22 +4,12 @@
 //! at once. A missing transition differs from any present one, so no sink state is added and none
 //! is removed; for that, every first set must split the others (Béal and Crochemore, 2008).
 
-use std::hash::{Hash, Hasher};
-
-use rustc_hash::FxHasher;
-
 use super::partition::Partition;
 use super::{Dfa, Grouped, State, UNNUMBERED};
-
-/// The length of a short run.
-const SHORT: usize = 2;
 
 /// The least automaton with the same runs and ends. Its states are numbered breadth-first, in
 /// symbol order, so two results are isomorphic exactly if they are equal.
 pub fn minimize(dfa: Dfa, symbols: usize) -> Dfa {
-    if short_runs_part_all(&dfa) {
-        return dfa;
-    }
     let classes = classes(&dfa, symbols);
     if classes.sets() == dfa.states() {
         return dfa;
@@ -62,25 +52,6 @@ pub fn minimizes_to(dfa: &Dfa, least: &Dfa) -> bool {
                 (symbol, *image) == wanted
             })
     })
-}
-
-/// Whether no two states have the same hash of their short runs and ends, which proves that none
-/// can be merged. Most machines that people draw are so, and this is far quicker than refinement.
-fn short_runs_part_all(dfa: &Dfa) -> bool {
-    let mut hashes: Vec<_> = dfa.ends.iter().map(|&end| u64::from(end)).collect();
-    for _ in 0..SHORT {
-        let longer = (0..dfa.states() as State).map(|state| {
-            let mut hasher = FxHasher::default();
-            hasher.write_u64(hashes[state as usize]);
-            for &(symbol, to) in dfa.transitions(state) {
-                (symbol, hashes[to as usize]).hash(&mut hasher);
-            }
-            hasher.finish()
-        });
-        hashes = longer.collect();
-    }
-    hashes.sort_unstable();
-    hashes.windows(2).all(|pair| pair[0] != pair[1])
 }
 
 /// The sets of states that no run tells apart.
