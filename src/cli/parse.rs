@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use rayon::prelude::*;
+
 use super::arguments::{Output, Reading};
 use super::{files, terminal};
 use crate::base::wording::NOTHING_FOUND;
@@ -29,13 +31,14 @@ pub fn run(arguments: &Arguments) -> Status {
         diagnostics.push(warning.help("tag a block `abnf`, `ascii` or `mermaid` to have it read"));
     }
     let defined = parsed::defined(&project);
-    for (id, encoding) in project.encodings.iter().enumerate() {
+    let show = if arguments.format == Output::Json { parsed::json } else { parsed::human };
+    let shown = project.encodings.par_iter().enumerate().filter_map(|(id, encoding)| {
+        Some(show(&project, id, encoding.model()?, &defined[encoding.file]))
+    });
+    terminal::emit(&String::from_par_iter(shown));
+    for encoding in &project.encodings {
         diagnostics.extend(encoding.directives().errors.iter().chain(&encoding.warnings).cloned());
         diagnostics.extend(encoding.failure());
-        let show = if arguments.format == Output::Json { parsed::json } else { parsed::human };
-        if let Some(model) = encoding.model() {
-            terminal::emit(&show(&project, id, model, &defined[encoding.file]));
-        }
     }
     terminal::complain(&diagnostics, &project.sources)
 }

@@ -15,7 +15,8 @@ const SPACE_PER_THREAD: u64 = 1 << 30;
 /// Runs `command` in a pool of threads, which its parallel iterators then share.
 pub fn within_means(command: impl FnOnce() -> Status + Send) -> Status {
     exit_on_abort();
-    let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+    let asked = std::env::var("RAYON_NUM_THREADS").ok().and_then(|count| count.parse().ok());
+    let cores = asked.or(std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
     let threads = threads(cores, address_space());
     match rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK).build() {
         Ok(pool) => pool.install(command),

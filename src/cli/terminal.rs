@@ -1,7 +1,12 @@
 //! Standard output, standard error and the exit status.
 
+use std::borrow::Cow;
 use std::io::{ErrorKind, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
+
+use anstream::adapter::strip_str;
+use anstream::stream::RawStream;
+use anstream::{AutoStream, ColorChoice};
 
 use super::progress;
 use crate::base::{Diagnostic, Sources, Status};
@@ -11,7 +16,7 @@ static CLOSED: AtomicBool = AtomicBool::new(false);
 
 /// Prints a report, with its colours if the terminal wants them.
 pub fn show(text: &str) {
-    print(anstream::stdout(), text);
+    print(anstream::stdout(), &styled_for(&std::io::stdout(), text));
 }
 
 /// Prints data, byte for byte.
@@ -35,9 +40,19 @@ fn print(mut stream: impl Write, text: &str) {
 pub fn complain(diagnostics: &[Diagnostic], sources: &Sources) -> Status {
     for diagnostic in diagnostics {
         progress::stop();
-        written(anstream::stderr().write_all(human::diagnostic(diagnostic, sources).as_bytes()));
+        let text = human::diagnostic(diagnostic, sources);
+        written(anstream::stderr().write_all(styled_for(&std::io::stderr(), &text).as_bytes()));
     }
     Status::of(diagnostics)
+}
+
+/// Takes out colours that the stream does not want. It would do that itself, but with a write for
+/// each stretch between two of them.
+fn styled_for<'a, S: RawStream>(stream: &S, text: &'a str) -> Cow<'a, str> {
+    match AutoStream::choice(stream) {
+        ColorChoice::Never => strip_str(text).to_string().into(),
+        _ => text.into(),
+    }
 }
 
 /// A reader that has gone away, such as `head`, is no failure and must not change the status.
