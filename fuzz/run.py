@@ -94,7 +94,7 @@ def sow() -> None:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(seed)
     # The readers' own keywords and strokes, and characters of every length and width.
-    words = {*"\u00a0\u0130\u0301\u200d\u2028\u3000\ufeff日😀", "4294967296"}
+    words = {*"\u00a0\u0130\u0301\u200d\u2028\u3000\ufeff日😀", "4294967295", "4294967296"}
     for folder in ["models", "documents", "notations"]:
         for path in (ROOT / "src" / folder).rglob("*.rs"):
             words.update(word for word in strings(path) if 0 < len(word) < 24)

@@ -90,10 +90,10 @@ impl Limits {
         if amount > self.get(limit) { Err(self.refusal(limit).at(span, "")) } else { Ok(()) }
     }
 
-    /// The repetition count that `digits`, which are decimal, stand for.
+    /// The count that `digits`, which are decimal, stand for. Only one past 32 bits is refused
+    /// here, since a bound such as `*16777215OCTET` costs nothing until its rule is opened.
     pub fn count(&self, digits: &str, span: Span) -> Result<u32, Diagnostic> {
-        let count = digits.parse().unwrap_or(u32::MAX);
-        self.check(Limit::Repetition, count as usize, span).map(|()| count)
+        digits.parse().map_err(|_| self.refusal(Limit::Repetition).at(span, ""))
     }
 
     pub fn refusal(&self, limit: Limit) -> Diagnostic {

@@ -231,14 +231,14 @@ fn reached_words(
     (spellings, strings)
 }
 
-/// Counts within counts multiply. Those around `expr` make `copies` of it.
+/// Counts within counts multiply. Those around `expr` require `copies` of it.
 fn check_copies(expr: &Expr, copies: usize, limits: &Limits) -> Result<(), Diagnostic> {
     match &expr.kind {
         ExprKind::Sequence(items) | ExprKind::Choice(items) => {
             items.iter().try_for_each(|item| check_copies(item, copies, limits))
         }
         ExprKind::Repeat(count, item) | ExprKind::List(count, item) => {
-            let copies = copies.saturating_mul(count.max.unwrap_or(count.min.max(1)) as usize);
+            let copies = copies.saturating_mul(count.min.max(1) as usize);
             limits.check(Limit::Repetition, copies, expr.span)?;
             check_copies(item, copies, limits)
         }

@@ -115,6 +115,14 @@ fn counts_within_counts_are_refused() {
 }
 
 #[test]
+fn an_upper_bound_costs_nothing_until_its_rule_is_opened() {
+    let grammar = "record = head body\nbody = 0*4294967295OCTET\n";
+    let folder = Folder::with(&[("a.abnf", grammar), ("a.mmd", "flowchart LR\nhead --> body\n")]);
+    assert_eq!(folder.run("check a.abnf a.mmd").status, 0);
+    assert_refused("a.abnf", grammar, &["sum @ --open body"], "states=1000");
+}
+
+#[test]
 fn a_count_of_23_digits_is_refused() {
     let count = "12345678901234567890123";
     for (name, text) in [
