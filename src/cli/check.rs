@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::arguments::{Judging, Reading, notation};
 use super::output::Printing;
-use super::{files, progress};
+use super::{files, process, progress};
 use crate::base::Status;
 use crate::comparison::{Options, check};
 use crate::models::Notation;
@@ -41,8 +41,5 @@ pub fn run(arguments: &Arguments) -> Status {
     let project = files::load_at_levels(paths, reading, &options.levels);
     let check = check(&project, &options);
     arguments.printing.print(&project, Results::Check(&check));
-    let status = check.status();
-    // The process is about to end, and freeing a large project piece by piece takes time.
-    std::mem::forget((check, project));
-    status
+    process::ending_with(check.status(), (check, project))
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 
 use super::arguments::{Output, Reading};
-use super::{files, terminal};
+use super::{files, process, terminal};
 use crate::base::wording::NOTHING_FOUND;
 use crate::base::{Code, Diagnostic, Status};
 use crate::reports::parsed;
@@ -40,5 +40,5 @@ pub fn run(arguments: &Arguments) -> Status {
         diagnostics.extend(encoding.directives().errors.iter().chain(&encoding.warnings).cloned());
         diagnostics.extend(encoding.failure());
     }
-    terminal::complain(&diagnostics, &project.sources)
+    process::ending_with(terminal::complain(&diagnostics, &project.sources), project)
 }

@@ -27,6 +27,12 @@ pub fn within_means(command: impl FnOnce() -> Status + Send) -> Status {
     }
 }
 
+/// Leaves `work` for the system to free, which is quicker than freeing it piece by piece.
+pub fn ending_with<T>(status: Status, work: T) -> Status {
+    std::mem::forget(work);
+    status
+}
+
 fn threads(cores: usize, address_space: Option<u64>) -> usize {
     address_space.map_or(cores, |bytes| bytes.div_ceil(SPACE_PER_THREAD).min(cores as u64) as usize)
 }
