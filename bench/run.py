@@ -38,7 +38,7 @@ class Row:
             self.work,
             f"{digits(self.ours)} {self.unit}",
             f"{self.peer}: {digits(self.theirs)} {self.unit}",
-            f"{ratio:.2g}" if ratio < 1 else f"{ratio:.1f}",
+            digits(ratio),
             f"{self.most:g}",
             "yes" if ratio <= self.most else "**no**",
         ]
