@@ -5,9 +5,9 @@ use std::fmt;
 
 use crate::base::{self, Severity, Source, Status};
 use crate::comparison::{self, Options, Verdict};
+use crate::project::Project;
 use crate::reports::human::one_line;
 use crate::reports::{self, Format, Results};
-use crate::specs::Project;
 
 /// Checks documents and encodings, as `triglot check` does when they are named together.
 ///

@@ -23,22 +23,22 @@
 mod api;
 mod automata;
 mod base;
-mod changes;
 mod cli;
 mod comparison;
-mod compiler;
+mod diff;
 mod documents;
 #[cfg(any(fuzzing, test))]
 pub mod fuzzing;
-mod language;
+mod generate;
 mod layout;
 mod lints;
+mod matcher;
 mod meaning;
 mod models;
 mod notations;
+mod project;
 mod reports;
 mod runs;
-mod specs;
 #[cfg(test)]
 mod testing;
 

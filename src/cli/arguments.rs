@@ -15,7 +15,7 @@ use crate::lints::{Level, Levels};
 use crate::meaning::Detail;
 use crate::models::Notation;
 use crate::models::grammar::CORE_NAMES;
-use crate::specs::Project;
+use crate::project::Project;
 
 /// Proves that a spec's ABNF, text diagram and Mermaid describe the same machine.
 #[derive(Parser)]

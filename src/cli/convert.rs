@@ -10,10 +10,10 @@ use super::{files, terminal};
 use crate::base::wording::list;
 use crate::base::{Code, Diagnostic, Status};
 use crate::comparison::{Verdict, verify};
-use crate::compiler::{Request, Target, WIDTH, catalogue, convert};
+use crate::generate::{Request, Target, WIDTH, catalogue, convert};
 use crate::meaning::Detail;
-use crate::models::{Grammar, Notation, key};
-use crate::specs::{EncodingId, Groups, Subjects};
+use crate::models::{Grammar, key};
+use crate::project::{EncodingId, Groups, Subjects};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -133,9 +133,7 @@ fn whole_grammar(subjects: &Subjects) -> Result<EncodingId, Diagnostic> {
     let mut reaches = Vec::new();
     for (id, encoding) in encodings.iter().enumerate() {
         // A block that cannot be read may hold rules of the same grammar.
-        if encoding.grammar().is_some()
-            || matches!(encoding.notation, Notation::Abnf | Notation::Ebnf)
-        {
+        if encoding.grammar().is_some() || encoding.notation.is_grammar() {
             let subject = subjects.get(id)?;
             let reached = subject.rules().into_iter().flat_map(|rules| &rules.recursion.reached);
             reaches.push((reached.filter(|&&reached| reached).count(), Reverse(id)));

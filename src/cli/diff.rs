@@ -7,10 +7,10 @@ use super::git::{Repository, Tree, include_working, read_working};
 use super::output::Printing;
 use super::{files, terminal};
 use crate::base::{Code, Diagnostic, Source, Sources, Status};
-use crate::changes::{NEW, OLD, Options, Snapshot, diff, is_grammar};
+use crate::diff::{NEW, OLD, Options, Snapshot, diff, is_grammar};
 use crate::documents::Word;
+use crate::project::{Input, Project};
 use crate::reports::{Results, changes, human};
-use crate::specs::{Input, Project};
 
 #[derive(clap::Args)]
 #[command(

@@ -6,10 +6,10 @@ use serde_json::json;
 use super::trace::Choice;
 use super::{matches, terminal};
 use crate::base::{Code, Diagnostic, Status};
-use crate::language::samples;
+use crate::matcher::samples;
+use crate::project::Project;
 use crate::reports::{human, json};
 use crate::runs::examples::{self, Example, Expect};
-use crate::specs::Project;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

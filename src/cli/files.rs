@@ -14,8 +14,8 @@ use crate::base::wording::count;
 use crate::base::{Code, Diagnostic, Limit, Limits, Source};
 use crate::documents::Format;
 use crate::lints::Levels;
+use crate::project::{Input, Project};
 use crate::reports::human::inert;
-use crate::specs::{Input, Project};
 
 const STANDARD_INPUT: &str = "<stdin>";
 

@@ -16,7 +16,7 @@ use super::roots::Roots;
 use crate::base::wording::quoted;
 use crate::base::{Code, Diagnostic, Limit, Limits, Severity, Source};
 use crate::documents::Format;
-use crate::specs::{Input, Project};
+use crate::project::{Input, Project};
 
 pub struct Repository {
     top: PathBuf,

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use super::arguments::{Output, Reading, known_rule};
 use super::{files, terminal};
 use crate::base::{Code, Diagnostic, Source, Span, Status};
-use crate::language::{Language, Matcher, Text, Units};
+use crate::matcher::{Language, Matcher, Text, Units};
+use crate::project::{Project, Subjects};
 use crate::reports::human;
 use crate::reports::matched::{self, Judged};
-use crate::specs::{Project, Subjects};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

@@ -2,7 +2,7 @@
 
 use super::terminal;
 use crate::base::{Sources, Status};
-use crate::compiler::starter;
+use crate::generate::starter;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  triglot new upload > docs/upload.md")]

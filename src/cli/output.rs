@@ -1,8 +1,8 @@
 //! How `check`, `lint` and `diff` print their reports.
 
 use super::terminal;
+use crate::project::Project;
 use crate::reports::{Format, Report, Results};
-use crate::specs::Project;
 
 #[derive(clap::Args)]
 pub struct Printing {

@@ -9,8 +9,8 @@ use crate::base::wording::{NOTHING_FOUND, list};
 use crate::base::{Code, Diagnostic, Severity, Status};
 use crate::comparison::{Outcome, sum, verify};
 use crate::meaning::Detail;
+use crate::project::{EncodingId, Spec, Subjects};
 use crate::reports::{human, json};
-use crate::specs::{EncodingId, Spec, Subjects};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

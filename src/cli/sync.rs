@@ -6,9 +6,9 @@ use super::arguments::Reading;
 use super::{files, save, terminal};
 use crate::base::wording::count;
 use crate::base::{Code, Diagnostic, Status};
-use crate::compiler::{Rewrite, SyncOptions, sync};
+use crate::generate::{Rewrite, SyncOptions, sync};
+use crate::project::Project;
 use crate::reports::human::inert;
-use crate::specs::Project;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:

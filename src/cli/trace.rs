@@ -11,9 +11,9 @@ use super::arguments::{Opening, Output, Reading};
 use super::{files, terminal};
 use crate::base::wording::count;
 use crate::base::{Code, Diagnostic, Limit, Limits, Sources, Status};
+use crate::project::Project;
 use crate::reports::{human, json};
 use crate::runs::{Fields, Finding, Protocol, Tracer, select};
-use crate::specs::Project;
 
 /// Later findings get one line each, without the lines of the spec.
 const IN_FULL: usize = 20;

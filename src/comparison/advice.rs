@@ -2,7 +2,7 @@
 
 use super::{Member, Outcome};
 use crate::base::{Code, wording};
-use crate::specs::Project;
+use crate::project::Project;
 
 pub fn offer_sync(project: &Project, members: &[Member], outcome: &mut Outcome) {
     if let Some(checksum) = outcome.checksum() {

@@ -15,7 +15,7 @@ use crate::lints::drawing::Paths;
 use crate::lints::{Levels, Linter};
 use crate::meaning::Detail;
 use crate::models::Notation;
-use crate::specs::{EncodingId, Groups, Project, Spec, Subject, Subjects};
+use crate::project::{EncodingId, Groups, Project, Spec, Subject, Subjects};
 
 #[derive(Debug, Default)]
 pub struct Options {

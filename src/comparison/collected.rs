@@ -6,8 +6,8 @@ use super::Verdict;
 use super::grammars::{self, Party, Scope};
 use crate::base::wording::{count, list};
 use crate::base::{Code, Diagnostic, Severity};
-use crate::language::Language;
-use crate::specs::{EncodingId, Project, Spec, Subjects};
+use crate::matcher::Language;
+use crate::project::{EncodingId, Project, Spec, Subjects};
 
 /// A heading with one of these words says that its grammar is the whole.
 const HEADINGS: [&str; 7] =

@@ -6,7 +6,7 @@ use super::twins::box_names;
 use super::unmatched::{Route, routes};
 use super::verify::is_allowed;
 use crate::base::{Code, Diagnostic, Severity};
-use crate::specs::{EncodingId, Groups, Spec, Subject, Subjects, are_twins};
+use crate::project::{EncodingId, Groups, Spec, Subject, Subjects, are_twins};
 
 /// Warns of each arrow that the table `id` forbids and one of its twins draws, or that this could
 /// not be found out.

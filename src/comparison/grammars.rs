@@ -3,8 +3,8 @@
 use super::Verdict;
 use crate::base::wording::{count, list, quoted};
 use crate::base::{Code, Diagnostic, Limits, Severity};
-pub use crate::language::Scope;
-use crate::language::{Change, Changes, Doubt, Language, Witness, changes};
+pub use crate::matcher::Scope;
+use crate::matcher::{Change, Changes, Doubt, Language, Witness, changes};
 use crate::models::key;
 
 /// A longer text is shown by this many characters at either end.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::base::{Diagnostic, Limits};
 use crate::meaning::{Figure, Level, Machine, Rules, View};
-use crate::specs::{Encoding, EncodingId, Subject};
+use crate::project::{Encoding, EncodingId, Subject};
 
 pub struct Member<'a> {
     pub id: EncodingId,

@@ -7,16 +7,15 @@ use crate::base::wording::{list, quoted};
 use crate::base::{Code, Diagnostic, Severity};
 use crate::meaning::{Figure, Keys, Label};
 use crate::models::drawing::NodeId;
-use crate::models::{Notation, key};
-use crate::specs::Subject;
+use crate::models::key;
+use crate::project::Subject;
 
 pub fn use_ids(members: &mut [Member], diagnostics: &mut Vec<Diagnostic>) {
     let keys: Vec<OnceCell<Keys>> = members.iter().map(|_| OnceCell::new()).collect();
     let keys = |at: usize| keys[at].get_or_init(|| members[at].subject.keys());
     let mut renamed = Vec::new();
     for (at, member) in members.iter().enumerate() {
-        let Some(figure) = member.figure().filter(|figure| figure.notation == Notation::Mermaid)
-        else {
+        let Some(figure) = member.figure().filter(|figure| figure.notation.has_ids()) else {
             continue;
         };
         let goes_by_id = |&node: &NodeId| {

@@ -7,7 +7,7 @@ use crate::base::Diagnostic;
 use crate::documents::Pin;
 use crate::meaning::{Keying, Level, Machine};
 use crate::models::Reading;
-use crate::specs::EncodingId;
+use crate::project::EncodingId;
 
 /// Whether the encodings of a spec agree.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

@@ -6,9 +6,8 @@ use super::member::Member;
 use crate::base::wording::quoted;
 use crate::base::{Code, Diagnostic, Span, Text};
 use crate::meaning::{Arrow, Figure, Label, Node, Role};
-use crate::models::Notation;
 use crate::models::drawing::{Kind, NodeId};
-use crate::specs::{Subject, are_twins};
+use crate::project::{Subject, are_twins};
 
 /// Every pair is compared, so the search stops one past this many, and the spec is undecided.
 pub const MOST_TWINS: usize = 10_000;
@@ -87,7 +86,7 @@ pub fn borrow_markers(members: &mut [Member], twins: &[Twins], diagnostics: &mut
 }
 
 fn may_borrow(figure: &Figure) -> bool {
-    matches!(figure.notation, Notation::Ascii | Notation::Table)
+    figure.notation.omits_markers()
 }
 
 /// Whether a `start` or an `end` box says what a marker of this kind would.

@@ -8,9 +8,9 @@ use super::outcome::{Checked, Findings, Outcome, Verdict};
 use super::settle::{Cast, Failure};
 use super::{behaviour, cautions, names, naming, pins, state_rules, twins};
 use crate::base::{Code, Diagnostic, Severity};
-use crate::language::Language;
+use crate::matcher::Language;
 use crate::meaning::{Detail, Level};
-use crate::specs::{EncodingId, Project, Spec, Subjects, stem, title};
+use crate::project::{EncodingId, Project, Spec, Subjects, stem, title};
 
 /// `detail` applies to a grammar that is the only member.
 pub fn verify(subjects: &Subjects, spec: &Spec, detail: &Detail) -> Outcome {
@@ -206,7 +206,7 @@ fn shared_start<'a>(other: &Member, start: &'a str) -> Option<&'a str> {
     rules.other_starts.contains(&rules.find(start)?).then_some(start)
 }
 
-/// A grammar that matches the same texts as the leading one shares its checksum and its fate.
+/// A grammar that matches the same texts as the leading one shares its checksum and its effect.
 fn follow_leading(outcome: &mut Outcome, leading: EncodingId, others: &[(EncodingId, Verdict)]) {
     let Some(lead) = outcome.encodings.iter().find(|checked| checked.id == leading) else { return };
     let (canonical, machine, stale) = (lead.canonical.clone(), lead.machine.clone(), lead.stale);

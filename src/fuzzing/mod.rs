@@ -9,12 +9,12 @@ use clap::ValueEnum;
 
 use crate::base::{Code, Diagnostic, Limit, Limits, Source};
 use crate::comparison::{self, Options, Verdict};
-use crate::compiler::{self, Request, SyncOptions, Target, WIDTH};
 use crate::documents::Format;
+use crate::generate::{self, Request, SyncOptions, Target, WIDTH};
 use crate::lints::{self, Levels};
 use crate::meaning::Detail;
+use crate::project::{Input, Project, Subjects};
 use crate::reports::{self, Report, Results, human, parsed};
-use crate::specs::{Input, Project, Subjects};
 
 /// No limit is higher than this, so that a run is short and the refusals are reached.
 const MOST: usize = 10_000;
@@ -48,7 +48,7 @@ pub fn document(bytes: &[u8]) {
     Report { project: &project, results: Results::Check(&check), folder: "".as_ref() }
         .write(choose(reports::Format::value_variants(), *report));
 
-    let (rewrites, found) = compiler::sync(&mut project, &SyncOptions { force: true, width: None });
+    let (rewrites, found) = generate::sync(&mut project, &SyncOptions { force: true, width: None });
     found.iter().for_each(|found| assert_located(found, &project));
     for rewrite in rewrites {
         let after = load(&[(kind, &rewrite.text)]);
@@ -70,10 +70,10 @@ pub fn conversion(bytes: &[u8]) {
     }
     let request = Request { target, rule: None, detail: Detail::default(), width: WIDTH };
     let mut found = Vec::new();
-    let written = compiler::convert(&Subjects::new(&project), 0, &request, &mut found);
+    let written = generate::convert(&Subjects::new(&project), 0, &request, &mut found);
     found.extend(written.clone().err());
     show(&found, &project);
-    assert!(!found.iter().any(compiler::is_miswritten), "miswritten: {target:?}: {found:?}");
+    assert!(!found.iter().any(generate::is_miswritten), "miswritten: {target:?}: {found:?}");
 
     // Grammars are compared by the text that they match, which `convert` itself has just done.
     let (Ok(copy), Some(notation)) = (written, target.notation()) else { return };

@@ -13,7 +13,7 @@ fn converted(from: &str, to: &str, text: &str) -> Result<String, String> {
     conversion(format!("{}{to}{text}", digit(NOTATIONS, from)).as_bytes());
     let target = Target::NAMES[to].1;
     let request = Request { target, rule: None, detail: Detail::default(), width: WIDTH };
-    compiler::convert(&Subjects::new(&load(&[(from, text)])), 0, &request, &mut Vec::new())
+    generate::convert(&Subjects::new(&load(&[(from, text)])), 0, &request, &mut Vec::new())
         .map_err(|error| error.message)
 }
 
@@ -99,7 +99,7 @@ fn a_bare_grid_is_not_replaced_by_what_would_no_longer_be_a_block() {
 ";
     document(format!("40{text}").as_bytes());
     let options = SyncOptions { force: false, width: None };
-    let (rewrites, found) = compiler::sync(&mut load(&[("rst", text)]), &options);
+    let (rewrites, found) = generate::sync(&mut load(&[("rst", text)]), &options);
     assert!(rewrites.is_empty());
     assert!(found[0].message.ends_with("is no row of a grid table"), "{found:?}");
 }

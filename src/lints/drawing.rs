@@ -13,7 +13,7 @@ use crate::meaning::{Arrow, Figure, Labels, Machine, Role, Show, View};
 use crate::models::drawing::{Heads, Kind, NodeId};
 use crate::models::{Notation, Reading, key};
 use crate::notations::mermaid::{self, Form};
-use crate::specs::Encoding;
+use crate::project::Encoding;
 
 /// What Mermaid draws unless a site allows more: UTF-16 code units, and links in a flowchart.
 const MOST_TEXT: usize = 50_000;

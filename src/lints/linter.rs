@@ -14,7 +14,7 @@ use crate::base::Diagnostic;
 use crate::meaning::{Figure, Keys, Label, Machine, Rules};
 use crate::models::drawing::Kind;
 use crate::models::{Notation, key};
-use crate::specs::{EncodingId, Groups, Project, Subject, Subjects};
+use crate::project::{EncodingId, Groups, Project, Subject, Subjects};
 
 /// All that there is to say of each block on its own. One that cannot be read is an error.
 pub fn lint(project: &Project, levels: &Levels) -> Vec<Diagnostic> {
@@ -135,7 +135,7 @@ impl<'a> Linter<'a> {
         }
         let subject = self.subjects.get(id).ok()?;
         let figure = subject.figure()?;
-        let nodes = figure.drawing.nodes.iter().filter(|_| figure.notation == Notation::Mermaid);
+        let nodes = figure.drawing.nodes.iter().filter(|_| figure.notation.has_ids());
         let ids = nodes.map(|node| key(&node.id));
         Some(figure.labels.iter().flat_map(Label::keys).chain(ids).collect())
     }
@@ -158,7 +158,7 @@ impl<'a> Linter<'a> {
         };
         // Where runs start or end is then for the twin to say, and the twin is linted.
         let borrows = |kind| {
-            figure.notation != Notation::Mermaid
+            !figure.notation.has_ids()
                 && !marks(id, kind)
                 && spec.iter().any(|&other| marks(other, kind))
         };

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 
 use super::{Level, Levels, lint};
 use crate::base::{Code, Diagnostic, Limits, Source};
-use crate::specs::{Input, Project};
+use crate::project::{Input, Project};
 
 fn linted(name: &str, text: &str) -> (Project, Vec<Diagnostic>) {
     let input = Input::new(Source::new(name, text), None, true);

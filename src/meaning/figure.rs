@@ -203,7 +203,7 @@ impl<'a> Figure<'a> {
             (made.initial, made.terminal) = (title.initial, title.terminal);
             let named = (is_box(id) || hollow) && linked[id] && self.drawing.script.is_none();
             if named && !title.name.is_empty() {
-                let own_id = if self.notation == Notation::Mermaid { node.id.as_str() } else { "" };
+                let own_id = if self.notation.has_ids() { node.id.as_str() } else { "" };
                 let whole = if rewriter.is_idle() {
                     String::new()
                 } else {
@@ -279,7 +279,7 @@ impl<'a> Figure<'a> {
                 || key(&label::title(&node.label, &node.body).name) == wanted
         };
         let mut found: Vec<_> = states().filter(by_name).collect();
-        if found.is_empty() && self.notation == Notation::Mermaid {
+        if found.is_empty() && self.notation.has_ids() {
             found.extend(states().filter(|&id| key(&self.drawing.nodes[id].id) == wanted));
         }
         let known = states().map(|id| self.drawing.nodes[id].label.as_str());

@@ -13,9 +13,9 @@ mod level;
 mod machine;
 mod recursion;
 mod rewrite;
+mod rule_index;
 mod rules;
 mod script;
-mod shelf;
 mod symbol;
 #[cfg(test)]
 mod tests;
@@ -26,8 +26,8 @@ pub use flow::Flow;
 pub use label::Label;
 pub use level::{Detail, Level};
 pub use machine::{Machine, Standing};
+pub use rule_index::{Neighbours, RuleIndex};
 pub use rules::{RuleId, Rules};
-pub use shelf::{Neighbours, Shelf};
 pub use symbol::{Form, Keying, Symbol};
 pub use view::{Labels, Show, View};
 

@@ -8,7 +8,7 @@ use super::{Detail, Keying, Level, Machine, View};
 use crate::automata::{Graph, State};
 use crate::base::{Limits, Source, Span};
 use crate::models::{Reading, label};
-use crate::specs::{Input, Project, Subject, Subjects};
+use crate::project::{Input, Project, Subject, Subjects};
 use crate::testing::seeded;
 
 /// Words are compared up to this length. Each letter is a symbol.

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::figure::Arrow;
 use super::{Figure, Keys, Label, Role};
+use crate::models::Reading;
 use crate::models::grammar::Expr;
-use crate::models::{Notation, Reading};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct View {
@@ -46,7 +46,7 @@ impl View {
     }
 
     pub fn merges(figure: &Figure, reading: Reading) -> bool {
-        reading == Reading::Arrows && figure.notation == Notation::Ascii
+        reading == Reading::Arrows && figure.notation.repeats_states()
     }
 
     /// As if the drawing stood alone: all but its `start` and `end` boxes.

@@ -35,6 +35,26 @@ impl Notation {
         }
     }
 
+    /// Whether authors give boxes ids beside their labels, as in `q[In stock?]`.
+    pub fn has_ids(self) -> bool {
+        self == Self::Mermaid
+    }
+
+    /// Whether every block in it is a grammar.
+    pub fn is_grammar(self) -> bool {
+        matches!(self, Self::Abnf | Self::Ebnf)
+    }
+
+    /// Whether a state may be drawn twice, to save a long line.
+    pub fn repeats_states(self) -> bool {
+        self == Self::Ascii
+    }
+
+    /// Whether authors often leave the start and the ends unmarked.
+    pub fn omits_markers(self) -> bool {
+        matches!(self, Self::Ascii | Self::Table)
+    }
+
     /// The notation that a code block's tag or a file's extension names, in any case.
     pub fn tagged(tag: &str) -> Option<Self> {
         match tag.to_ascii_lowercase().as_str() {

@@ -10,7 +10,7 @@ use super::human::{self, inert, one_line};
 use super::location::place;
 use crate::base::wording::{count, quoted};
 use crate::base::{Sources, Status};
-use crate::changes::{Change, Compared, Diff, Entry, Fate, How, NEW, OLD, Part};
+use crate::diff::{Change, Compared, Diff, Effect, Entry, How, NEW, OLD, Part};
 
 /// Past this many, a spec's changes are counted and left to the JSON report.
 const LISTED: usize = 200;
@@ -24,33 +24,33 @@ pub(super) fn report(diff: &Diff) -> String {
     let faults = diff.loose.iter().chain(diff.specs.iter().flat_map(|spec| &spec.faults));
     let mut out: String = faults.map(|found| human::diagnostic(found, &diff.sources)).collect();
     let specs =
-        diff.specs.iter().filter(|spec| spec.fate != Fate::Same || !spec.changes.is_empty());
+        diff.specs.iter().filter(|spec| spec.effect != Effect::Same || !spec.changes.is_empty());
     out.extend(specs.map(|compared| spec(compared, &diff.sources) + "\n"));
     out
 }
 
 fn spec(spec: &Compared, sources: &Sources) -> String {
-    let style = match spec.fate {
-        Fate::Same | Fate::Added => AnsiColor::Green,
-        Fate::Removed => AnsiColor::Red,
-        Fate::Changed | Fate::Undecided => AnsiColor::Yellow,
+    let style = match spec.effect {
+        Effect::Same | Effect::Added => AnsiColor::Green,
+        Effect::Removed => AnsiColor::Red,
+        Effect::Changed | Effect::Undecided => AnsiColor::Yellow,
     };
     let style = style.on_default().bold();
     let mut out =
-        format!("{BOLD}{}{BOLD:#}: {style}{}{style:#}\n", one_line(&spec.name), spec.fate.name());
+        format!("{BOLD}{}{BOLD:#}: {style}{}{style:#}\n", one_line(&spec.name), spec.effect.name());
     let entries = spec
         .encodings
         .iter()
-        .filter_map(|pair| Some((pair.fate, pair.sides.iter().flatten().last()?)));
+        .filter_map(|pair| Some((pair.effect, pair.sides.iter().flatten().last()?)));
     let mut entries: Vec<_> =
-        entries.map(|(fate, entry)| (fate, entry, place(sources, entry.span))).collect();
+        entries.map(|(effect, entry)| (effect, entry, place(sources, entry.span))).collect();
     // A document may hold scores of grammar blocks.
-    if entries.len() > 5 && entries.iter().any(|(fate, ..)| *fate != Fate::Same) {
-        entries.retain(|(fate, ..)| *fate != Fate::Same);
+    if entries.len() > 5 && entries.iter().any(|(effect, ..)| *effect != Effect::Same) {
+        entries.retain(|(effect, ..)| *effect != Effect::Same);
     }
     let width = entries.iter().map(|(.., place)| place.chars().count()).max().unwrap_or(0);
-    for (fate, entry, place) in entries {
-        _ = writeln!(out, "  {:7}  {place:width$}  {}", entry.notation.name(), fate.name());
+    for (effect, entry, place) in entries {
+        _ = writeln!(out, "  {:7}  {place:width$}  {}", entry.notation.name(), effect.name());
     }
     for change in listed(&spec.changes).take(LISTED) {
         let (sign, colour) = match change.how {
@@ -88,19 +88,19 @@ pub(super) fn listed(changes: &[Change]) -> impl Iterator<Item = &Change> {
 }
 
 pub(super) fn totals(diff: &Diff) -> String {
-    let fates = [Fate::Changed, Fate::Added, Fate::Removed, Fate::Undecided, Fate::Same];
-    let numbers = fates.into_iter().filter(|&fate| diff.count(fate) > 0);
+    let fates = [Effect::Changed, Effect::Added, Effect::Removed, Effect::Undecided, Effect::Same];
+    let numbers = fates.into_iter().filter(|&effect| diff.count(effect) > 0);
     let numbers =
-        Vec::from_iter(numbers.map(|fate| format!("{} {}", diff.count(fate), fate.name())));
+        Vec::from_iter(numbers.map(|effect| format!("{} {}", diff.count(effect), effect.name())));
     let all = count(diff.specs.len() + diff.untouched, "spec");
-    let changed = fates[..3].iter().any(|&fate| diff.count(fate) > 0);
+    let changed = fates[..3].iter().any(|&effect| diff.count(effect) > 0);
     match diff.status() {
         Status::Holds if numbers.is_empty() => {
             "Nothing was compared: neither version has a grammar, diagram or table".to_owned()
         }
         Status::Holds => format!("{all}: no change in meaning"),
         _ if numbers.is_empty() => "Nothing was compared".to_owned(),
-        Status::Undecided if changed || diff.count(Fate::Undecided) == 0 => {
+        Status::Undecided if changed || diff.count(Effect::Undecided) == 0 => {
             format!("{all} ({}); not everything could be compared", numbers.join(", "))
         }
         _ => format!("{all} ({})", numbers.join(", ")),
@@ -110,12 +110,12 @@ pub(super) fn totals(diff: &Diff) -> String {
 /// A unified diff of the canonical texts that changed. What those do not show is a `#` line.
 pub fn unified(diff: &Diff) -> String {
     let mut out = String::new();
-    for spec in diff.specs.iter().filter(|spec| spec.fate != Fate::Same) {
+    for spec in diff.specs.iter().filter(|spec| spec.effect != Effect::Same) {
         let mut shown = Vec::new();
         for pair in spec
             .encodings
             .iter()
-            .filter(|pair| pair.fate == spec.fate && pair.fate != Fate::Undecided)
+            .filter(|pair| pair.effect == spec.effect && pair.effect != Effect::Undecided)
         {
             let canonical = pair
                 .sides

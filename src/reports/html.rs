@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use askama::Template;
 
 use super::changes::listed;
-use super::exhibit::{self, Exhibit, Panel};
 use super::human::{inert, one_line, plain};
 use super::location::place;
+use super::spec_summary::{self, Panel, SpecSummary};
 use super::svg::{self, Svg};
 use super::{Report, summary};
 use crate::base::{Diagnostic, Sources, Span, Status};
@@ -37,7 +37,7 @@ struct Spec<'a> {
     name: String,
     /// The CSS class of its verdict.
     tone: &'static str,
-    exhibit: &'a Exhibit<'a>,
+    exhibit: &'a SpecSummary<'a>,
     changes: Vec<Change>,
     findings: Vec<Finding>,
     scenes: Vec<Scene>,
@@ -83,7 +83,7 @@ struct Piece {
 }
 
 pub fn report(report: &Report) -> String {
-    let exhibits = exhibit::all(report, |_| true);
+    let exhibits = spec_summary::all(report, |_| true);
     let page = Page {
         command: report.command(),
         totals: summary::totals(report),
@@ -103,7 +103,7 @@ fn findings(diagnostics: &[Diagnostic], sources: &Sources) -> Vec<Finding> {
     diagnostics.iter().map(finding).collect()
 }
 
-fn spec<'a>(exhibit: &'a Exhibit, report: &Report) -> Spec<'a> {
+fn spec<'a>(exhibit: &'a SpecSummary, report: &Report) -> Spec<'a> {
     let sources = report.sources();
     let changes = listed(exhibit.changes).map(|change| Change {
         how: change.how.name(),

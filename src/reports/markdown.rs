@@ -6,13 +6,13 @@
 use std::fmt::Write;
 
 use super::changes::listed;
-use super::exhibit::{self, Exhibit};
 use super::human::{inert, one_line, plain};
 use super::location::place;
+use super::spec_summary::{self, SpecSummary};
 use super::{Report, Results, summary};
 use crate::base::wording::count;
 use crate::base::{Diagnostic, Sources, Status};
-use crate::changes::picture::{Picture, Tint};
+use crate::diff::picture::{Picture, Tint};
 use crate::notations::mermaid::write_flowchart;
 use crate::notations::spelling::backticks;
 
@@ -24,7 +24,7 @@ const MOST_ARROWS: usize = 60;
 
 pub fn report(report: &Report) -> String {
     let sources = report.sources();
-    let mut exhibits = exhibit::all(report, |status| status == Status::Fails);
+    let mut exhibits = spec_summary::all(report, |status| status == Status::Fails);
     exhibits.sort_by_key(|exhibit| exhibit.status == Status::Holds);
     let mut pieces =
         vec![format!("## triglot {}\n\n{}\n", report.command(), summary::totals(report))];
@@ -52,7 +52,7 @@ pub fn report(report: &Report) -> String {
     out
 }
 
-fn row(exhibit: &Exhibit) -> String {
+fn row(exhibit: &SpecSummary) -> String {
     let mut notations: Vec<_> = exhibit.encodings.iter().map(|row| row.notation).collect();
     notations.dedup();
     let checksums = exhibit
@@ -85,7 +85,7 @@ fn in_cell(text: &str) -> String {
 }
 
 /// The pieces that are said of one spec. The comment may be cut between any two.
-fn section(exhibit: &Exhibit, sources: &Sources, is_diff: bool) -> Vec<String> {
+fn section(exhibit: &SpecSummary, sources: &Sources, is_diff: bool) -> Vec<String> {
     let mut pieces = Vec::new();
     for change in listed(exhibit.changes) {
         let at = change.span().map_or(String::new(), |span| code(&place(sources, span)));

@@ -7,8 +7,8 @@ use serde::Serialize;
 use super::human::{inert, one_line};
 use super::json;
 use crate::base::{Diagnostic, Span, Status};
-use crate::language::{Branch, Language};
-use crate::specs::Project;
+use crate::matcher::{Branch, Language};
+use crate::project::Project;
 
 /// A parse shows this many characters of a rule's text, and indents this many levels.
 const SHOWN: usize = 60;

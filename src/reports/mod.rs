@@ -5,7 +5,6 @@
 
 pub mod changes;
 mod concise;
-mod exhibit;
 mod github;
 mod gitlab;
 mod html;
@@ -17,15 +16,16 @@ pub mod matched;
 pub mod parsed;
 mod replay;
 mod sarif;
+mod spec_summary;
 mod summary;
 mod svg;
 
 use std::path::Path;
 
 use crate::base::{Diagnostic, Sources};
-use crate::changes::Diff;
 use crate::comparison::Check;
-use crate::specs::Project;
+use crate::diff::Diff;
+use crate::project::Project;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {

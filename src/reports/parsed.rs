@@ -8,7 +8,7 @@ use super::human::inert;
 use crate::base::wording::{count, list};
 use crate::models::drawing::{Heads, Kind, Node};
 use crate::models::{Drawing, Grammar, Model};
-use crate::specs::{Encoding, EncodingId, Project};
+use crate::project::{Encoding, EncodingId, Project};
 
 type Names = rustc_hash::FxHashSet<String>;
 

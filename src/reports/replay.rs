@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::changes::picture::Picture;
-use crate::changes::{Trail, cast, outline};
 use crate::comparison::{Checked, Member, Outcome, Verdict, box_names, find_twins, show_run};
+use crate::diff::picture::Picture;
+use crate::diff::{Trail, cast, outline};
 use crate::meaning::{Keying, Labels, Level, Machine, Show, View};
-use crate::specs::{EncodingId, Subjects};
+use crate::project::{EncodingId, Subjects};
 
 pub struct Replay<'a> {
     subjects: &'a Subjects<'a>,

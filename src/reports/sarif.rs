@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::exhibit::{self, Flow};
 use super::human::inert;
 use super::location::{Location, whole_text};
+use super::spec_summary::{self, Flow};
 use super::{Report, json};
 use crate::base::{Code, Diagnostic, Severity, Span};
 
@@ -21,7 +21,7 @@ const MOST_STEPS: usize = 1000;
 pub fn report(report: &Report) -> String {
     let diagnostics = report.diagnostics();
     let codes = Vec::from_iter(BTreeSet::from_iter(diagnostics.iter().map(|found| found.code)));
-    let flows = exhibit::flows(report);
+    let flows = spec_summary::flows(report);
     let results = diagnostics.iter().zip(report.fingerprints()).map(|(&found, fingerprint)| {
         let mut result = result(report, found);
         result["ruleIndex"] = json!(codes.partition_point(|&code| code < found.code));

@@ -9,7 +9,7 @@ use super::{Report, Results, changes};
 use crate::base::wording::{count, list};
 use crate::base::{Severity, Status};
 use crate::comparison::{Check, Outcome, Verdict};
-use crate::specs::Project;
+use crate::project::Project;
 
 const HOW_TO_GROUP: &str = "\
 help: a spec is two or more encodings of one machine. Name its files together, or give each of its

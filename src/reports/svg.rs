@@ -2,7 +2,7 @@
 
 use super::human::inert;
 use crate::base::{Diagnostic, Limits};
-use crate::changes::picture::{Picture, Tint};
+use crate::diff::picture::{Picture, Tint};
 use crate::layout::{self, Options, Point, Rect, lay_out};
 use crate::models::drawing::Kind;
 

@@ -7,8 +7,8 @@ use super::{Protocol, select};
 use crate::automata::State;
 use crate::base::{Diagnostic, Severity, Source};
 use crate::meaning::Detail;
+use crate::project::Project;
 use crate::reports::human;
-use crate::specs::Project;
 
 /// Follows one run through a verified spec, an event at a time.
 ///

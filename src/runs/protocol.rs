@@ -14,7 +14,7 @@ use super::events::{Event, Events};
 use crate::automata::{Closure, Exhausted, Graph, SILENT, State};
 use crate::base::Span;
 use crate::meaning::{Keying, Machine, Role};
-use crate::specs::Subject;
+use crate::project::Subject;
 
 /// A few large sets of the guide's states cost as much as many small ones.
 const VISITS_PER_STATE: usize = 16;

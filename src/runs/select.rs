@@ -7,8 +7,8 @@ use crate::base::wording::{NOTHING_FOUND, count, list, quoted};
 use crate::base::{Code, Diagnostic, Limit, Severity, Status};
 use crate::comparison::{Checked, Outcome, Verdict, verify};
 use crate::meaning::Detail;
-use crate::models::{Notation, key};
-use crate::specs::{Groups, Project, Spec, Subjects};
+use crate::models::key;
+use crate::project::{Groups, Project, Spec, Subjects};
 
 /// The spec called `name`, else the only one. A lone encoding counts if no spec does. Adds to
 /// `diagnostics` what `check` would say of it and, if there is no protocol, an error that prevents
@@ -88,7 +88,7 @@ fn protocol(subjects: &Subjects, outcome: &Outcome) -> Option<Result<Protocol, D
         let encoding = &project.encodings[checked.id];
         let has_states = encoding.drawing().is_some_and(|drawing| drawing.script.is_none());
         let leads = outcome.authority == Some(checked.id);
-        Reverse((has_states, leads, encoding.notation != Notation::Ascii))
+        Reverse((has_states, leads, !encoding.notation.repeats_states()))
     };
     let checked = outcome.encodings.iter().min_by_key(merit)?;
     let ((graph, _), (machine, keying)) = (checked.canonical.as_ref()?, checked.machine.as_ref()?);

@@ -6,7 +6,7 @@ use super::examples::{self, Expect};
 use super::*;
 use crate::base::{Code, Limit, Limits, Source};
 use crate::meaning::Detail;
-use crate::specs::{Input, Project};
+use crate::project::{Input, Project};
 
 fn protocol(name: &str, text: &str) -> Protocol {
     let input = Input::new(Source::new(name, text), None, true);

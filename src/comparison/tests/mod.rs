@@ -12,7 +12,7 @@ use std::path::Path;
 
 use super::{Check, Options, check};
 use crate::base::{Code, Diagnostic, Limits, Severity, Source};
-use crate::specs::{Input, Project};
+use crate::project::{Input, Project};
 
 /// The column in which a block's text begins.
 const MARGIN: usize = 9;

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Place;
 use crate::base::Sources;
-use crate::changes::{self, Compared, Diff, Fate, NEW};
+use crate::diff::{self, Compared, Diff, Effect, NEW};
 
 #[derive(Serialize)]
 pub struct Spec<'a> {
@@ -37,13 +37,13 @@ struct Change<'a> {
     part: &'static str,
     how: &'static str,
     matters: bool,
-    old: Option<Sight<'a>>,
-    new: Option<Sight<'a>>,
+    old: Option<Item<'a>>,
+    new: Option<Item<'a>>,
     notes: &'a [String],
 }
 
 #[derive(Serialize)]
-struct Sight<'a> {
+struct Item<'a> {
     #[serde(flatten)]
     what: What<'a>,
     #[serde(flatten)]
@@ -74,7 +74,7 @@ pub struct Summary {
 
 impl<'a> Spec<'a> {
     pub fn new(spec: &'a Compared, sources: &'a Sources) -> Self {
-        let entry = |entry: &changes::Entry| Entry {
+        let entry = |entry: &diff::Entry| Entry {
             notation: entry.notation.name(),
             place: Place::new(sources, entry.span),
             reading: entry.reading.map(|reading| reading.name()),
@@ -82,17 +82,17 @@ impl<'a> Spec<'a> {
         };
         let encodings = spec.encodings.iter().map(|pair| {
             let [old, new] = pair.sides.each_ref().map(|side| side.as_ref().map(entry));
-            Encoding { status: pair.fate.name(), old, new }
+            Encoding { status: pair.effect.name(), old, new }
         });
-        let sight = |sight: &'a changes::Sight| Sight {
-            what: match &sight.ends {
-                Some([from, to]) => What::Arrow { from, to, label: &sight.name },
-                None => What::Other { name: &sight.name },
+        let item = |item: &'a diff::Item| Item {
+            what: match &item.ends {
+                Some([from, to]) => What::Arrow { from, to, label: &item.name },
+                None => What::Other { name: &item.name },
             },
-            place: Place::new(sources, sight.span),
+            place: Place::new(sources, item.span),
         };
         let changes = spec.changes.iter().map(|change| {
-            let [old, new] = change.sides.each_ref().map(|side| side.as_ref().map(sight));
+            let [old, new] = change.sides.each_ref().map(|side| side.as_ref().map(item));
             let (part, how) = (change.part.name(), change.how.name());
             Change { part, how, matters: change.matters, old, new, notes: &change.remarks }
         });
@@ -102,7 +102,7 @@ impl<'a> Spec<'a> {
         };
         Self {
             name: &spec.name,
-            status: spec.fate.name(),
+            status: spec.effect.name(),
             encodings: encodings.collect(),
             changes: changes.collect(),
             allowed: run(true),
@@ -114,11 +114,11 @@ impl<'a> Spec<'a> {
 impl Summary {
     pub fn new(diff: &Diff) -> Self {
         Self {
-            changed: diff.count(Fate::Changed),
-            added: diff.count(Fate::Added),
-            removed: diff.count(Fate::Removed),
-            undecided: diff.count(Fate::Undecided),
-            unchanged: diff.count(Fate::Same),
+            changed: diff.count(Effect::Changed),
+            added: diff.count(Effect::Added),
+            removed: diff.count(Effect::Removed),
+            undecided: diff.count(Effect::Undecided),
+            unchanged: diff.count(Effect::Same),
         }
     }
 }

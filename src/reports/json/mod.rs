@@ -10,7 +10,7 @@ use super::human::is_active;
 use super::{Report, Results};
 use crate::base::{Diagnostic, Position, Sources, Span};
 use crate::comparison::{Checked, Outcome};
-use crate::specs::Project;
+use crate::project::Project;
 
 #[derive(Serialize)]
 struct Document<'a> {

@@ -1,0 +1,262 @@
+//! Writes one encoding in another notation, and proves that nothing was lost.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::translate::Translator;
+use super::{Target, gaps};
+use crate::automata::{Ends, Graph, witness};
+use crate::base::wording::{count, list, quoted};
+use crate::base::{Code, Diagnostic, Limits, Severity, Source, Span};
+use crate::documents::{Directives, Format};
+use crate::matcher::{Language, Scope, changes};
+use crate::meaning::{Detail, Figure, Keying, Labels, Level, Machine, Rules, Show, View};
+use crate::models::drawing::Kind;
+use crate::models::{Drawing, Grammar, Model, Notation, Reading};
+use crate::project::{EncodingId, Input, Project, Subject, Subjects};
+
+/// A diagram with no more symbols than this says little.
+const SHALLOW: usize = 3;
+
+pub struct Request {
+    pub target: Target,
+    /// The rule to start from, in place of the grammar's own start rule.
+    pub rule: Option<String>,
+    pub detail: Detail,
+    pub width: usize,
+}
+
+pub fn convert(
+    subjects: &Subjects,
+    id: EncodingId,
+    request: &Request,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<String, Diagnostic> {
+    let project = subjects.project;
+    let encoding = &project.encodings[id];
+    let (limits, span) = (&project.limits, encoding.span());
+    let mut translator = Translator { target: request.target, limits, span };
+    let subject = || subjects.starting_at(id, request.rule.as_deref());
+    let (machine, model, reading) = match subject()? {
+        Subject::Grammar(rules) if request.target.is_grammar() => {
+            let whole = request.rule.is_none();
+            return regrammar(
+                subjects.definitions(id, &rules, whole),
+                request,
+                limits,
+                span,
+                warnings,
+            );
+        }
+        Subject::Grammar(rules) => {
+            let level = Level::alone(&rules, &request.detail);
+            let machine = Machine::of_rules(&rules, &level, limits, span)?;
+            warnings.extend(shallow(&rules, &machine));
+            let (drawing, reading) = translator.draw_rules(*rules, &level, None)?;
+            (machine, Model::Drawing(drawing), Some(reading))
+        }
+        Subject::Drawing(figure) => {
+            let reading = figure.reading();
+            let machine = translator.machine(&figure, reading)?;
+            gaps::some_run(&figure, &machine, span)?;
+            let (model, reading) = if request.target.is_grammar() {
+                let stem = Path::new(project.name(span)).file_stem().and_then(|stem| stem.to_str());
+                let title = encoding.directives().spec.as_ref().map(|name| &*name.text).or(stem);
+                let title = title.filter(|title| !title.starts_with('<')).unwrap_or("machine");
+                (Model::Grammar(translator.write_up(&figure, reading, title, &[])?), None)
+            } else {
+                let (drawing, reading) = translator.redraw(&figure, reading, None)?;
+                (Model::Drawing(drawing), Some(reading))
+            };
+            warnings.extend(left_out(&figure, &machine, &model));
+            (machine, model, reading)
+        }
+    };
+    let target = translator.target;
+    gaps::symbols_apart(&machine, target)?;
+    let mut text = target.write(&model, None, request.width, limits, warnings)?;
+    let Some(notation) = target.notation() else { return Ok(text) };
+    let mut copy = read_back(&text, notation, limits, span)?;
+    let own = Subjects::new(&copy).get(0).ok().and_then(|copy| Some(copy.figure()?.own_reading()));
+    if let Some(reading) = reading.filter(|&reading| Some(reading) != own) {
+        text = target.directed(&text, &format!("read {}", reading.name()));
+        copy = read_back(&text, notation, limits, span)?;
+    }
+    compare(&machine, &model, reading, &copy, span).map(|()| text)
+}
+
+/// From grammar to grammar. Each rule must match the same text as before, but for the loss of case
+/// that the writer warns of.
+fn regrammar(
+    grammar: Grammar,
+    request: &Request,
+    limits: &Limits,
+    span: Span,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<String, Diagnostic> {
+    let meant = request.target.cased(grammar.clone());
+    let source = Language::within(
+        Rules::new(&meant, &Default::default(), &Directives::default(), limits)?,
+        limits,
+    )?;
+    let notation = request.target.notation().unwrap_or(Notation::Abnf);
+    let text =
+        request.target.write(&Model::Grammar(grammar), None, request.width, limits, warnings)?;
+    let copy = read_back(&text, notation, limits, span)?;
+    let copy = Language::of(&Subjects::new(&copy), 0, None)
+        .map_err(|error| unread(error, notation, span))?;
+    if let Some(change) = changes([&source, &copy], Scope::All, limits)?.pairs.first() {
+        let rule = quoted(source.name(change.rules[0]));
+        if change.evidence.is_ok() {
+            return Err(lossy(notation, span).note(format!("{rule} would match other text")));
+        }
+        let message = format!("{rule} could not be proved to match the same text in the output");
+        warnings.push(
+            Diagnostic::warning(Code::Lossy, message)
+                .at(source.place(change.rules[0]).unwrap_or(span), ""),
+        );
+    }
+    Ok(text)
+}
+
+pub(super) fn read_back(
+    text: &str,
+    notation: Notation,
+    limits: &Limits,
+    span: Span,
+) -> Result<Project, Diagnostic> {
+    // A table's directive is a comment in the document around it.
+    let format = if notation == Notation::Table && text.starts_with("<!--") {
+        Format::Markdown
+    } else {
+        Format::Encoding(notation)
+    };
+    let input = Input::new(Source::new("output", text), Some(format), true);
+    let copy = Project::load(vec![input], limits.clone(), &|_, _| Err("it is not a file".into()));
+    match copy.encodings.first().map(|encoding| encoding.failure()) {
+        Some(None) => Ok(copy),
+        Some(Some(error)) => Err(unread(error, notation, span)),
+        None => Err(match copy.diagnostics.into_iter().next() {
+            Some(error) => unread(error, notation, span),
+            None => lossy(notation, span).note("it cannot be read back"),
+        }),
+    }
+}
+
+/// The copy must have the source's runs and, if it is a drawing, the names that it was given.
+pub(super) fn compare(
+    source: &Machine,
+    model: &Model,
+    reading: Option<Reading>,
+    copy: &Project,
+    span: Span,
+) -> Result<(), Diagnostic> {
+    let (limits, notation) = (&copy.limits, copy.encodings[0].notation);
+    let same = |ours: &Machine, theirs: &Machine| {
+        let graph = |machine: &Machine| -> Result<Arc<Graph>, _> {
+            machine.graph(&Keying::of([machine]), limits)
+        };
+        let Some(found) = witness(&*graph(ours)?, &*graph(theirs)?, Ends::Compared) else {
+            return Ok(());
+        };
+        Err(lossy(notation, span).note(format!(
+            "it would differ on the run {}",
+            list(found.run.iter().map(|key| key.trim_end()), "then")
+        )))
+    };
+    match (
+        Subjects::new(copy).get(0).map_err(|error| unread(error, notation, span))?,
+        model,
+        reading,
+    ) {
+        (Subject::Grammar(rules), ..) => same(
+            source,
+            &Machine::of_rules(&rules, &Level::alone(&rules, &Detail::default()), limits, span)?,
+        ),
+        (Subject::Drawing(read), Model::Drawing(meant), Some(reading)) => {
+            let machine =
+                |figure: &Figure, view: &View| Machine::of_figure(figure, view, None, limits, span);
+            same(source, &machine(&read, &View::alone(&read, reading))?)?;
+            let meant = Figure::new(meant, notation, &Directives::default())?;
+            same(
+                &machine(&meant, &everything(&meant, reading))?,
+                &machine(&read, &everything(&read, reading))?,
+            )
+        }
+        _ => Err(lossy(notation, span)),
+    }
+}
+
+/// Every name and every label.
+fn everything(figure: &Figure, reading: Reading) -> View {
+    let boxes = (0..figure.nodes.len())
+        .map(|node| if figure.twin_name(node).is_some() { Show::State } else { Show::Silent });
+    View { boxes: boxes.collect(), labels: Labels::All, ..View::alone(figure, reading) }
+}
+
+fn lossy(notation: Notation, span: Span) -> Diagnostic {
+    Diagnostic::error(
+        Code::Lossy,
+        format!("no {} could be written that says the same as this", notation.noun()),
+    )
+    .at(span, "")
+}
+
+/// Whether a writer's output failed when it was read back, which is a fault of the writer.
+#[cfg(any(fuzzing, test))]
+pub fn is_miswritten(found: &Diagnostic) -> bool {
+    let is_for = |notation| lossy(notation, Span::default()).message == found.message;
+    Notation::ALL.into_iter().any(is_for)
+}
+
+/// Why the output could not be read back. A limit is no fault of the output, and can be raised.
+fn unread(error: Diagnostic, notation: Notation, span: Span) -> Diagnostic {
+    if error.code == Code::Limit {
+        return Diagnostic { marks: Vec::new(), ..error }.at(span, "in the output made from this");
+    }
+    lossy(notation, span).note(format!("it cannot be read back: {}", error.message))
+}
+
+/// Warns of what the source shows and the model, though it has the same runs, does not.
+fn left_out(figure: &Figure, machine: &Machine, model: &Model) -> Option<Diagnostic> {
+    let groups = |drawing: &Drawing| {
+        drawing
+            .nodes
+            .iter()
+            .filter(|node| matches!(node.kind, Kind::Composite | Kind::Subgraph))
+            .map(|node| node.span)
+            .collect::<Vec<_>>()
+    };
+    let arrow = machine.unreached.first().map(|&arrow| figure.arrow(arrow).span);
+    match (model, arrow, groups(figure.drawing).first()) {
+        (Model::Grammar(_), Some(arrow), _) => {
+            let message = format!(
+                "the grammar leaves out {} that no run reaches",
+                count(machine.unreached.len(), "arrow")
+            );
+            Some(Diagnostic::warning(Code::Lossy, message).at(arrow, ""))
+        }
+        (Model::Drawing(drawing), _, Some(&group)) if groups(drawing).is_empty() => {
+            let message = "the output has the same runs, but does not group its boxes";
+            Some(Diagnostic::warning(Code::Lossy, message).at(group, ""))
+        }
+        _ => None,
+    }
+}
+
+fn shallow(rules: &Rules, machine: &Machine) -> Option<Diagnostic> {
+    let kept = machine.kept.iter().map(|&(rule, _)| &rules.rules[rule]);
+    let kept: Vec<_> = kept
+        .filter(|rule| !rule.core && rule.name != rules.rules[rules.start].name)
+        .map(|rule| &rule.name)
+        .collect();
+    let first = kept.first().filter(|_| machine.symbols().count() <= SHALLOW)?;
+    let start = &rules.rules[rules.start];
+    let message = format!(
+        "this diagram of {} shows {} by name only",
+        quoted(&start.name),
+        list(&kept, "and")
+    );
+    let help = format!("see more with `--depth 2`, `--open {first}`, `--rule {first}` or `--all`");
+    Some(Diagnostic::new(Severity::Note, Code::Shallow, message).at(start.span, "").help(help))
+}
