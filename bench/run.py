@@ -207,7 +207,7 @@ PARTS = {part.__name__: part for part in (machines, million, mermaid, tree, matc
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", metavar="PART", nargs="*", help=f"of {', '.join(PARTS)}")
-    parser.add_argument("--triglot", type=Path, default=ROOT / "target" / "release" / "triglot")
+    parser.add_argument("--triglot", type=Path, default=ROOT / "target" / "dist" / "triglot")
     parser.add_argument("--corpus", type=Path, default=ROOT.parent / "shared" / "corpus")
     parser.add_argument("--runs", type=int, default=5, help="default: %(default)s")
     args = parser.parse_args()
