@@ -5,7 +5,6 @@
 
 use rustc_hash::FxHashSet;
 
-use super::pairing::Matching;
 use super::units::Version;
 use super::{Change, How, Item, NEW, OLD, Part};
 use crate::base::wording::{count, list, quoted};
@@ -14,6 +13,7 @@ use crate::comparison::Verdict;
 use crate::comparison::grammars::{self, Kind, Party, RuleChange, Scope};
 use crate::matcher::Language;
 use crate::models::grammar::{Definition, Expr};
+use crate::models::pairing::Matching;
 use crate::project::EncodingId;
 
 /// No more characters of a text than this are shown.

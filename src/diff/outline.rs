@@ -4,12 +4,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::pairing::{Matching, likeness};
 use super::picture::{Picture, Tint};
 use super::{Change, How, Item, NEW, OLD, Part};
 use crate::base::Span;
 use crate::meaning::{Figure, Role};
 use crate::models::drawing::{Kind, NodeId};
+use crate::models::pairing::{Matching, likeness};
 use crate::models::{key, label};
 
 /// The share of their arrows that two boxes must have in common for one to be the other, renamed.

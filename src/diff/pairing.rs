@@ -3,98 +3,17 @@
 //! Sure signs come first, and cost linear time. What is left pairs by the words that it shares,
 //! which is quadratic in the number of units that were both retitled and edited.
 
-use std::hash::Hash;
-
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::units::{Unit, Version, is_grammar};
 use super::{NEW, OLD};
 use crate::meaning::Keys;
+use crate::models::pairing::{Matching, likeness};
 use crate::project::EncodingId;
 
 /// The share of words that units have in common, if they are to pair within a file or across files.
 const ALIKE_IN_FILE: f64 = 0.25;
 const ALIKE_ELSEWHERE: f64 = 0.6;
-/// No more candidate pairs than this are scored at once.
-const MOST_SCORED: usize = 1_000_000;
-
-/// Pairs the items of two lists, by their indexes.
-pub struct Matching {
-    partners: [Vec<Option<usize>>; 2],
-}
-
-impl Matching {
-    pub fn new(sizes: [usize; 2]) -> Self {
-        Self { partners: sizes.map(|size| vec![None; size]) }
-    }
-
-    pub fn partner(&self, side: usize, at: usize) -> Option<usize> {
-        self.partners[side][at]
-    }
-
-    pub fn free(&self, side: usize) -> Vec<usize> {
-        (0..self.partners[side].len()).filter(|&at| self.partners[side][at].is_none()).collect()
-    }
-
-    /// Pairs the free items that have one key, in their order.
-    pub fn by_key<K: Hash + Eq>(&mut self, key: impl Fn(usize, usize) -> Option<K>) {
-        self.by_groups(key, |_| true);
-    }
-
-    /// Pairs the free items that have one key, if no other has it.
-    pub fn by_unique_key<K: Hash + Eq>(&mut self, key: impl Fn(usize, usize) -> Option<K>) {
-        self.by_groups(key, |sizes| sizes == [1, 1]);
-    }
-
-    fn by_groups<K: Hash + Eq>(
-        &mut self,
-        key: impl Fn(usize, usize) -> Option<K>,
-        accept: impl Fn([usize; 2]) -> bool,
-    ) {
-        let mut groups: FxHashMap<K, [Vec<usize>; 2]> = FxHashMap::default();
-        for side in [OLD, NEW] {
-            for at in self.free(side) {
-                key(side, at)
-                    .into_iter()
-                    .for_each(|key| groups.entry(key).or_default()[side].push(at));
-            }
-        }
-        for [old, new] in groups.into_values().filter(|[old, new]| accept([old.len(), new.len()])) {
-            old.into_iter().zip(new).for_each(|(old, new)| self.join(old, new));
-        }
-    }
-
-    /// Pairs free items, those with the highest score first.
-    pub fn by_score(&mut self, score: impl Fn(usize, usize) -> Option<f64>) {
-        let [old, new] = [OLD, NEW].map(|side| self.free(side));
-        let all = old.iter().flat_map(|&old| new.iter().map(move |&new| (old, new)));
-        let scored =
-            all.take(MOST_SCORED).filter_map(|(old, new)| Some((score(old, new)?, old, new)));
-        let mut scored: Vec<_> = scored.collect();
-        scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-        for (_, old, new) in scored {
-            if self.partner(OLD, old).is_none() && self.partner(NEW, new).is_none() {
-                self.join(old, new);
-            }
-        }
-    }
-
-    fn join(&mut self, old: usize, new: usize) {
-        (self.partners[OLD][old], self.partners[NEW][new]) = (Some(new), Some(old));
-    }
-
-    /// Every new item in order, with its partner, and then the old items that have none.
-    pub fn pairs(&self) -> Vec<[Option<usize>; 2]> {
-        let kept = self.partners[NEW].iter().enumerate().map(|(new, &old)| [old, Some(new)]);
-        kept.chain(self.free(OLD).into_iter().map(|old| [Some(old), None])).collect()
-    }
-}
-
-/// What two sets have in common, as a share of all that they hold.
-pub fn likeness<T: Hash + Eq>(a: &FxHashSet<T>, b: &FxHashSet<T>) -> f64 {
-    let shared = a.intersection(b).count();
-    shared as f64 / (a.len() + b.len() - shared).max(1) as f64
-}
 
 pub fn units<'v>(versions: &'v [Version; 2]) -> Vec<[Option<&'v Unit>; 2]> {
     let unit = |side: usize, at: usize| &versions[side].units[at];

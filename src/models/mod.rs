@@ -6,6 +6,7 @@ pub mod grammar;
 mod key;
 pub mod label;
 mod notation;
+pub mod pairing;
 
 pub use drawing::{Drawing, Reading};
 pub use grammar::Grammar;
