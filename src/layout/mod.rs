@@ -37,7 +37,7 @@ pub struct Options {
     /// The columns to stay within, if that can be done.
     pub width: usize,
     /// Gives the form in which a line of text is shown, so that room is made for that form.
-    pub shield: fn(String, Owner) -> String,
+    pub escape: fn(String, Owner) -> String,
 }
 
 /// What a line of text belongs to.

@@ -77,7 +77,7 @@ pub fn seeded(cases: u32) -> ProptestConfig {
 }
 
 fn options(width: usize) -> Options {
-    Options { width, shield: |line, _| line }
+    Options { width, escape: |line, _| line }
 }
 
 fn laid_out(drawing: &Drawing, width: usize) -> Layout {

@@ -32,7 +32,7 @@ impl Words {
                 break;
             }
         }
-        let lines: Vec<_> = lines.into_iter().map(|line| (options.shield)(line, owner)).collect();
+        let lines: Vec<_> = lines.into_iter().map(|line| (options.escape)(line, owner)).collect();
         Self { width: lines.iter().map(|line| columns(line)).max().unwrap_or(0), lines }
     }
 

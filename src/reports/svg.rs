@@ -45,7 +45,7 @@ pub struct Text {
 
 pub fn draw(picture: &Picture, limits: &Limits) -> Result<Svg, Diagnostic> {
     let picture = picture.within(MOST_ARROWS);
-    let options = Options { width: COLUMNS, shield: |text, _| inert(&text) };
+    let options = Options { width: COLUMNS, escape: |text, _| inert(&text) };
     let layout = lay_out(&picture.drawing, &options, limits)?;
     let kind = |node: usize| picture.drawing.nodes[node].kind;
     let is_marker = |node| matches!(kind(node), Kind::Start | Kind::End);

@@ -3,7 +3,7 @@
 use petgraph::unionfind::UnionFind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::blocks::Survey;
+use super::blocks::Distances;
 use super::boxes::Outline;
 use super::ends::BareNode;
 use super::glyph::{Glyph, is_arrow};
@@ -36,13 +36,13 @@ impl Nodes {
 
     /// Text is only weak evidence of a node. This drops the notes that merely point at the
     /// drawing, and refuses what could as well be a label or a note.
-    pub fn vet(
+    pub fn check_bare(
         &self,
-        survey: &Survey,
+        distances: &Distances,
         routes: &mut Vec<Route>,
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<(), Diagnostic> {
-        let Survey { grid, wires, stretches, .. } = survey;
+        let Distances { grid, wires, stretches, .. } = distances;
         let mut degrees = vec![[0, 0]; self.count()];
         let mut parts = UnionFind::<usize>::new(self.count());
         for route in routes.iter() {
@@ -88,7 +88,7 @@ impl Nodes {
                     continue;
                 }
                 let part = parts.find(number);
-                let is_adrift = match anchored.is_empty() {
+                let is_unconnected = match anchored.is_empty() {
                     true => *main.get_or_insert(part) != part && !is_list,
                     false => !anchored.contains(&part),
                 };
@@ -97,15 +97,23 @@ impl Nodes {
                         |w: &str| ["->", "<-", "=>"].contains(&w) || w.chars().all(is_arrow);
                     grid.text(line).split_whitespace().any(is_arrow)
                 });
-                let is_split = is_two_way && survey.interrupted.contains(&route.path[0].stretch);
+                let is_split = is_two_way && distances.interrupted.contains(&route.path[0].stretch);
                 let is_merged = is_repeated && grid.text(line).contains(' ');
                 let lies_along_line = !self.boxes.is_empty()
-                    && node.lines.iter().any(|&line| survey.lies_along_line(line));
+                    && node.lines.iter().any(|&line| distances.lies_along_line(line));
                 let is_wordless = !line.cells().any(|at| grid.is_letter(at))
                     && line.cells().any(|at| Glyph::of(grid.char(at)).is_some());
-                let doubts =
-                    [is_wordless, is_adrift, holds_arrow, is_split, is_merged, lies_along_line];
-                if (route.heads == Heads::None && !route.is_prong()) || doubts.contains(&true) {
+                let objections = [
+                    is_wordless,
+                    is_unconnected,
+                    holds_arrow,
+                    is_split,
+                    is_merged,
+                    lies_along_line,
+                ];
+                if (route.heads == Heads::None && !route.is_headless_branch())
+                    || objections.contains(&true)
+                {
                     let help = "draw a box round each node, and end each line with an arrowhead";
                     return unclear(line, "it is not clear that this text is one node", help);
                 }
@@ -134,8 +142,13 @@ impl Nodes {
     }
 
     /// `labels` holds the lines of text on each stretch.
-    pub fn drawing(&self, survey: &Survey, routes: &[Route], labels: &[Vec<Strip>]) -> Drawing {
-        let Survey { grid, wires, stretches, .. } = survey;
+    pub fn drawing(
+        &self,
+        distances: &Distances,
+        routes: &[Route],
+        labels: &[Vec<Strip>],
+    ) -> Drawing {
+        let Distances { grid, wires, stretches, .. } = distances;
         let boxes = self.boxes.iter().map(|outline| (outline.top(), outline.node(grid)));
         let mut found: Vec<_> = boxes.enumerate().map(|(n, node)| (node, Slot::Node(n))).collect();
         let mut seen = FxHashSet::default();
@@ -161,7 +174,7 @@ impl Nodes {
             });
             let lines: Vec<Strip> =
                 route.path.iter().flat_map(|end| labels[end.stretch].iter().copied()).collect();
-            let head = wires[stretches.all[last.stretch].landmark].at;
+            let head = wires[stretches.all[last.stretch].shown_at].at;
             let span = grid.span(lines.first().copied().unwrap_or(head.into()));
             arrows.push((route.path.len() > 1, slots, text::join(grid, &lines), route.heads, span));
         }

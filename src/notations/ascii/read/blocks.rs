@@ -18,7 +18,7 @@ pub const BESIDE: Distance = 2;
 /// In the row above or below a horizontal line.
 pub const ALONG: Distance = 3;
 /// With a row in between.
-pub const ALOOF: Distance = 8;
+pub const A_ROW_APART: Distance = 8;
 /// The most blanks between a vertical line and text that is still measured against it.
 const REACH: i32 = 10;
 
@@ -53,7 +53,7 @@ fn are_stacked(upper: Strip, lower: Strip) -> bool {
     2 * upper.overlap(lower) >= upper.width().min(lower.width())
 }
 
-pub struct Survey<'a> {
+pub struct Distances<'a> {
     pub grid: &'a Grid<'a>,
     pub wires: &'a Wires,
     pub stretches: &'a Stretches,
@@ -62,7 +62,7 @@ pub struct Survey<'a> {
     pub interrupted: FxHashSet<StretchId>,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Distances<'a> {
     pub fn new(
         grid: &'a Grid,
         wires: &'a Wires,
@@ -92,7 +92,7 @@ impl<'a> Survey<'a> {
                     && !phrases[below].taken
                     && at.col == phrase.strip.left.max(phrases[below].strip.left)
                     && are_stacked(phrase.strip, phrases[below].strip)
-                    && !self.hug_different_lines(phrase.strip, phrases[below].strip)
+                    && !self.beside_different_lines(phrase.strip, phrases[below].strip)
                 {
                     sets.union(index, below);
                 }
@@ -140,7 +140,7 @@ impl<'a> Survey<'a> {
             })
     }
 
-    fn hug_different_lines(&self, one: Strip, two: Strip) -> bool {
+    fn beside_different_lines(&self, one: Strip, two: Strip) -> bool {
         let [one, two] = [one, two].map(|line| {
             let sides = Dir::HORIZONTAL.into_iter().filter_map(|dir| self.sideways(line, dir));
             sides.filter(|&(distance, _)| distance == BESIDE).collect::<Vec<_>>()
@@ -179,7 +179,7 @@ impl<'a> Survey<'a> {
                     Some((ALONG, stretch))
                 }
                 true => Some((ALONG + 2, stretch)),
-                false => (3 * covered >= line.width()).then_some((ALOOF, stretch)),
+                false => (3 * covered >= line.width()).then_some((A_ROW_APART, stretch)),
             }
         };
         seen.chunk_by(|a, b| a == b).filter_map(measure).collect()

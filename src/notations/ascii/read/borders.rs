@@ -5,10 +5,10 @@
 //! the size of the sheet bounds the search.
 
 use super::boxes::Outline;
-use super::glyph::{Glyph, is_box_drawing, is_horizontal, is_vertical, reaches};
+use super::glyph::{Glyph, is_box_drawing, is_dash, is_edge, is_horizontal, is_vertical, reaches};
 use super::grid::{Dir, Grid, Owner, Pos, Strip};
-use super::{genre, shapes};
-use crate::base::{Code, Diagnostic};
+use super::{other_art, shapes};
+use crate::base::Diagnostic;
 
 /// How many columns a ragged border may stray from its corner.
 const SLACK: i32 = 4;
@@ -34,19 +34,14 @@ pub fn search(grid: &mut Grid) -> Result<Vec<Outline>, Diagnostic> {
             let found = search.outline(start);
             budget = search.budget;
             if budget == 0 {
-                return Err(genre::too_dense(grid, start));
+                return Err(other_art::too_dense(grid, start));
             }
             let Some(outline) = found else { continue };
             if outline.border().all(|at| grid.owner(at) != Owner::Frame) {
                 outline.border().for_each(|at| grid.claim(at, Owner::Frame));
                 outlines.push(outline);
             } else if outlines.last().is_some_and(|last| last.top().end(Dir::Right) == start) {
-                return Err(Diagnostic::error(
-                    Code::Unsupported,
-                    "boxes that share their borders make a table, not a flow diagram",
-                )
-                .at(grid.span(start), "")
-                .help("draw each box with a border of its own"));
+                return Err(other_art::not_a_flow(grid, start, "a table"));
             }
         }
     }
@@ -115,21 +110,6 @@ fn is_corner(ch: char, along: Dir, side: Dir) -> bool {
         Some(glyph) => glyph.offers(along) && glyph.offers(side),
         None => matches!(ch, '◆' | '◇' | '*' | '#'),
     }
-}
-
-/// Whether `ch` can be part of the border that has the inside of its box towards `inward`.
-pub fn is_edge(ch: char, inward: Dir) -> bool {
-    match Glyph::of(ch) {
-        Some(Glyph::Head(dir)) => dir == inward,
-        None if inward.is_vertical() => is_dash(ch),
-        None => matches!(ch, '*' | '#' | ':'),
-        _ => inward.across().iter().all(|&dir| reaches(ch, dir)),
-    }
-}
-
-/// Whether `ch` is the stuff of a top or bottom border.
-fn is_dash(ch: char) -> bool {
-    is_horizontal(ch) || matches!(ch, '~' | '*' | '#')
 }
 
 fn is_bare_edge(ch: char) -> bool {
@@ -253,7 +233,7 @@ impl Search<'_> {
                 continue;
             }
             let Some(left) = self.side(row, top.left, slack, Dir::Right) else { break };
-            // What has moved the left side has moved the rest of the row.
+            // A row that is indented too far has both of its sides out by as much.
             let moved = if self.style == Style::Cornerless { 0 } else { left - top.left };
             let mut right = self.side(row, top.right + moved, slack, Dir::Left);
             if right.is_none() && slack >= SLACK {

@@ -2,10 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::borders::{self, is_edge};
-use super::glyph::{Glyph, is_horizontal, is_vertical, reaches};
+use super::glyph::{Glyph, SIDES, is_edge, is_horizontal, is_vertical, reaches};
 use super::grid::{Dir, Grid, Owner, Pos, Strip};
-use super::{shapes, text};
+use super::text;
 use crate::base::{Code, Diagnostic};
 use crate::models::drawing::{Kind, Node};
 
@@ -15,7 +14,7 @@ pub struct Outline {
     /// Text set into the top border.
     pub title: Option<Strip>,
     pub is_decision: bool,
-    /// The borders of the boxes that are only part of its text.
+    /// The borders of boxes drawn inside this one, whose text counts as its own.
     pub inner: FxHashSet<Pos>,
 }
 
@@ -26,8 +25,11 @@ pub struct Port {
 }
 
 /// The boxes in reading order. Their cells, and the borders of frames, are claimed.
-pub fn find(grid: &mut Grid, warnings: &mut Vec<Diagnostic>) -> Result<Vec<Outline>, Diagnostic> {
-    let outlines = borders::search(grid)?;
+pub fn claim(
+    grid: &mut Grid,
+    outlines: Vec<Outline>,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Vec<Outline>, Diagnostic> {
     let alone = outlines.len() == 1;
     let (mut frames, mut boxes) = (Vec::new(), Vec::new());
     for mut outline in outlines {
@@ -58,12 +60,9 @@ pub fn find(grid: &mut Grid, warnings: &mut Vec<Diagnostic>) -> Result<Vec<Outli
         boxes.push(outline);
     }
     if let Some(frame) = frames.iter().find(|frame| !boxes.iter().all(|b| frame.surrounds(b))) {
-        return Err(Diagnostic::error(
-            Code::Unsupported,
-            "this frame holds only some of the boxes",
-        )
-        .at(grid.span(frame.top()), "")
-        .help("remove the frame, or draw it round the whole diagram"));
+        let error = Diagnostic::error(Code::Unsupported, "this frame holds only some of the boxes");
+        let help = "remove the frame, or draw it round the whole diagram";
+        return Err(error.at(grid.span(frame.top()), "").help(help));
     }
     for frame in &frames {
         if let Some(title) = frame.title {
@@ -183,7 +182,7 @@ impl Outline {
         let mut ruled = false;
         for (row, mut inside) in self.sides().iter().zip(self.inside()) {
             let [first, last] = Dir::HORIZONTAL.map(|dir| grid.char(row.end(dir)));
-            if !is_edge(last, Dir::Left) && !shapes::are_sides([first, last]) {
+            if !is_edge(last, Dir::Left) && !SIDES.concat().contains(&[first, last]) {
                 inside.right += 1;
             }
             let is_divided = is_divider(grid, inside);

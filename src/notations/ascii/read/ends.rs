@@ -1,4 +1,4 @@
-//! Settles what each loose end of a line meets: a box, a marker, a node of bare text, a label that
+//! Decides what each loose end of a line meets: a box, a marker, a node of bare text, a label that
 //! interrupts the line, or nothing at all.
 
 use std::collections::BTreeMap;
@@ -41,7 +41,7 @@ struct Group {
 }
 
 /// Leaves no end loose.
-pub fn settle(
+pub fn attach(
     grid: &Grid,
     wires: &mut Wires,
     phrases: &mut [Phrase],
@@ -123,7 +123,7 @@ fn loose_arms(grid: &Grid, wires: &Wires, id: StrokeId) -> Vec<Dir> {
             let way = ways.into_iter().find(touches_box).or(ways.into_iter().find(touches));
             vec![way.unwrap_or(only.back())]
         }
-        // A `+` in a straight line is there for a reason.
+        // A `+` in a straight line, `--+--`, taps the box that it touches.
         [one, two] if one == two.back() => one.across().into_iter().filter(touches_box).collect(),
         _ => {
             // A branch may leave in the very first row after the `+` of a border.
@@ -146,8 +146,7 @@ fn meets(grid: &Grid, wires: &Wires, id: StrokeId, dir: Dir) -> Option<Owner> {
     let owner = |at: Pos| match grid.owner(at) {
         Owner::Stroke(port) if wires[port as usize].is_port => {
             let mut links = Dir::ALL.iter().map(|&arm| wires[port as usize].link(arm));
-            let node = links.find_map(|link| if let Link::Node(n) = link { Some(n) } else { None });
-            node.filter(|_| port as usize != id).map(Owner::Box)
+            links.find_map(Link::node).filter(|_| port as usize != id).map(|n| Owner::Box(n as u32))
         }
         owner @ (Owner::Box(_) | Owner::Phrase(_)) => Some(owner),
         _ => None,

@@ -11,6 +11,13 @@ const RIGHT: u8 = 1 << Dir::Right as u8;
 const DOWN: u8 = 1 << Dir::Down as u8;
 const LEFT: u8 = 1 << Dir::Left as u8;
 
+/// A left side and its right side, in the order in which they follow each other downwards.
+pub const SIDES: [&[[char; 2]]; 3] = [
+    &[['/', '\\'], ['╱', '╲']],
+    &[['(', ')'], ['<', '>'], ['|', '|'], [':', ':'], ['.', '.']],
+    &[['\\', '/'], ['╲', '╱']],
+];
+
 impl Arms {
     pub fn has(self, dir: Dir) -> bool {
         self.0 & (1 << dir as u8) != 0
@@ -120,6 +127,21 @@ pub fn is_box_drawing(ch: char) -> bool {
     matches!(ch, '\u{2500}'..='\u{257f}')
 }
 
+/// Whether `ch` can be part of the border that has the inside of its box towards `inward`.
+pub fn is_edge(ch: char, inward: Dir) -> bool {
+    match Glyph::of(ch) {
+        Some(Glyph::Head(dir)) => dir == inward,
+        None if inward.is_vertical() => is_dash(ch),
+        None => matches!(ch, '*' | '#' | ':'),
+        _ => inward.across().iter().all(|&dir| reaches(ch, dir)),
+    }
+}
+
+/// Whether `ch` is the stuff of a top or bottom border.
+pub fn is_dash(ch: char) -> bool {
+    is_horizontal(ch) || matches!(ch, '~' | '*' | '#')
+}
+
 pub fn is_two_headed(ch: char) -> bool {
     matches!(ch, '↔' | '⟷' | '⇄' | '⇆' | '↕')
 }
@@ -127,4 +149,12 @@ pub fn is_two_headed(ch: char) -> bool {
 /// Whether `ch` is a whole arrow, shaft and all.
 pub fn is_arrow(ch: char) -> bool {
     matches!(ch, '←'..='⇿' | '⟵'..='⟿' | '➔'..='➾' | '⬅'..='⬇')
+}
+
+/// Whether a word, taken by itself, has a head: `v`, `<==` and `─▷` do, but `via` and `n>0` do not.
+pub fn holds_head(word: &str) -> bool {
+    let is_head = |ch| matches!(Glyph::of(ch), Some(Glyph::Head(_)));
+    matches!(word, "v" | "V" | "^" | "\\/" | "\\|/" | "/|\\")
+        || ["->", "=>", "<-", "<==", "─>", "<─"].iter().any(|arrow| word.contains(arrow))
+        || word.contains(|ch: char| !ch.is_ascii() && is_head(ch))
 }

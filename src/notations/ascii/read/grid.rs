@@ -3,8 +3,6 @@
 //! A cell is one column of a terminal. Rows keep their own lengths, so the sheet takes memory in
 //! step with the text, and everything outside it reads as blank.
 
-use std::ops::RangeInclusive;
-
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::base::{Diagnostic, Excerpt, Limit, Limits, Span};
@@ -262,11 +260,6 @@ impl<'a> Grid<'a> {
         Some(Strip::new(strip.row, first.col, inked.next_back().unwrap_or(first).col))
     }
 
-    /// Whether any of these rows holds a cell that passes `test`.
-    pub fn any_in(&self, rows: RangeInclusive<i32>, test: impl Fn(Pos) -> bool) -> bool {
-        rows.flat_map(|row| self.row(row).cells()).any(test)
-    }
-
     fn bytes(&self, strip: Strip) -> std::ops::Range<usize> {
         let Some(row) = self.rows.get(strip.row as usize) else { return 0..0 };
         let offset = |col: i32| row.cells.get(col as usize).map_or(row.end, |c| c.offset as usize);
@@ -313,8 +306,8 @@ fn comment_prefix(excerpt: &Excerpt) -> &'static str {
         // On a single line, `*` and `--` may as well begin an arrow.
         (several || prefix.starts_with(['/', '#']))
             && lines().all(|line| line.starts_with(prefix))
-// A box may be drawn with `*` or `#`.
-&& !(prefix.len() == 1 && lines().any(|line| line.starts_with(&prefix.repeat(3))))
+            // A box may be drawn with `*` or `#`.
+            && !(prefix.len() == 1 && lines().any(|line| line.starts_with(&prefix.repeat(3))))
             && lines().any(spaced)
     };
     COMMENT_PREFIXES.into_iter().find(begins_all).unwrap_or("")

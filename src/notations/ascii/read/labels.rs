@@ -5,7 +5,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::blocks::{ALONG, ALOOF, BESIDE, Block, Bounds, Distance, Survey};
+use super::blocks::{A_ROW_APART, ALONG, BESIDE, Block, Bounds, Distance, Distances};
 use super::ends::Inset;
 use super::grid::{Dir, Grid, Owner, Pos, Strip};
 use super::routes::Route;
@@ -22,16 +22,16 @@ const NOTE_HEADINGS: [&str; 3] = ["note:", "notes:", "legend:"];
 
 /// The lines of text on each stretch, top to bottom. `rows` are those of the drawing itself.
 pub fn assign(
-    survey: &Survey,
+    distances: &Distances,
     phrases: &[Phrase],
     insets: Vec<Inset>,
     routes: &[Route],
     rows: RangeInclusive<i32>,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Vec<Vec<Strip>>, Diagnostic> {
-    let (grid, count) = (survey.grid, survey.stretches.all.len());
+    let (grid, count) = (distances.grid, distances.stretches.all.len());
     let mut state = Assignment {
-        survey,
+        distances,
         blocks: Vec::new(),
         placed: Vec::new(),
         on: vec![Vec::new(); count],
@@ -43,11 +43,11 @@ pub fn assign(
         route.path.iter().for_each(|end| state.routes_on[end.stretch].push(index));
     }
     for Inset { lines, stroke, arm } in insets {
-        let near = Vec::from_iter(survey.stretches.leaving(stroke, arm).map(|found| (0, found)));
+        let near = Vec::from_iter(distances.stretches.leaving(stroke, arm).map(|found| (0, found)));
         state.add(Block { bounds: Bounds::of(&lines), lines, near });
     }
     let (mut heading, mut asides): (Option<Strip>, Vec<Block>) = (None, Vec::new());
-    for block in survey.blocks(phrases) {
+    for block in distances.blocks(phrases) {
         let Bounds { top, bottom } = block.bounds;
         let nearest = block.near.first().map(|&(distance, _)| distance);
         let is_apart = bottom + 1 < *rows.start() || top.row - 1 > *rows.end();
@@ -60,7 +60,7 @@ pub fn assign(
         }
         // A margin note may run on below its box, and so come level with a line.
         let in_margin = is_in_margin(grid, &block);
-        let farthest = if in_margin { ALOOF } else { FARTHEST };
+        let farthest = if in_margin { A_ROW_APART } else { FARTHEST };
         if is_note || is_headed {
             warnings.push(text::aside(grid, first));
         } else if !is_apart && nearest.is_some_and(|distance| distance <= farthest) {
@@ -74,7 +74,7 @@ pub fn assign(
             return Err(stray(grid, first));
         }
     }
-    state.settle()?;
+    state.place_all()?;
     // Where most arrows have labels, text in sight of one that has none may be its label after all.
     let is_usual = 2 * state.is_labelled.iter().filter(|&&is| is).count() > routes.len();
     for block in asides {
@@ -117,7 +117,7 @@ fn is_clearly_nearer(near: Distance, far: Distance) -> bool {
 }
 
 struct Assignment<'a> {
-    survey: &'a Survey<'a>,
+    distances: &'a Distances<'a>,
     blocks: Vec<Block>,
     placed: Vec<bool>,
     /// For each stretch: its blocks, the blocks that may be its own, and the routes along it.
@@ -144,14 +144,15 @@ impl Assignment<'_> {
         let near = &self.blocks[block].near;
         let is_choice = |&(far, stretch): &(Distance, StretchId)| {
             let (least, nearest) = near[0];
-            !is_clearly_nearer(least, far) || (far < ALOOF && self.forks_into(stretch, nearest))
+            !is_clearly_nearer(least, far)
+                || (far < A_ROW_APART && self.forks_into(stretch, nearest))
         };
         near.iter().copied().filter(is_choice).collect()
     }
 
-    /// Whether `trunk` comes down to a bar, one half of which is `branch`.
+    /// Whether `trunk` is the upright of a `┌─┴─┐`, and `branch` its left or right half.
     fn forks_into(&self, trunk: StretchId, branch: StretchId) -> bool {
-        let Survey { wires, stretches, .. } = self.survey;
+        let Distances { wires, stretches, .. } = self.distances;
         self.routes_on[trunk].len() > self.routes_on[branch].len()
             && stretches.all[trunk].tips.iter().any(|tip| {
                 tip.is_junction
@@ -190,11 +191,11 @@ impl Assignment<'_> {
 
     /// Whether a block is a tag such as `(A)`, which goes with the text that follows it.
     fn is_step_number(&self, block: usize) -> bool {
-        let text = self.survey.grid.text(self.blocks[block].lines[0]);
+        let text = self.distances.grid.text(self.blocks[block].lines[0]);
         text.len() <= 4 && text.starts_with('(') && text.ends_with(')')
     }
 
-    fn settle(&mut self) -> Result<(), Diagnostic> {
+    fn place_all(&mut self) -> Result<(), Diagnostic> {
         self.eliminate((0..self.blocks.len()).rev().collect());
         for block in 0..self.blocks.len() {
             if !self.placed[block]
@@ -210,7 +211,7 @@ impl Assignment<'_> {
         if let Some(block) = self.placed.iter().position(|placed| !placed) {
             return Err(self.contested(block, self.choices(block).iter().map(|&(_, s)| s)));
         }
-        (0..self.on.len()).try_for_each(|stretch| self.thin_out(stretch))?;
+        (0..self.on.len()).try_for_each(|stretch| self.keep_one_label(stretch))?;
         (0..self.on.len()).try_for_each(|stretch| self.refuse_mixed_blocks(stretch))
     }
 
@@ -253,7 +254,7 @@ impl Assignment<'_> {
     /// across the junction is shared.
     fn at_merge(&self, block: usize) -> Option<StretchId> {
         let [(near, one), (ALONG, two)] = self.choices(block)[..] else { return None };
-        let stretches = self.survey.stretches;
+        let stretches = self.distances.stretches;
         let is_level = |tip: &Tip| {
             tip.is_junction
                 && Dir::HORIZONTAL.iter().any(|&d| stretches.leaving(tip.stroke, d) == Some(two))
@@ -274,7 +275,7 @@ impl Assignment<'_> {
 
     /// A stretch has one label. If it has been given blocks that do not read as one, then one of
     /// them must be able to move to a line that has none, or whose label it continues.
-    fn thin_out(&mut self, stretch: StretchId) -> Result<(), Diagnostic> {
+    fn keep_one_label(&mut self, stretch: StretchId) -> Result<(), Diagnostic> {
         let mut held = self.on[stretch].clone();
         held.sort_by_key(|&block| self.blocks[block].bounds);
         let stacked = |pair: &[usize]| {
@@ -314,7 +315,8 @@ impl Assignment<'_> {
                 Ok(())
             }
             _ => {
-                let mark = |index: usize| self.survey.grid.span(self.blocks[held[index]].lines[0]);
+                let mark =
+                    |index: usize| self.distances.grid.span(self.blocks[held[index]].lines[0]);
                 Err(Diagnostic::error(Code::Ambiguous, "two labels stand by the same line")
                     .at(mark(1), "")
                     .at(mark(0), "the other")
@@ -331,7 +333,7 @@ impl Assignment<'_> {
             // A long label may run over another line, and then only seems to be set into it.
             let within = if self.is_inset(block) { BESIDE } else { ALONG + 2 };
             for &line in &self.blocks[block].lines {
-                let near = self.survey.near(line);
+                let near = self.distances.near(line);
                 let own = near.iter().filter(|&&(_, s)| s == stretch).map(|&(far, _)| far).min();
                 let rival = near.iter().find(|&&(far, other)| {
                     far <= within && own.is_none_or(|own| far < own) && self.is_bare(other)
@@ -345,12 +347,12 @@ impl Assignment<'_> {
     }
 
     fn contested(&self, block: usize, rivals: impl Iterator<Item = StretchId>) -> Diagnostic {
-        let Survey { grid, wires, stretches, .. } = self.survey;
+        let Distances { grid, wires, stretches, .. } = self.distances;
         let error =
             Diagnostic::error(Code::Ambiguous, "this label could belong to either of two lines")
                 .at(grid.span(self.blocks[block].lines[0]), "")
                 .help("move it nearer to its own line, or set it into the line: `-- label -->`");
-        let place = |stretch: StretchId| -> Pos { wires[stretches.all[stretch].landmark].at };
+        let place = |stretch: StretchId| -> Pos { wires[stretches.all[stretch].shown_at].at };
         rivals
             .zip(["this one", "or this"])
             .fold(error, |e, (s, text)| e.at(grid.span(place(s)), text))

@@ -3,26 +3,26 @@
 //! Each stage claims cells of the [`grid`] and leaves the rest to the next:
 //!
 //! 1. [`borders`] and [`shapes`] find closed outlines, and [`boxes`] takes everything inside them.
-//! 2. [`strokes`] takes the lines, with the help of [`mend`], and [`text`] cuts up what is left.
+//! 2. [`strokes`] takes the lines, with the help of [`gaps`], and [`text`] cuts up what is left.
 //! 3. [`ends`] decides what each end of a line meets.
 //! 4. [`stretches`] and [`routes`] follow the heads through junctions and crossings, and
-//!    [`doubts`] looks at what they found as a whole.
+//!    [`ambiguous`] looks at what they found as a whole.
 //! 5. [`blocks`] and [`labels`] give the remaining text to the lines.
 //!
 //! Every character ends up in a node, an arrow or a note, or in an error that points at it.
 //! Time and memory are in step with the number of cells and the lengths of the routes.
 
+mod ambiguous;
 mod assemble;
 mod blocks;
 mod borders;
 mod boxes;
-mod doubts;
 mod ends;
-mod genre;
+mod gaps;
 mod glyph;
 mod grid;
 mod labels;
-mod mend;
+mod other_art;
 mod routes;
 mod shapes;
 mod stretches;
@@ -33,7 +33,7 @@ mod text;
 mod wires;
 
 use self::assemble::Nodes;
-use self::blocks::Survey;
+use self::blocks::Distances;
 use self::boxes::Outline;
 use self::glyph::Glyph;
 use self::grid::{Dir, Grid, Owner, Pos, Strip};
@@ -46,7 +46,7 @@ pub fn read(
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<Drawing, Diagnostic> {
     let mut grid = Grid::new(excerpt, limits)?;
-    if let Some(error) = genre::collapsed(&grid) {
+    if let Some(error) = other_art::collapsed(&grid) {
         return Err(error);
     }
     let mut asides = Vec::new();
@@ -66,16 +66,15 @@ pub fn is_flow_diagram(excerpt: &Excerpt, limits: &Limits) -> bool {
         return false;
     }
     // Where the cells are too many or out of place, only the heads are left to go by.
-    let grid = Grid::new(excerpt, limits).ok().filter(|grid| genre::collapsed(grid).is_none());
+    let grid = Grid::new(excerpt, limits).ok().filter(|grid| other_art::collapsed(grid).is_none());
     let Some(mut grid) = grid else {
-        let is_head = |word: &str| word == "v" || word == "V" || word.contains(['▼', '▶', '►']);
-        return text.split_whitespace().any(|word| is_head(word) || word.contains("-->"));
+        return text.split_whitespace().any(glyph::holds_head);
     };
     let mut asides = Vec::new();
     let boxes = find_boxes(&mut grid, &mut asides);
-    let heads: Vec<Dir> = grid.inked().filter_map(|at| genre::head_at(&grid, at)).collect();
+    let heads: Vec<Dir> = grid.inked().filter_map(|at| other_art::head_at(&grid, at)).collect();
     let downward = heads.iter().filter(|&&dir| dir == Dir::Down).count();
-    let Ok(boxes) = boxes else { return downward > 0 && genre::refuse_ladder(&grid).is_ok() };
+    let Ok(boxes) = boxes else { return downward > 0 && other_art::refuse_ladder(&grid).is_ok() };
     if heads.is_empty() || boxes.len() >= 2 {
         return !heads.is_empty();
     }
@@ -96,12 +95,13 @@ pub fn is_flow_diagram(excerpt: &Excerpt, limits: &Limits) -> bool {
 
 /// The boxes, unless the drawing turns out to be of some other kind.
 fn find_boxes(grid: &mut Grid, warnings: &mut Vec<Diagnostic>) -> Result<Vec<Outline>, Diagnostic> {
-    genre::refuse_mesh(grid)?;
-    genre::refuse_packet(grid)?;
-    let boxes = boxes::find(grid, warnings)?;
-    genre::refuse_ladder(grid)?;
+    other_art::refuse_mesh(grid)?;
+    other_art::refuse_packet(grid)?;
+    let outlines = borders::search(grid)?;
+    let boxes = boxes::claim(grid, outlines, warnings)?;
+    other_art::refuse_ladder(grid)?;
     if boxes.is_empty() {
-        genre::refuse_tree(grid)?;
+        other_art::refuse_tree(grid)?;
     }
     Ok(boxes)
 }
@@ -116,7 +116,7 @@ fn trace(
     text::set_notes_aside(grid, warnings);
     let mut wires = strokes::trace(grid, &boxes);
     let mut phrases = text::phrases(grid)?;
-    let ends = ends::settle(grid, &mut wires, &mut phrases, boxes.len())?;
+    let ends = ends::attach(grid, &mut wires, &mut phrases, boxes.len())?;
     let stretches = stretches::cut(grid, &mut wires)?;
     let mut routes = routes::follow(grid, &wires, &stretches, limits)?;
 
@@ -127,23 +127,20 @@ fn trace(
     let mut drawn = grid.inked().filter(is_drawn);
     let Some(first) = drawn.next() else {
         let start = grid.inked().next().unwrap_or(Pos::new(0, 0));
-        return Err(Diagnostic::error(
-            Code::Untraceable,
-            "there is no box or arrow in this diagram",
-        )
-        .at(grid.span(start), ""));
+        let message = "there is no box or arrow in this diagram";
+        return Err(Diagnostic::error(Code::Untraceable, message).at(grid.span(start), ""));
     };
     let rows = first.row..=drawn.last().unwrap_or(first).row;
 
-    let survey = Survey::new(grid, &wires, &stretches, &ends.insets);
+    let distances = Distances::new(grid, &wires, &stretches, &ends.insets);
     let nodes = Nodes { boxes, bare: ends.bare };
-    doubts::refuse(&survey, &nodes.boxes, &routes)?;
-    nodes.vet(&survey, &mut routes, warnings)?;
-    let labels = labels::assign(&survey, &phrases, ends.insets, &routes, rows, warnings)?;
+    ambiguous::refuse(&distances, &nodes.boxes, &routes)?;
+    nodes.check_bare(&distances, &mut routes, warnings)?;
+    let labels = labels::assign(&distances, &phrases, ends.insets, &routes, rows, warnings)?;
     // A label on a shared line is copied to each arrow, and every copy counts.
     let cells = |lines: &Vec<Strip>| lines.iter().map(|line| line.width() as usize).sum();
     let sizes: Vec<usize> = labels.iter().map(cells).collect();
     let copied = routes.iter().flat_map(|route| &route.path).map(|end| sizes[end.stretch]).sum();
     limits.check(Limit::Cells, copied, grid.span(first))?;
-    Ok(nodes.drawing(&survey, &routes, &labels))
+    Ok(nodes.drawing(&distances, &routes, &labels))
 }

@@ -26,8 +26,8 @@ impl Route {
         self.path[self.path.len() - 1].other()
     }
 
-    /// Whether it ends in the headless prong of a fork.
-    pub fn is_prong(&self) -> bool {
+    /// Whether it ends in the headless branch of a fork.
+    pub fn is_headless_branch(&self) -> bool {
         self.heads == Heads::None && self.path.len() > 1
     }
 }
@@ -116,13 +116,13 @@ impl Router<'_> {
         self.spend(sources.len().saturating_mul(targets.len()), net[0])?;
         let mut routes = self.join(&sources, &targets)?;
         let mut used = usage(&routes);
-        let prongs: FxHashSet<End> =
-            sources.extract_if(.., |source| self.may_be_prong(*source, &used)).collect();
-        if !prongs.is_empty() {
-            targets.extend(&prongs);
+        let branches: FxHashSet<End> =
+            sources.extract_if(.., |source| self.may_have_lost_head(*source, &used)).collect();
+        if !branches.is_empty() {
+            targets.extend(&branches);
             routes = self.join(&sources, &targets)?;
             used = usage(&routes);
-            for route in routes.iter_mut().filter(|route| prongs.contains(&route.last())) {
+            for route in routes.iter_mut().filter(|route| branches.contains(&route.last())) {
                 route.heads = Heads::None;
             }
         }
@@ -169,10 +169,8 @@ impl Router<'_> {
                 if arrives {
                     routes.push(self.route(path.clone(), Heads::One));
                 }
-                let Some(ends) = self.stretches.at_junction.get(&tip.stroke) else { continue };
-                if !tip.is_junction {
-                    continue;
-                }
+                let ends = self.stretches.at_junction.get(&tip.stroke);
+                let Some(ends) = ends.filter(|_| tip.is_junction) else { continue };
                 if !seen.insert(tip.stroke) {
                     return Err(self.unclear(entry.stretch, "these lines part and meet again"));
                 }
@@ -195,8 +193,8 @@ impl Router<'_> {
         tip.is_pointed_at && tip.arm.across().iter().all(|&d| self.wires[tip.stroke].is_linked(d))
     }
 
-    /// Whether a source without a head hangs from the bar of a fork, like a prong that lost its head.
-    fn may_be_prong(&self, source: End, used: &Usage) -> bool {
+    /// Whether a source without a head hangs from the bar of a fork, like a branch that lost its head.
+    fn may_have_lost_head(&self, source: End, used: &Usage) -> bool {
         let (foot, top) = (self.stretches.tip(source), self.stretches.tip(source.other()));
         let Some(ends) = self.stretches.at_junction.get(&top.stroke) else { return false };
         let is_trunk = |end: &End| {
@@ -236,7 +234,7 @@ impl Router<'_> {
         if self.work <= self.limits.get(Limit::Arrows) {
             return Ok(());
         }
-        let at = self.wires[self.stretches.all[stretch].landmark].at;
+        let at = self.wires[self.stretches.all[stretch].shown_at].at;
         let refusal = self.limits.refusal(Limit::Arrows).at(self.grid.span(at), "");
         Err(refusal.note("an arrow counts once more for each junction that it passes"))
     }
@@ -255,7 +253,7 @@ impl Router<'_> {
 
     fn unclear(&self, stretch: StretchId, message: &str) -> Diagnostic {
         Diagnostic::error(Code::Ambiguous, message)
-            .at(self.grid.span(self.wires[self.stretches.all[stretch].landmark].at), "")
+            .at(self.grid.span(self.wires[self.stretches.all[stretch].shown_at].at), "")
             .help("give each arrow a line of its own, with one head where it ends")
     }
 }

@@ -4,16 +4,11 @@
 //! so it cannot be made of arrows. Each search stops at the first row that does not fit.
 
 use super::boxes::Outline;
+use super::glyph::SIDES;
 use super::grid::{Dir, Grid, Pos, Strip};
 
 /// How many columns a side may move from one row to the next.
 const DRIFT: [i32; 5] = [0, -1, 1, -2, 2];
-/// A left side and its right side, in the order in which they follow each other downwards.
-const SIDES: [&[[char; 2]]; 3] = [
-    &[['/', '\\'], ['╱', '╲']],
-    &[['(', ')'], ['<', '>'], ['|', '|'], [':', ':'], ['.', '.']],
-    &[['\\', '/'], ['╲', '╱']],
-];
 /// No shape round a name is taller, and the bound keeps a sheet of slants cheap.
 const TALLEST: usize = 16;
 
@@ -44,10 +39,6 @@ pub fn outline(grid: &Grid, start: Pos) -> Option<Outline> {
         rows.push(row);
     }
     None
-}
-
-pub fn are_sides(pair: [char; 2]) -> bool {
-    SIDES.iter().any(|sides| sides.contains(&pair))
 }
 
 /// The strips whose ends are close to those of `row`.

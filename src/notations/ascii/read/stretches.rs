@@ -28,7 +28,7 @@ pub struct Tip {
 pub struct Stretch {
     pub tips: [Tip; 2],
     /// A head, or else any stroke, to point at in messages.
-    pub landmark: StrokeId,
+    pub shown_at: StrokeId,
     /// Whether two of its heads point at each other.
     pub clashes: bool,
 }
@@ -68,11 +68,11 @@ pub fn cut(grid: &Grid, wires: &mut Wires) -> Result<Stretches, Diagnostic> {
     let mut stretches = Stretches::new(wires, &junctions);
     let one_way: Vec<bool> = stretches.nets.iter().map(|net| stretches.is_one_way(net)).collect();
     let net = |id: StrokeId, dir| stretches.through(id, dir).map(|s| stretches.net_of[s]);
-    let prong_rows = |net: &Vec<StretchId>| -> FxHashSet<i32> {
+    let branch_rows = |net: &Vec<StretchId>| -> FxHashSet<i32> {
         let tips = stretches.terminals(net).targets.into_iter().map(|end| stretches.tip(end));
         tips.filter(|tip| tip.arm.is_vertical()).map(|tip| wires[tip.stroke].at.row).collect()
     };
-    let prong_rows: Vec<_> = stretches.nets.iter().map(prong_rows).collect();
+    let branch_rows: Vec<_> = stretches.nets.iter().map(branch_rows).collect();
     let mut joined_to_arrow = vec![false; one_way.len()];
     for id in wires.ids().into_iter().filter(|&id| wires[id].degree() == 4) {
         let (Some(one), Some(two)) = (net(id, Dir::Up), net(id, Dir::Left)) else { continue };
@@ -81,14 +81,14 @@ pub fn cut(grid: &Grid, wires: &mut Wires) -> Result<Stretches, Diagnostic> {
                 .at(grid.span(wires[id].at), "")
                 .help("draw a crossing as `-|-`, and a junction with three arms")
         };
-        // A line through the bar of a fork, which ends level with its prongs, looks like one of them.
-        let is_prong =
-            stretches.nets[two].len() > 1 && !prong_rows[one].is_disjoint(&prong_rows[two]);
+        // In `┌─┼─┐` with three heads below, the middle line may be a branch or only pass through.
+        let is_branch =
+            stretches.nets[two].len() > 1 && !branch_rows[one].is_disjoint(&branch_rows[two]);
         // Two slants on the same side fan out: they are no straight line.
         let [above, below] =
             Dir::VERTICAL.map(|dir| wires.next(id, dir).map(|(next, _)| wires[next].at.col));
         let fans_out = above == below && above != Some(wires[id].at.col);
-        if one_way[one] && one_way[two] && (is_prong || fans_out) {
+        if one_way[one] && one_way[two] && (is_branch || fans_out) {
             return Err(unclear());
         }
         for (own, other) in [(one, two), (two, one)].into_iter().filter(|&(own, _)| !one_way[own]) {
@@ -99,7 +99,7 @@ pub fn cut(grid: &Grid, wires: &mut Wires) -> Result<Stretches, Diagnostic> {
         }
     }
     let mut changed = !junctions.is_empty();
-    for (one, dir, two) in std::mem::take(&mut wires.seams) {
+    for (one, dir, two) in std::mem::take(&mut wires.touching_bends) {
         let is_whole = |id: StrokeId| {
             let at_junction = || stretches.at_junction.get(&id)?.first().map(|end| end.stretch);
             let stretch = stretches.through(id, dir).or_else(at_junction);
@@ -143,12 +143,10 @@ fn refuse_hidden_fork(grid: &Grid, wires: &Wires, stretches: &Stretches) -> Resu
             && stroke.arms().any(abuts)
             && stretches.through(id, Dir::Up).is_some_and(has_two_heads)
     };
-    match wires.ids().into_iter().find(is_fork) {
-        None => Ok(()),
-        Some(id) => Err(Diagnostic::error(Code::Ambiguous, "this `+` may be a bend or a fork")
-            .at(grid.span(wires[id].at), "")
-            .help("leave a blank between a bend and a node, or a piece of line before a fork")),
-    }
+    let Some(id) = wires.ids().into_iter().find(is_fork) else { return Ok(()) };
+    Err(Diagnostic::error(Code::Ambiguous, "this `+` may be a bend or a fork")
+        .at(grid.span(wires[id].at), "")
+        .help("leave a blank between a bend and a node, or a piece of line before a fork"))
 }
 
 impl Stretches {
@@ -198,7 +196,7 @@ impl Stretches {
         let index = self.all.len();
         let tip = |stroke, arm, is_junction| Tip { stroke, arm, is_junction, is_pointed_at: false };
         let first = tip(start, arm, is_junction(start));
-        let mut stretch = Stretch { tips: [first; 2], landmark: start, clashes: false };
+        let mut stretch = Stretch { tips: [first; 2], shown_at: start, clashes: false };
         let mut next = if first.is_junction { wires.next(start, arm) } else { Some((start, arm)) };
         // A junction that touches a node has a stretch of no length between them.
         let mut last = tip(start, arm, false);
@@ -208,8 +206,8 @@ impl Stretches {
                 last = tip(id, entry, true);
                 break;
             }
-            if is_junction(stretch.landmark) {
-                stretch.landmark = id;
+            if is_junction(stretch.shown_at) {
+                stretch.shown_at = id;
             }
             let stroke = &wires[id];
             let straight = stroke.is_linked(entry.back()).then_some(entry.back());
@@ -223,7 +221,7 @@ impl Stretches {
                 stretch.clashes |= pointed[1] && towards != exit;
                 pointed[usize::from(towards == exit)] = true;
                 pointed = pointed.map(|is_pointed| is_pointed || stroke.is_two_headed);
-                stretch.landmark = id;
+                stretch.shown_at = id;
             }
             last = tip(id, exit, false);
             next = wires.next(id, exit);
@@ -264,7 +262,7 @@ impl Stretches {
         let (targets, mut sources): (Vec<End>, Vec<End>) = ends
             .filter(|&end| !self.tip(end).is_junction)
             .partition(|&end| self.tip(end).is_pointed_at);
-        // Where every head stands before a merge, the one plain end is where the lines lead.
+        // In `a -->+<-- b` with a line down from the `+`, that line's end is the target.
         let is_plain = |end: &End| !self.tip(end.other()).is_pointed_at;
         if targets.is_empty() && sources.iter().filter(|end| is_plain(end)).count() == 1 {
             let targets = sources.extract_if(.., |end| is_plain(end)).collect();

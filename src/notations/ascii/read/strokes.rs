@@ -4,9 +4,9 @@
 //! back to it. Those that then lack the links that their shape calls for are given back as text.
 
 use super::boxes::Outline;
+use super::gaps;
 use super::glyph::{Glyph, is_arrow, is_box_drawing, is_vertical, reaches};
 use super::grid::{Dir, Grid, Owner, Pos, Strip};
-use super::mend;
 use super::wires::{Link, StrokeId, Wires};
 
 /// How far a short run of dashes looks across text for the rest of its line.
@@ -32,11 +32,11 @@ pub fn trace(grid: &mut Grid, boxes: &[Outline]) -> Wires {
     }
     link_neighbours(grid, &mut wires);
     link_joints(grid, &mut wires);
-    mend::slants(grid, &mut wires);
-    mend::round_bends(grid, &mut wires);
-    mend::dashes(grid, &mut wires);
+    gaps::slants(grid, &mut wires);
+    gaps::round_bends(grid, &mut wires);
+    gaps::dashes(grid, &mut wires);
     erase_punctuation(grid, &mut wires, !boxes.is_empty());
-    mend::gaps(grid, &mut wires);
+    gaps::close(grid, &mut wires);
     erase_text_runs(grid, &mut wires, !boxes.is_empty());
     add_letter_heads(grid, &mut wires);
     wires
@@ -247,9 +247,9 @@ fn link_joints(grid: &Grid, wires: &mut Wires) {
             }
         }
     }
-    for (id, dir, other, is_seam) in pairs {
-        if is_seam {
-            wires.seams.push((id, dir, other));
+    for (id, dir, other, are_bends) in pairs {
+        if are_bends {
+            wires.touching_bends.push((id, dir, other));
         } else {
             wires.join(id, dir, other);
         }
@@ -345,7 +345,7 @@ fn erase_text_runs(grid: &mut Grid, wires: &mut Wires, has_boxes: bool) {
         let owner = if in_word(grid, strip) && (strip.width() == 1 || has_boxes) {
             Some(Owner::Free)
         } else if run.iter().all(|&id| wires[id].glyph == Glyph::HORIZONTAL) {
-            judge_bar(grid, wires, strip)
+            bar_as_text(grid, wires, strip)
         } else {
             is_operator(grid, strip, has_boxes).then_some(Owner::Free)
         };
@@ -361,7 +361,7 @@ fn erase_text_runs(grid: &mut Grid, wires: &mut Wires, has_boxes: bool) {
 }
 
 /// What a horizontal run with no head or branch is, if it is not a line.
-fn judge_bar(grid: &Grid, wires: &Wires, bar: Strip) -> Option<Owner> {
+fn bar_as_text(grid: &Grid, wires: &Wires, bar: Strip) -> Option<Owner> {
     let beyond = |dir, gap| grid.next_ink(bar.end(dir), dir, gap);
     let meets_box = |dir| beyond(dir, 2).is_some_and(|at| grid.is_box(at));
     let glued = |dir| beyond(dir, 0).is_some_and(|at| grid.is_text(at));

@@ -1,5 +1,4 @@
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::{is_flow_diagram, read};
 use crate::base::{Diagnostic, Excerpt, Limit, Limits, Span};
@@ -162,6 +161,13 @@ fn limits_are_enforced() {
         assert!(error.span().is_some());
     }
     assert_eq!(drawing(fan).expect("a drawing").arrows.len(), 4);
+    // Past the limit a diagram is still recognised, by any head, so that it can be refused aloud.
+    let mut limits = Limits::default();
+    limits.set(Limit::Cells, 3);
+    for text in ["a <-- b", "a ==> b", "a ──▷ b", "a ◀── b", "a\n^\n|\nb", "a\n│\n↓\nb"]
+    {
+        assert!(is_flow_diagram(&Excerpt::detached(text), &limits), "{text}");
+    }
 }
 
 #[test]
@@ -173,12 +179,7 @@ fn a_solid_sheet_of_strokes_is_refused() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 1500,
-        rng_seed: RngSeed::Fixed(7),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::testing::seeded(1500))]
 
     /// Whatever is done to a figure, each digit and letter put into it is still accounted for.
     #[test]

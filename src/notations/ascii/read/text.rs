@@ -184,7 +184,7 @@ fn banner(grid: &Grid) -> Option<Strip> {
 
 /// The heading of a legend that follows the last box, after a blank row.
 fn legend(grid: &Grid) -> Option<Strip> {
-    let has_box = |row: &i32| grid.any_in(*row..=*row, |at| grid.is_box(at));
+    let has_box = |row: &i32| grid.row(*row).cells().any(|at| grid.is_box(at));
     let rows = (1..grid.height()).rev().take_while(|row| !has_box(row));
     let headings = rows.filter_map(|row| grid.trim(grid.row(row))).filter(|&line| {
         let text = grid.text(line).to_lowercase();
@@ -238,13 +238,8 @@ fn refuse_stray_strokes(grid: &Grid, phrase: Strip) -> Result<(), Diagnostic> {
             || (ch == '\\' && alone)
             || (is_stroke(at) && repeated)
     });
-    match stray {
-        None => Ok(()),
-        Some(at) => Err(Diagnostic::error(
-            Code::Untraceable,
-            format!("this `{}` is no part of any box or arrow", grid.char(at)),
-        )
-        .at(grid.span(at), "")
-        .help("join it to a line, or put the label in backticks if it is text")),
-    }
+    let Some(at) = stray else { return Ok(()) };
+    let message = format!("this `{}` is no part of any box or arrow", grid.char(at));
+    let help = "join it to a line, or put the label in backticks if it is text";
+    Err(Diagnostic::error(Code::Untraceable, message).at(grid.span(at), "").help(help))
 }

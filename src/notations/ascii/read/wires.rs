@@ -65,8 +65,8 @@ impl Stroke {
 #[derive(Default)]
 pub struct Wires {
     strokes: Vec<Stroke>,
-    /// Two `+` side by side, each a whole bend without the other. The flow decides if they join.
-    pub seams: Vec<(StrokeId, Dir, StrokeId)>,
+    /// As in `--++--`, where each `+` also has a vertical line. The heads decide if they join.
+    pub touching_bends: Vec<(StrokeId, Dir, StrokeId)>,
 }
 
 impl Wires {

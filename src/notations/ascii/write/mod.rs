@@ -1,7 +1,7 @@
 //! Writes a drawing as a text diagram that reads back as the same boxes and arrows.
 
 mod canvas;
-mod shield;
+mod quoting;
 #[cfg(test)]
 mod tests;
 
@@ -24,7 +24,7 @@ pub fn write(
     limits: &Limits,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<String, Diagnostic> {
-    let layout = lay_out(drawing, &Options { width, shield: shield::shield }, limits)?;
+    let layout = lay_out(drawing, &Options { width, escape: quoting::quote }, limits)?;
     if layout.width.unsigned_abs() > width {
         let message =
             format!("the diagram is {} columns wide, which is more than {width}", layout.width);

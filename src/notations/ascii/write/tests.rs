@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::super::read;
-use super::shield::shield;
+use super::quoting::quote;
 use super::*;
 use crate::base::{Excerpt, Span};
 use crate::layout::Owner;
@@ -196,8 +196,8 @@ fn one_more_box_leaves_the_rest_as_it_was() {
 }
 
 #[test]
-fn only_text_that_could_pass_for_strokes_is_shielded() {
-    let on_arrow = |line: &str| shield(line.to_owned(), Owner::Arrow);
+fn only_text_that_could_pass_for_strokes_is_quoted() {
+    let on_arrow = |line: &str| quote(line.to_owned(), Owner::Arrow);
     for plain in ["n > 0", "event / action", "\"|\"", "{x}+", "<CRLF>", "%x41-5A", "recv-ack"] {
         assert_eq!(on_arrow(plain), plain);
     }
@@ -205,8 +205,8 @@ fn only_text_that_could_pass_for_strokes_is_shielded() {
         ["a | b", "v", "vv", "`x`"].map(on_arrow),
         ["`a | b`", "`v`", "``vv``", "`` `x` ``"]
     );
-    assert_eq!(shield("a | b".to_owned(), Owner::Box), "a | b");
-    assert_eq!(shield("---".to_owned(), Owner::Box), "`---`");
+    assert_eq!(quote("a | b".to_owned(), Owner::Box), "a | b");
+    assert_eq!(quote("---".to_owned(), Owner::Box), "`---`");
 }
 
 #[test]

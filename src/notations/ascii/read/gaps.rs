@@ -81,7 +81,7 @@ pub fn dashes(grid: &Grid, wires: &mut Wires) {
 }
 
 /// Applies the remaining rules, the surest first.
-pub fn gaps(grid: &Grid, wires: &mut Wires) {
+pub fn close(grid: &Grid, wires: &mut Wires) {
     let ids = wires.ids();
     let mut ends: Vec<(StrokeId, Dir)> =
         ids.into_iter().flat_map(|id| Dir::ALL.map(|dir| (id, dir))).collect();

@@ -6,7 +6,7 @@ use crate::layout::Owner;
 use crate::notations::spelling::backticks;
 
 /// `line` as it is, or as a code span if it could pass for part of the picture.
-pub fn shield(line: String, owner: Owner) -> String {
+pub fn quote(line: String, owner: Owner) -> String {
     let clings = line.starts_with(|c: char| c.width() == Some(0));
     let misleads = if owner == Owner::Arrow { misleads_on_an_arrow } else { misleads_in_a_box };
     // A mark of no width shares its cell with a stroke, which is still a stroke.

@@ -34,7 +34,7 @@ pub fn head_at(grid: &Grid, at: Pos) -> Option<Dir> {
     is_head.then_some(dir)
 }
 
-fn not_a_flow(grid: &Grid, at: Pos, what: &str) -> Diagnostic {
+pub fn not_a_flow(grid: &Grid, at: Pos, what: &str) -> Diagnostic {
     Diagnostic::error(Code::Unsupported, format!("this is {what}, not a flow diagram"))
         .at(grid.span(at), "")
         .help("if the block is not meant to be checked, mark it with `triglot: skip`")
@@ -153,13 +153,8 @@ pub fn collapsed(grid: &Grid) -> Option<Diagnostic> {
         (under_border && !hangs_from_tee && (only_uprights || is_narrow_side))
             || (only_uprights && row.contains(' '))
     })?;
-    let error = Diagnostic::error(
-        Code::Alignment,
-        "runs of blanks were collapsed in this diagram, so its lines no longer meet",
-    );
-    Some(
-        error.at(grid.span(spot[1]), "this row has lost its place").help(
-            "copy the diagram again from its source, into a code block that keeps its blanks",
-        ),
-    )
+    let message = "runs of blanks were collapsed in this diagram, so its lines no longer meet";
+    let help = "copy the diagram again from its source, into a code block that keeps its blanks";
+    let error = Diagnostic::error(Code::Alignment, message);
+    Some(error.at(grid.span(spot[1]), "this row has lost its place").help(help))
 }
