@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 
 use super::determinize::determinize;
 use super::minimize::{minimize, minimizes_to};
-use super::{Dfa, Exhausted, Nfa, State, Symbol};
+use super::{Dfa, Exhausted, Key, Nfa, State, Symbol};
 
 /// The canonical text is handed on in pieces of about this many bytes.
 const PIECE: usize = 1 << 14;
@@ -16,14 +16,14 @@ const PIECE: usize = 1 << 14;
 /// exactly if they have the same runs and ends.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Graph {
-    /// The key of each symbol that a transition has, in UTF-8 byte order.
-    keys: Vec<String>,
+    /// The key of each symbol that a transition has, in order.
+    keys: Vec<Key>,
     dfa: Dfa,
 }
 
 impl Graph {
     /// `keys[s]` is the key of symbol `s` in `nfa`. Symbols with one key are one symbol.
-    pub fn new(nfa: &Nfa, keys: &[String], budget: usize) -> Result<Self, Exhausted> {
+    pub fn new(nfa: &Nfa, keys: &[Key], budget: usize) -> Result<Self, Exhausted> {
         Self::unminimized(nfa, keys, budget).map(Self::minimized)
     }
 
@@ -31,7 +31,7 @@ impl Graph {
     pub fn expecting(
         expected: &Arc<Self>,
         nfa: &Nfa,
-        keys: &[String],
+        keys: &[Key],
         budget: usize,
     ) -> Result<Arc<Self>, Exhausted> {
         let graph = Self::unminimized(nfa, keys, budget)?;
@@ -39,8 +39,8 @@ impl Graph {
         Ok(if same { expected.clone() } else { Arc::new(graph.minimized()) })
     }
 
-    fn unminimized(nfa: &Nfa, keys: &[String], budget: usize) -> Result<Self, Exhausted> {
-        let mut sorted: Vec<&String> = keys.iter().collect();
+    fn unminimized(nfa: &Nfa, keys: &[Key], budget: usize) -> Result<Self, Exhausted> {
+        let mut sorted: Vec<&Key> = keys.iter().collect();
         sorted.sort_unstable();
         sorted.dedup();
         let ranks: Vec<_> =
@@ -62,7 +62,7 @@ impl Graph {
         Self { dfa: minimize(self.dfa, self.keys.len()), keys: self.keys }
     }
 
-    pub fn keys(&self) -> &[String] {
+    pub fn keys(&self) -> &[Key] {
         &self.keys
     }
 
@@ -96,7 +96,7 @@ impl Graph {
 
     /// Gives the canonical text in pieces, so that a checksum need not hold all of it.
     fn each_piece(&self, mut take: impl FnMut(&str)) {
-        let quote = |key: &String| format!(" {} ", serde_json::Value::from(key.as_str()));
+        let quote = |key: &Key| format!(" {} ", serde_json::Value::from(key.text()));
         let quoted: Vec<_> = self.keys.iter().map(quote).collect();
         let (mut source, mut target) = (itoa::Buffer::new(), itoa::Buffer::new());
         let mut piece = "triglot 1\n".to_owned();

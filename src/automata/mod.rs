@@ -8,6 +8,7 @@ mod canonical;
 mod determinize;
 mod dfa;
 mod interleave;
+mod key;
 mod minimize;
 mod nfa;
 mod partition;
@@ -18,6 +19,7 @@ mod witness;
 pub use canonical::{Checksum, Graph};
 pub use dfa::Dfa;
 pub use interleave::{Marking, Sync, interleave};
+pub use key::{Key, texts};
 pub use nfa::{Closure, Edge, Nfa};
 pub use witness::{Difference, Ends, Side, witness};
 

@@ -30,7 +30,7 @@ impl Sample {
     }
 
     fn graph(&self) -> Graph {
-        Graph::new(&self.nfa(), &KEYS.map(String::from), 10_000).unwrap()
+        Graph::new(&self.nfa(), &KEYS.map(Key::event), 10_000).unwrap()
     }
 
     fn along(&self, states: &States, key: usize) -> States {
@@ -84,7 +84,8 @@ fn as_sample(graph: &Graph, start: State) -> Sample {
         }
     };
     let states = 0..graph.dfa().states() as State;
-    let key = |symbol: Symbol| KEYS.iter().position(|&key| key == graph.keys()[symbol as usize]);
+    let key =
+        |symbol: Symbol| KEYS.iter().position(|&key| key == graph.keys()[symbol as usize].text());
     let edges = states.clone().flat_map(|from| {
         let transitions = graph.dfa().transitions(from).iter();
         transitions.map(move |&(symbol, to)| (swap(from), key(symbol).unwrap(), swap(to)))
@@ -158,8 +159,9 @@ proptest! {
     fn the_witness_is_the_least_and_replays((left, right) in prop_oneof![near_pair(), (sample(), sample())]) {
         for ends in [Ends::Compared, Ends::Ignored] {
             let found = witness(&left.graph(), &right.graph(), ends);
-            prop_assert_eq!(found.as_ref().map(|d| d.run.clone()), naive_witness(&left, &right, ends));
+            prop_assert_eq!(found.as_ref().map(|d| texts(&d.run)), naive_witness(&left, &right, ends));
             if let Some(Difference { run, side, on_ending }) = found {
+                let run = texts(&run);
                 let (has, lacks) = if side == Side::Left { (&left, &right) } else { (&right, &left) };
                 let (has, lacks) = (has.outcome(&has.after(&run), ends), lacks.outcome(&lacks.after(&run), ends));
                 prop_assert!(has.0 && (has.1 || !on_ending));
@@ -172,7 +174,7 @@ proptest! {
     fn an_expected_graph_is_shared_only_if_it_is_the_result((left, right) in near_pair()) {
         for (left, right) in [(&left, &right), (&right, &left)] {
             let expected = Arc::new(left.graph());
-            let found = Graph::expecting(&expected, &right.nfa(), &KEYS.map(String::from), 10_000);
+            let found = Graph::expecting(&expected, &right.nfa(), &KEYS.map(Key::event), 10_000);
             let found = found.unwrap();
             prop_assert_eq!(&*found, &right.graph());
             prop_assert_eq!(Arc::ptr_eq(&found, &expected), found == expected);
@@ -213,7 +215,7 @@ fn isomorphic(a: &Sample, b: &Sample) -> bool {
 
 #[test]
 fn the_canonical_text_is_as_documented() {
-    let keys = ["rollback", "operation", "commit", "begin", "unused"].map(String::from);
+    let keys = ["rollback", "operation", "commit", "begin", "unused"].map(Key::event);
     let edges = [(0, 3, 1), (1, 1, 2), (2, 1, 2), (2, 0, 3), (2, 2, 4)];
     let edges = edges.map(|(from, symbol, to)| Edge { symbol, ..Edge::silent(from, to) });
     let nfa = Nfa::new(vec![0], vec![false, false, false, true, true], &edges);

@@ -8,7 +8,7 @@ use std::cmp::Ordering;
 
 use petgraph::unionfind::UnionFind;
 
-use super::{Graph, State, Symbol};
+use super::{Graph, Key, State, Symbol};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Ends {
@@ -24,8 +24,7 @@ pub enum Side {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Difference {
-    /// Keys.
-    pub run: Vec<String>,
+    pub run: Vec<Key>,
     /// The side that allows the run, or that lets it end.
     pub side: Side,
     /// Both sides allow the run, and differ on ending there.

@@ -84,13 +84,13 @@ fn drawn<'a>(
 
 /// The names of the boxes that the first check did not count.
 fn silent_names<'a>((figure, view): (&'a Figure, &View)) -> FxHashSet<&'a str> {
-    let silent = (0..figure.nodes.len()).filter(|&node| view.boxes[node] == Show::Silent);
+    let silent = figure.ids().filter(|&node| view.boxes[node] == Show::Silent);
     silent.filter_map(|node| Some(&*figure.twin_name(node)?.key)).collect()
 }
 
 fn with_states((figure, view): (&Figure, &View), shared: &FxHashSet<&str>, labels: Labels) -> View {
     let mut view = View { labels, ..view.clone() };
-    for (node, show) in view.boxes.iter_mut().enumerate() {
+    for (node, show) in figure.ids().zip(&mut view.boxes) {
         if *show == Show::Silent
             && figure.twin_name(node).is_some_and(|name| shared.contains(&*name.key))
         {
@@ -124,6 +124,6 @@ fn compare_views(
     findings.diagnostics.push(
         error.note("the two have the same runs until all the names that both show are counted"),
     );
-    findings.differences.push(found.run.iter().map(|key| key.trim_end().to_owned()).collect());
+    findings.differences.push(found.run);
     Ok(true)
 }

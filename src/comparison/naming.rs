@@ -31,7 +31,7 @@ pub fn use_ids(members: &mut [Member], diagnostics: &mut Vec<Diagnostic>) {
                 })
             })
         };
-        renamed.push((at, Vec::from_iter((0..figure.drawing.nodes.len()).filter(goes_by_id))));
+        renamed.push((at, Vec::from_iter(figure.drawing.ids().filter(goes_by_id))));
     }
     for (at, nodes) in renamed {
         if let (Subject::Drawing(figure), false) = (&mut members[at].subject, nodes.is_empty()) {
@@ -50,7 +50,7 @@ fn rename(figure: &mut Figure, nodes: &[NodeId], diagnostics: &mut Vec<Diagnosti
         figure.nodes[node].name = Some(id);
     }
     let names: Keys =
-        (0..drawn.len()).filter_map(|node| Some(figure.name(node)?.key.to_string())).collect();
+        figure.ids().filter_map(|node| Some(figure.name(node)?.key.to_string())).collect();
     for (&node, label) in nodes.iter().zip(labels).filter(|(_, label)| names.contains(&*label.key))
     {
         let (id, label) = (quoted(&drawn[node].id), quoted(&label.text));

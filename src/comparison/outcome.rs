@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::automata::{Checksum, Graph};
+use crate::automata::{Checksum, Graph, Key};
 use crate::base::Diagnostic;
 use crate::documents::Pin;
 use crate::meaning::{Keying, Level, Machine};
@@ -42,7 +42,7 @@ pub struct Outcome {
     /// The names of the rules that count as one symbol each.
     pub kept: Vec<String>,
     /// Runs of keys, shortest first and then in key order.
-    pub differences: Vec<Vec<String>>,
+    pub differences: Vec<Vec<Key>>,
     /// The arrows that one twin has and another lacks, as the keys of their boxes.
     pub unmatched: Vec<[String; 2]>,
     pub pins: Vec<Pin>,
@@ -78,7 +78,7 @@ impl Outcome {
 /// What the steps of a comparison find.
 #[derive(Debug, Default)]
 pub struct Findings {
-    pub differences: Vec<Vec<String>>,
+    pub differences: Vec<Vec<Key>>,
     pub unmatched: Vec<[String; 2]>,
     /// The pairs of members that differ.
     pub differing: Vec<[usize; 2]>,

@@ -159,7 +159,7 @@ impl<'a> Cast<'a> {
         }
         let (_, leader) = self.machine(self.authority, led, &Level::default(), &Keys::default())?;
         let (known, mut foreign) = (leader.keys(), true);
-        for name in (0..figure.nodes.len()).filter_map(|node| figure.name(node)) {
+        for name in figure.ids().filter_map(|node| figure.name(node)) {
             name.for_each_key(|key| foreign &= !known.contains(key));
         }
         Ok(foreign)
@@ -170,7 +170,7 @@ impl<'a> Cast<'a> {
         let known = self.members[self.authority].subject.keys();
         let mut labels: Keys = figure.arrow_labels().flat_map(|(label, _)| label.keys()).collect();
         labels.retain(|key| known.contains(key));
-        for name in (0..figure.nodes.len()).filter_map(|node| figure.name(node)) {
+        for name in figure.ids().filter_map(|node| figure.name(node)) {
             labels.remove(&*name.key);
         }
         !labels.is_empty()

@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::mismatch;
 use super::outcome::Findings;
 use super::settle::{Cast, Settlement, difference};
-use crate::automata::{Closure, SILENT, State};
+use crate::automata::{Closure, Key, SILENT, State};
 use crate::base::wording::{list, quoted};
 use crate::base::{Code, Diagnostic, Limit};
 use crate::meaning::{Figure, Machine, RuleId, Rules, Show};
@@ -35,7 +35,7 @@ pub fn compare(
     let written = &settlement.members[grammar];
     for (at, drawn) in settlement.members.iter().enumerate() {
         let (Some(figure), Some(view)) = (cast.members[at].figure(), &drawn.view) else { continue };
-        let states = (0..figure.nodes.len()).filter(|&node| view.boxes[node] == Show::Silent);
+        let states = figure.ids().filter(|&node| view.boxes[node] == Show::Silent);
         let opened = |rule: &RuleId| {
             written.machine.entries.binary_search_by_key(rule, |&(rule, _)| rule).is_ok()
         };
@@ -81,7 +81,7 @@ struct Fault {
 
 impl Fault {
     fn words(&self, rules: &Rules, figure: &Figure) -> String {
-        let boxes = self.boxes.iter().filter(|&&node| node < figure.nodes.len());
+        let boxes = self.boxes.iter().filter(|&&node| node.index() < figure.nodes.len());
         let names: Vec<_> = boxes.filter_map(|&node| Some(&figure.name(node)?.text)).collect();
         if names.is_empty() {
             format!("this does not lead to {}", quoted(&rules.rules[self.rule].name))
@@ -109,15 +109,11 @@ impl<'a> Walk<'a> {
     }
 
     /// The least run with a fault, if any. `None` if the budget runs out first.
-    fn search(
-        &self,
-        keys: &[Vec<String>; 2],
-        budget: usize,
-    ) -> Option<Option<(Vec<String>, Fault)>> {
+    fn search(&self, keys: &[Vec<Key>; 2], budget: usize) -> Option<Option<(Vec<Key>, Fault)>> {
         let mut closures = self.machines.map(|machine| Closure::new(&machine.nfa));
         let first = self.machines.map(|machine| machine.nfa.starts.clone());
         let mut seen = FxHashSet::from_iter([first.clone()]);
-        let mut pairs: Vec<(_, Option<(usize, &String)>)> = vec![(first, None)];
+        let mut pairs: Vec<(_, Option<(usize, &Key)>)> = vec![(first, None)];
         let (mut at, mut work) = (0, 0);
         while let Some((seeds, _)) = pairs.get_mut(at) {
             let seeds = std::mem::take(seeds);
@@ -128,7 +124,7 @@ impl<'a> Walk<'a> {
                 run.reverse();
                 return Some(Some((run, fault)));
             }
-            let mut moves: BTreeMap<&String, [Vec<State>; 2]> = BTreeMap::new();
+            let mut moves: BTreeMap<&Key, [Vec<State>; 2]> = BTreeMap::new();
             for side in [0, 1] {
                 let edges =
                     sets[side].iter().flat_map(|&state| self.machines[side].nfa.edges(state));
@@ -157,7 +153,7 @@ impl<'a> Walk<'a> {
     fn fault(&self, [written, drawn]: &[Vec<State>; 2]) -> Option<Fault> {
         let [grammar, drawing] = self.machines;
         let boxes =
-            || drawn.iter().flat_map(|state| drawing.nodes(state)).map(|&node| node as NodeId);
+            || drawn.iter().flat_map(|state| drawing.nodes(state)).map(|&node| NodeId(node));
         let stood: FxHashSet<_> = boxes().filter_map(|node| self.rule_of.get(&node)).collect();
         let mut entered = written.iter().filter_map(|state| self.entered.get(state));
         if let Some(&(rule, _)) = entered.find(|(rule, drawn)| *drawn && !stood.contains(rule)) {

@@ -29,7 +29,7 @@ impl Twins {
 
 pub fn box_names<'f>(figure: &'f Figure) -> FxHashSet<&'f str> {
     let mut names = FxHashSet::with_capacity_and_hasher(figure.nodes.len(), Default::default());
-    names.extend((0..figure.nodes.len()).filter_map(|node| Some(&*figure.twin_name(node)?.key)));
+    names.extend(figure.ids().filter_map(|node| Some(&*figure.twin_name(node)?.key)));
     names
 }
 
@@ -92,7 +92,7 @@ fn may_borrow(figure: &Figure) -> bool {
 /// Whether a `start` or an `end` box says what a marker of this kind would.
 fn has_terminus(figure: &Figure, kind: Kind) -> bool {
     let key = if kind == Kind::Start { "start" } else { "end" };
-    let termini = (0..figure.nodes.len()).filter(|&node| figure.nodes[node].role == Role::Terminus);
+    let termini = figure.ids().filter(|&node| figure.nodes[node].role == Role::Terminus);
     termini.filter_map(|node| figure.name(node)).any(|name| name.key == key)
 }
 
@@ -125,23 +125,23 @@ fn marks(figure: &Figure, kind: Kind) -> Vec<Mark> {
             figure.nodes[node].terminal
         }
     };
-    drawn.chain((0..figure.nodes.len()).filter(said).map(|node| mark(node, None))).collect()
+    drawn.chain(figure.ids().filter(said).map(|node| mark(node, None))).collect()
 }
 
 fn adopt(figure: &mut Figure, kind: Kind, marks: &[Mark], diagnostics: &mut Vec<Diagnostic>) {
     // Where a name is drawn twice, a run starts at the first and ends at the last.
     let mut boxes = FxHashMap::default();
-    for node in 0..figure.nodes.len() {
+    for node in figure.ids() {
         if let Some(name) = figure.twin_name(node) {
             let known = boxes.entry(name.key.clone()).or_insert(node);
             *known = if kind == Kind::End { node } else { *known };
         }
     }
-    let marker = figure.nodes.len();
+    let marker = NodeId::new(figure.nodes.len());
     for Mark { name, label } in marks {
         let Some(&node) = name.as_ref().and_then(|name| boxes.get(name)) else { continue };
         let span = figure.nodes[node].span;
-        if figure.nodes.len() == marker {
+        if figure.nodes.len() == marker.index() {
             figure.nodes.push(Node::marker(kind, span));
         }
         let label = label.as_ref().map(|(label, lent_at)| {

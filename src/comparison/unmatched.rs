@@ -9,6 +9,7 @@ use super::twins::box_names;
 use crate::base::wording::{self, count, quoted};
 use crate::base::{Code, Diagnostic, Limit, Limits, Span};
 use crate::meaning::{Figure, Flow, Label, Show, View};
+use crate::models::drawing::NodeId;
 
 /// Past this many, the rest of a list is counted and left to the JSON report.
 const MARKS: usize = 40;
@@ -38,7 +39,7 @@ pub fn routes<'a>(
         }
     }
     let name = |place: u32| {
-        ((place as usize) < figure.nodes.len()).then(|| figure.twin_name(place as usize)).flatten()
+        ((place as usize) < figure.nodes.len()).then(|| figure.twin_name(NodeId(place))).flatten()
     };
     let (mut routes, mut steps) = (Vec::new(), 0);
     for (place, from) in (0..next.len() as u32).filter_map(|place| Some((place, name(place)?))) {
@@ -212,7 +213,7 @@ impl<'a> Routes<'a> {
     fn unshared(&self, side: usize) -> Vec<Unshared<'a>> {
         let (figure, view) = self.drawn[side];
         let mut known = self.names[1 - side].clone();
-        let silent = (0..figure.nodes.len()).filter(|&node| view.boxes[node] == Show::Silent);
+        let silent = figure.ids().filter(|&node| view.boxes[node] == Show::Silent);
         let named =
             silent.filter_map(|node| Some((figure.twin_name(node)?, figure.nodes[node].span)));
         let unshared = named.filter(|(name, _)| known.insert(&name.key)).take(MARKS);

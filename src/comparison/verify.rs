@@ -7,6 +7,7 @@ use super::member::Member;
 use super::outcome::{Checked, Findings, Outcome, Verdict};
 use super::settle::{Cast, Failure};
 use super::{behaviour, cautions, names, naming, pins, state_rules, twins};
+use crate::automata::Key;
 use crate::base::{Code, Diagnostic, Severity};
 use crate::matcher::Language;
 use crate::meaning::{Detail, Level};
@@ -193,7 +194,7 @@ fn compare_grammars(
             let starts = [first, second].map(|language| language.name(language.rules.start));
             let of_start = compared.changes.iter().find(|change| starts.contains(&&*change.rule));
             let text = of_start.and_then(|change| change.text.as_ref());
-            findings.differences.extend(text.map(|text| text.chars().map(String::from).collect()));
+            findings.differences.extend(text.map(|text| text.chars().map(Key::event).collect()));
         }
         (other.id, compared.verdict)
     };

@@ -11,6 +11,7 @@ use super::picture::Picture;
 use super::runs::{self, Runs};
 use super::{Change, How, Item, NEW, OLD, Part, outline};
 use crate::automata::Graph;
+use crate::automata::texts;
 use crate::base::wording::list;
 use crate::base::{Code, Diagnostic, Limits};
 use crate::comparison::{Cast, Failure, Findings, Member, box_names, compare_state_rules};
@@ -77,7 +78,8 @@ pub fn compare(
                     .twin_name(node)
                     .is_some_and(|name| names[1 - side].contains(&*name.key))
             };
-            let boxes = (0..figures[side].nodes.len())
+            let boxes = figures[side]
+                .ids()
                 .map(|node| if in_both(node) { Show::State } else { Show::Silent });
             View { boxes: boxes.collect(), labels, merge: views[side].merge }
         }))?;
@@ -108,7 +110,7 @@ pub fn compare(
 
 fn hidden_states(figures: [&Figure; 2], names: &[FxHashSet<&str>; 2]) -> Vec<Change> {
     let only = |side: usize| {
-        (0..figures[side].nodes.len()).filter_map(move |node| {
+        figures[side].ids().filter_map(move |node| {
             let name = figures[side]
                 .twin_name(node)
                 .filter(|name| !names[1 - side].contains(&*name.key))?;
@@ -153,7 +155,7 @@ pub fn compare_with_grammar(
         let name = names
             .differences
             .first()
-            .map_or(String::new(), |run| format!("after {}", run.join(" → ")));
+            .map_or(String::new(), |run| format!("after {}", texts(run).join(" → ")));
         let sides = [OLD, NEW]
             .map(|side| Item::new(&name, if side == grammar { written.span } else { drawn.span }));
         found.changes.push(

@@ -69,7 +69,8 @@ impl Outline {
                 arrows.push(Arrow { ends, key, label, span: arrow.span });
             }
         }
-        (0..figure.nodes.len())
+        figure
+            .ids()
             .filter(|&node| figure.twin_name(node).is_some())
             .for_each(|node| _ = state(node));
         Self { states, arrows }
@@ -87,7 +88,7 @@ impl Outline {
 impl State {
     fn new(figure: &Figure, node: NodeId) -> Self {
         let title = |node: NodeId| {
-            let drawn = figure.drawing.nodes.get(node);
+            let drawn = figure.drawing.nodes.get(node.index());
             drawn.map_or(String::new(), |drawn| {
                 label::title(&drawn.label, &drawn.body).name.into_owned()
             })
@@ -100,7 +101,7 @@ impl State {
         let holder = holder.filter(|&outer| figure.nodes[outer].kind == Kind::Composite).map(title);
         let name = figure.name(node).map_or_else(|| title(node), |name| name.text.to_string());
         let terminus = |word: &str| own.role == Role::Terminus && key(&name) == word;
-        let id = figure.drawing.nodes.get(node).filter(|_| figure.notation.has_ids());
+        let id = figure.drawing.nodes.get(node.index()).filter(|_| figure.notation.has_ids());
         let id = id.map(|node| node.id.to_string());
         let (sort, name, kind) = match (own.kind, holder) {
             // A composite state stands for its own inner start.
@@ -136,7 +137,7 @@ pub fn compare(figures: [&Figure; 2]) -> (Vec<Change>, Picture) {
     let states = pair_states(&outlines);
     let (mut changes, mut picture) = (Vec::new(), Picture::default());
     // The node of the picture that shows each state.
-    let mut nodes = outlines.each_ref().map(|outline| vec![0; outline.states.len()]);
+    let mut nodes = outlines.each_ref().map(|outline| vec![NodeId(0); outline.states.len()]);
     for pair in states.pairs() {
         let both = [OLD, NEW].map(|side| Some(&outlines[side].states[pair[side]?]));
         let (change, shown, tint) = match both {

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::runs::ended;
 use super::{NEW, OLD};
-use crate::automata::{Graph, State};
+use crate::automata::{Graph, Key, State};
 use crate::base::Span;
 use crate::meaning::{Keying, Machine};
 use crate::models::Drawing;
@@ -86,7 +86,7 @@ impl Picture {
                 walk.picture.add_arrow([from, node], label, tint(to.map(|to| to.is_some())));
                 continue;
             };
-            let mut next: BTreeMap<&String, States> = BTreeMap::new();
+            let mut next: BTreeMap<&Key, States> = BTreeMap::new();
             for (side, graph) in graphs.iter().enumerate() {
                 for &(symbol, to) in states[side].map_or(&[][..], |at| graph.dfa().transitions(at))
                 {
@@ -94,7 +94,7 @@ impl Picture {
                 }
             }
             for (key, to) in next {
-                let label = spellings.get(key).unwrap_or(key);
+                let label = spellings.get(key).map_or(key.text(), String::as_str);
                 if to.contains(&None) {
                     one_sided.push_back((from, label, to));
                 } else {

@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use rustc_hash::FxHashSet;
 
 use super::{NEW, OLD, Run};
-use crate::automata::{Difference, Ends, Exhausted, Graph, Side, State, witness};
+use crate::automata::{Difference, Ends, Exhausted, Graph, Key, Side, State, texts, witness};
 use crate::base::{Diagnostic, Limit, Limits, Mark, Span};
 use crate::comparison::show_run;
 use crate::meaning::{Keying, Machine};
@@ -26,7 +26,7 @@ pub struct Trail {
 
 impl Trail {
     /// `whole` stands for the encoding.
-    pub fn new(machine: &Machine, run: &[String], keying: &Keying, whole: Span) -> Self {
+    pub fn new(machine: &Machine, run: &[Key], keying: &Keying, whole: Span) -> Self {
         let standing = machine.follow(run, keying);
         let complete = standing.taken.len() == run.len();
         let instead = standing.next.first().filter(|_| !complete);
@@ -71,7 +71,7 @@ pub fn between(
             on_ending,
             encoding: 0,
             trails: [OLD, NEW].map(|side| Trail::new(machines[side], &run, &keying, wholes[side])),
-            keys: run.iter().map(|key| key.trim_end().to_owned()).collect(),
+            keys: texts(&run),
         })
     });
     let mut runs: Vec<_> = runs.collect();

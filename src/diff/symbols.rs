@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::runs::ended;
 use super::{Change, How, Item, NEW, OLD, Part};
-use crate::automata::{Edge, Ends, Graph, Nfa, State, Symbol, witness};
+use crate::automata::{Edge, Ends, Graph, Key, Nfa, State, Symbol, texts, witness};
 use crate::base::wording::quoted;
 use crate::base::{Diagnostic, Limit, Limits};
 use crate::comparison::Member;
@@ -69,25 +69,25 @@ pub fn compare(
     };
     let mut run = difference.run;
     // The run may go on in the version that enters no state here, while the other must enter one.
-    if run.last().is_none_or(|key| !key.ends_with(' ')) || difference.on_ending {
+    if run.last().is_none_or(|key| !key.is_state()) || difference.on_ending {
         run.truncate(run.len() - usize::from(!difference.on_ending));
         let [old, new] = graphs.each_ref().map(|graph| states_after(graph, &run));
         let entered = old.symmetric_difference(&new).chain(&old).next();
         run.extend(entered.map(|&key| key.clone()));
     }
-    let (states, steps): (Vec<_>, Vec<_>) =
-        run.iter().map(String::as_str).partition(|key| key.ends_with(' '));
+    let (states, steps): (Vec<_>, Vec<_>) = run.into_iter().partition(|key| key.is_state());
     let items = rules.map(|rules| {
-        let entered = states.last().and_then(|key| rules.find(key.trim_end()));
+        let entered = states.last().and_then(|key| rules.find(key.text()));
         let rule = &rules.rules[entered.unwrap_or(rules.start)];
         Item::new(&rule.name, rule.span)
     });
-    let remark = format!("the run {} enters it in one version only", quoted(&steps.join(" → ")));
+    let remark =
+        format!("the run {} enters it in one version only", quoted(&texts(&steps).join(" → ")));
     Ok(Some(Change::between(Part::State, How::Changed, items).remark(remark)))
 }
 
 /// The keys of the states that may be entered after `run`.
-fn states_after<'a>(graph: &'a Graph, run: &[String]) -> BTreeSet<&'a String> {
+fn states_after<'a>(graph: &'a Graph, run: &[Key]) -> BTreeSet<&'a Key> {
     let exits = |state| {
         graph
             .dfa()
@@ -97,7 +97,7 @@ fn states_after<'a>(graph: &'a Graph, run: &[String]) -> BTreeSet<&'a String> {
     };
     let state =
         run.iter().try_fold(0, |state, key| Some(exits(state).find(|exit| exit.0 == key)?.1));
-    state.into_iter().flat_map(exits).map(|(key, _)| key).filter(|key| key.ends_with(' ')).collect()
+    state.into_iter().flat_map(exits).map(|(key, _)| key).filter(|key| key.is_state()).collect()
 }
 
 /// The directives that change which runs a grammar stands for.
@@ -129,7 +129,7 @@ fn with_states(
             let may_end = std::mem::take(&mut ends[state as usize]);
             ends.push(may_end);
             edges.push(Edge { symbol: keys.len() as Symbol, ..Edge::silent(state, from) });
-            keys.push(name.to_lowercase() + " ");
+            keys.push(Key::state(name.to_lowercase()));
         }
         edges.extend(machine.nfa.edges(state).iter().map(|edge| Edge { from, ..*edge }));
     }

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::runs::only_in;
 use super::*;
-use crate::automata::{Edge, Graph, Nfa};
+use crate::automata::{Edge, Graph, Key, Nfa};
 use crate::base::Limits;
 use crate::base::wording::quoted;
 use crate::project::Input;
@@ -300,7 +300,7 @@ fn graph(arrows: &[(u32, u32, u32)]) -> Graph {
         .map(|&(from, symbol, to)| Edge { symbol, ..Edge::silent(from, to) })
         .collect();
     let nfa = Nfa::new(vec![0], vec![false, false, true, true], &edges);
-    Graph::new(&nfa, &["a".to_owned(), "b".to_owned()], 100).unwrap()
+    Graph::new(&nfa, &["a", "b"].map(Key::event), 100).unwrap()
 }
 
 /// Whether the arrows allow a run, and whether it may end.
@@ -328,7 +328,7 @@ proptest! {
             has.0 && !lacks.0 || has.1 && !lacks.1
         });
         let found = only_in(&graph(&has), &graph(&lacks), 1000).unwrap();
-        let found = found.map(|found| Vec::from_iter(found.run.iter().map(|key| u32::from(key == "b"))));
+        let found = found.map(|found| Vec::from_iter(found.run.iter().map(|key| u32::from(key.text() == "b"))));
         prop_assert_eq!(found.filter(|run| run.len() <= 7), expected);
     }
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::automata::{Edge, Graph, Nfa, SILENT, State};
+use crate::automata::{Edge, Graph, Key, Nfa, SILENT, State};
 use crate::base::{Diagnostic, Limit, Limits, Span};
 use crate::meaning::{Machine, RuleId, Symbol};
 
@@ -71,11 +71,14 @@ impl Chart {
             }
         }
         let nfa = Nfa::new(machine.nfa.starts.clone(), machine.nfa.ends.clone(), &edges);
-        let keys: Vec<_> = (0..steps.len()).map(|number| number.to_string()).collect();
+        let keys: Vec<_> = (0..steps.len()).map(|number| Key::event(number.to_string())).collect();
         let graph = Graph::new(&nfa, &keys, limits.get(Limit::States));
         let graph = graph.map_err(|_| limits.refusal(Limit::States).at(span, ""))?;
-        let steps: Vec<_> =
-            graph.keys().iter().filter_map(|key| steps.get(key.parse::<usize>().ok()?)).collect();
+        let steps: Vec<_> = graph
+            .keys()
+            .iter()
+            .filter_map(|key| steps.get(key.text().parse::<usize>().ok()?))
+            .collect();
 
         let mut states = vec![Stop::default(); graph.dfa().states()];
         let first = machine.nfa.starts.first().and_then(|start| entered.get(start));

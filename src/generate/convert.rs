@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::translate::Translator;
 use super::{Target, gaps};
-use crate::automata::{Ends, Graph, witness};
+use crate::automata::{Ends, Graph, Key, witness};
 use crate::base::wording::{count, list, quoted};
 use crate::base::{Code, Diagnostic, Limits, Severity, Source, Span};
 use crate::documents::{Directives, Format};
@@ -161,7 +161,7 @@ pub(super) fn compare(
         };
         Err(lossy(notation, span).note(format!(
             "it would differ on the run {}",
-            list(found.run.iter().map(|key| key.trim_end()), "then")
+            list(found.run.iter().map(Key::text), "then")
         )))
     };
     match (
@@ -189,7 +189,8 @@ pub(super) fn compare(
 
 /// Every name and every label.
 fn everything(figure: &Figure, reading: Reading) -> View {
-    let boxes = (0..figure.nodes.len())
+    let boxes = figure
+        .ids()
         .map(|node| if figure.twin_name(node).is_some() { Show::State } else { Show::Silent });
     View { boxes: boxes.collect(), labels: Labels::All, ..View::alone(figure, reading) }
 }

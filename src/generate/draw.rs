@@ -37,7 +37,7 @@ impl Canvas {
     }
 
     pub fn arrow(&mut self, from: NodeId, to: NodeId, label: &str) {
-        self.drawing.arrows.push(Arrow::new(from, to, label, self.span));
+        self.drawing.connect(from, to, label, self.span);
     }
 }
 
@@ -131,7 +131,7 @@ pub fn as_steps(chart: &Chart, span: Span) -> Drawing {
 /// than that can go. A box named `start` or `end` needs its marker, to stay a symbol.
 fn without_needless_markers(mut drawing: Drawing) -> Drawing {
     for (kind, word) in [(Kind::End, "end"), (Kind::Start, "start")] {
-        let Some(marker) = drawing.nodes.iter().position(|node| node.kind == kind) else {
+        let Some(marker) = drawing.find(|node| node.kind == kind) else {
             continue;
         };
         let ends = |arrow: &Arrow| {
@@ -149,10 +149,10 @@ fn without_needless_markers(mut drawing: Drawing) -> Drawing {
         };
         if drawing.arrows.iter().map(ends).filter(|&(outer, _)| outer == marker).all(is_obvious) {
             drawing.arrows.retain(|arrow| ends(arrow).0 != marker);
-            drawing.nodes.remove(marker);
+            drawing.nodes.remove(marker.index());
             for node in drawing.arrows.iter_mut().flat_map(|arrow| [&mut arrow.from, &mut arrow.to])
             {
-                *node -= usize::from(*node > marker);
+                node.0 -= u32::from(*node > marker);
             }
         }
     }
@@ -165,7 +165,7 @@ pub fn sort_arrows(drawing: &mut Drawing) {
     drawing.arrows.iter().for_each(|arrow| next[arrow.from].push(arrow.to));
     let (mut seen, mut finished) = (vec![false; next.len()], vec![0; next.len()]);
     let mut clock = 0;
-    for root in 0..next.len() {
+    for root in drawing.ids() {
         let mut path = Vec::from_iter((!std::mem::replace(&mut seen[root], true)).then_some(root));
         while let Some(&node) = path.last() {
             match next[node].pop() {
@@ -187,10 +187,10 @@ pub fn sort_nodes(drawing: &mut Drawing) {
     let mut numbers = vec![None; drawing.nodes.len()];
     let mut nodes = Vec::new();
     let named = drawing.arrows.iter().flat_map(|arrow| [arrow.from, arrow.to]);
-    for node in named.chain(0..numbers.len()) {
+    for node in named.chain(drawing.ids()) {
         numbers[node].get_or_insert_with(|| {
             nodes.push(drawing.nodes[node].clone());
-            nodes.len() - 1
+            NodeId::new(nodes.len() - 1)
         });
     }
     drawing.nodes = nodes;

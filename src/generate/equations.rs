@@ -30,8 +30,8 @@ pub fn by_state(drawing: &Drawing, terms: &mut Terms, title: &str) -> Grammar {
     let mut equations = vec![Equation::new(); nodes.len() + 1];
     let mut entered = vec![false; nodes.len()];
     for arrow in &drawing.arrows {
-        let from = if nodes[arrow.from].kind == Kind::Start { start } else { arrow.from };
-        let to = Some(arrow.to).filter(|&to| nodes[to].kind != Kind::End);
+        let from = if nodes[arrow.from].kind == Kind::Start { start } else { arrow.from.index() };
+        let to = Some(arrow.to.index()).filter(|&to| nodes[to].kind != Kind::End);
         equations[from].push((terms.of_label(&label::meaning(&arrow.label, Span::default())), to));
         entered[arrow.to] = true;
     }
@@ -78,23 +78,25 @@ pub fn compact(graph: &Graph, terms: &mut Terms, title: &str) -> Grammar {
     let states = graph.dfa().states();
     let mut solver =
         Solver { equations: vec![Equation::new(); states], users: vec![BTreeSet::new(); states] };
-    let mut reached_by = vec![""; states];
+    let mut reached_by = vec![None; states];
     for state in 0..states {
         let mut transitions = graph.dfa().transitions(state as State).to_vec();
         transitions.sort_by_key(|&(symbol, _)| terms.rank(&graph.keys()[symbol as usize]));
         for (symbol, to) in transitions {
             let key = &graph.keys()[symbol as usize];
             solver.add(state, terms.of_key(key), Some(to as usize));
-            reached_by[to as usize] = key;
+            reached_by[to as usize] = Some(key);
         }
         if graph.dfa().may_end(state as State) {
             solver.add(state, nothing(), None);
         }
     }
     solver.solve();
-    let name = |state: usize, terms: &mut Terms| match terms.of_key(reached_by[state]).kind {
+    let name = |state: usize, terms: &mut Terms| match reached_by[state]
+        .map(|key| terms.of_key(key).kind)
+    {
         _ if state == 0 => terms.invent(title),
-        ExprKind::Name(text) | ExprKind::String { text, .. } => {
+        Some(ExprKind::Name(text) | ExprKind::String { text, .. }) => {
             terms.invent(&format!("after {text}"))
         }
         _ => terms.invent("state"),

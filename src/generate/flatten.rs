@@ -8,14 +8,14 @@ use super::draw::Canvas;
 use super::fold::label_for;
 use crate::base::{Span, Text};
 use crate::meaning::{Figure, Flow, Keys, Label, Role};
-use crate::models::drawing::{Arrow, Kind, Node, NodeId};
+use crate::models::drawing::{Kind, Node, NodeId};
 use crate::models::{Drawing, Reading, key, label};
 
 /// The figure as it was drawn, if the target can hold all of it and no directive moved its start
 /// or ends.
 pub fn unchanged(figure: &Figure, reading: Reading, target: Target) -> Option<Drawing> {
     let drawn = &figure.drawing.nodes;
-    let as_drawn = |(id, node): (usize, &Node)| {
+    let as_drawn = |(id, node): (NodeId, &Node)| {
         let title = label::title(&node.label, &node.body);
         target.holds(node.kind) && figure.nodes[id].terminal == title.terminal
     };
@@ -26,13 +26,13 @@ pub fn unchanged(figure: &Figure, reading: Reading, target: Target) -> Option<Dr
             && figure.notation.has_ids()
             && figure.drawing.script.is_none());
     let plain = figure.starts.is_empty() && !figure.exit_any && figure.nodes.len() == drawn.len();
-    (fits && plain && drawn.iter().enumerate().all(as_drawn)).then(|| Drawing {
-        nodes: (0..drawn.len()).map(|id| node(figure, id, reading)).collect(),
-        arrows: figure
-            .arrows()
-            .map(|a| Arrow::new(a.from, a.to, text(figure.label(a)), a.span))
-            .collect(),
-        script: None,
+    (fits && plain && figure.drawing.iter().all(as_drawn)).then(|| {
+        let mut drawing = Drawing::default();
+        drawing.nodes.extend(figure.ids().map(|id| node(figure, id, reading)));
+        for arrow in figure.arrows() {
+            drawing.connect(arrow.from, arrow.to, &text(figure.label(arrow)), arrow.span);
+        }
+        drawing
     })
 }
 
@@ -93,14 +93,14 @@ pub fn flatten(
         let alone = is_drawn(place)
             && ((decoration && !figure.nodes[place].linked) || starts.contains(&place));
         if is_drawn(place) && (entered || left || alone) {
-            let mut made = Node { parent: None, ..node(figure, place, reading) };
+            let id = NodeId::new(place);
+            let mut made = Node { parent: None, ..node(figure, id, reading) };
             if made.kind != Kind::Decision || made.label.is_empty() {
                 made.kind = Kind::Box;
             }
             // A `start` that has gained a way in, or an `end` a way out, would become a symbol.
             let gained = |name: &Label| if name.key == "start" { entered } else { left };
-            if figure.nodes[place].role == Role::Terminus && figure.name(place).is_some_and(gained)
-            {
+            if figure.nodes[id].role == Role::Terminus && figure.name(id).is_some_and(gained) {
                 made.label.clear();
             }
             nodes[place] = Some(canvas.drawing.add(made));
@@ -178,7 +178,7 @@ fn contract(
 }
 
 /// A node with the name that it goes by.
-fn node(figure: &Figure, id: usize, reading: Reading) -> Node {
+fn node(figure: &Figure, id: NodeId, reading: Reading) -> Node {
     let mut node = figure.drawing.nodes[id].clone();
     if !figure.notation.has_ids() {
         node.id.clear();
@@ -206,7 +206,7 @@ pub fn namesakes(drawing: &Drawing, junctions: bool) -> Vec<Vec<NodeId>> {
     let mut linked = vec![false; drawing.nodes.len()];
     drawing.arrows.iter().for_each(|arrow| (linked[arrow.from], linked[arrow.to]) = (true, true));
     let mut by_name: BTreeMap<String, Vec<NodeId>> = BTreeMap::new();
-    for (id, node) in drawing.nodes.iter().enumerate() {
+    for (id, node) in drawing.iter() {
         if linked[id] && matches!(node.kind, Kind::Box | Kind::Decision) {
             by_name.entry(key(&name(node))).or_default().push(id);
         }

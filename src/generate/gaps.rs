@@ -45,8 +45,8 @@ pub fn visible(drawing: &Drawing, target: Target) -> Result<(), Diagnostic> {
     let is_text = matches!(target, Target::Ascii | Target::Unicode);
     let is_lost = |c: &char| *c == '\0' || (is_text && c.is_control() && !c.is_whitespace());
     let boxes =
-        drawing.nodes.iter().flat_map(|node| [(&node.label, node.span), (&node.body, node.span)]);
-    let arrows = drawing.arrows.iter().map(|arrow| (&arrow.label, arrow.span));
+        drawing.nodes.iter().flat_map(|node| [(&*node.label, node.span), (&node.body, node.span)]);
+    let arrows = drawing.arrows.iter().map(|arrow| (&*arrow.label, arrow.span));
     for (text, span) in boxes.chain(arrows) {
         if let Some(lost) = text.chars().find(is_lost) {
             let (noun, code) = (notation.noun(), u32::from(lost));

@@ -47,7 +47,7 @@ pub fn states(chart: &Chart, old: &Figure) -> Chart {
     let is_same = |arrow: &&&Arrow, new: &str| {
         labels.get(&arrow.span).is_some_and(|label| says(label, &arrow.label, new))
     };
-    let boxes = || (0..drawn.nodes.len()).filter_map(|node| Some((&*old.name(node)?.key, node)));
+    let boxes = || drawn.ids().filter_map(|node| Some((&*old.name(node)?.key, node)));
     let by_name: FxHashMap<_, _> = boxes().collect();
     let rules: Keys =
         chart.states.iter().filter_map(|stop| stop.name.as_deref().map(key)).collect();
@@ -120,7 +120,7 @@ pub fn states(chart: &Chart, old: &Figure) -> Chart {
 /// Gives each new box the id and the text of an old box with its name.
 pub fn boxes(drawing: &mut Drawing, old: &Figure) {
     let mut free: FxHashMap<String, Vec<NodeId>> = FxHashMap::default();
-    for node in (0..old.drawing.nodes.len()).rev() {
+    for node in old.drawing.ids().rev() {
         let Some(name) = old.name(node).filter(|name| !name.is_hidden()) else { continue };
         for text in [&*name.text, &whole_text(&old.drawing.nodes[node])] {
             free.entry(plain_key(text)).or_default().push(node);
@@ -141,12 +141,12 @@ pub fn boxes(drawing: &mut Drawing, old: &Figure) {
 /// so that the `hide` directives still have something to hide.
 pub fn hidden(drawing: &mut Drawing, old: &Figure) {
     let drawn = old.drawing;
-    for arrow in old.arrows().filter(|arrow| arrow.from.max(arrow.to) < drawn.nodes.len()) {
+    for arrow in old.arrows().filter(|arrow| arrow.from.max(arrow.to).index() < drawn.nodes.len()) {
         let (source, target) = (&drawn.nodes[arrow.from], &drawn.nodes[arrow.to]);
         let is = |node: &Node, was: &Node| {
             node.label == was.label && (node.kind == was.kind || !was.label.is_empty())
         };
-        let Some(from) = drawing.nodes.iter().position(|node| is(node, source)) else { continue };
+        let Some(from) = drawing.find(|node| is(node, source)) else { continue };
         if let Some(label) =
             old.label(arrow).filter(|label| label.is_hidden() && arrow.from == arrow.to)
         {

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::fold::on_one_line;
 use super::simplify::{leaf, nothing};
+use crate::automata::Key;
 use crate::base::Span;
 use crate::meaning::{Form, Keying, Keys, Machine, Symbol};
 use crate::models::grammar::{CORE_NAMES, Expr, ExprKind};
@@ -15,7 +16,7 @@ const LONGEST_NAME: usize = 32;
 pub struct Terms {
     keying: Keying,
     /// One spelling for each key, since two strings that differ would be two symbols.
-    by_key: FxHashMap<String, (Expr, Span)>,
+    by_key: FxHashMap<Key, (Expr, Span)>,
     /// Keys that no new rule may have.
     taken: Keys,
     counters: FxHashMap<String, usize>,
@@ -69,12 +70,12 @@ impl Terms {
         &self.keying
     }
 
-    pub fn of_key(&self, key: &str) -> Expr {
+    pub fn of_key(&self, key: &Key) -> Expr {
         self.by_key.get(key).map_or_else(nothing, |(expr, _)| expr.clone())
     }
 
     /// Sorts keys in the order in which the drawing shows them.
-    pub fn rank(&self, key: &str) -> Option<Span> {
+    pub fn rank(&self, key: &Key) -> Option<Span> {
         self.by_key.get(key).map(|&(_, span)| span)
     }
 

@@ -60,7 +60,7 @@ impl Translator<'_> {
             });
             symbol.form == Form::String { exact_case: false }
                 && words
-                && keying.key(symbol) == symbol.key
+                && keying.key(symbol).text() == symbol.key
                 && rules.named_by(&symbol.spelling).is_none()
         };
         let unquoted = !names.is_empty() && !folded;

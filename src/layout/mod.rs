@@ -150,8 +150,8 @@ pub fn lay_out(
     if size > limits.get(Limit::LayoutSize) {
         return Err(too_large(drawing, Limit::LayoutSize, limits));
     }
-    let boxes = drawing.nodes.iter().flat_map(|node| [&node.label, &node.body]);
-    let texts = boxes.chain(drawing.arrows.iter().map(|arrow| &arrow.label));
+    let boxes = drawing.nodes.iter().flat_map(|node| [&*node.label, &node.body]);
+    let texts = boxes.chain(drawing.arrows.iter().map(|arrow| &*arrow.label));
     let inked: isize = texts.flat_map(|text| text.split_whitespace()).map(words::columns).sum();
     if inked.unsigned_abs() > limits.get(Limit::Cells) {
         return Err(too_large(drawing, Limit::Cells, limits));

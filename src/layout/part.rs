@@ -97,14 +97,14 @@ pub fn split(drawing: &Drawing) -> Vec<Part> {
     let is_marker = |node: NodeId| matches!(drawing.nodes[node].kind, Kind::Start | Kind::End);
     let mut joined = UnionFind::<usize>::new(drawing.nodes.len());
     for arrow in drawing.arrows.iter().filter(|a| !is_marker(a.from) && !is_marker(a.to)) {
-        joined.union(arrow.from, arrow.to);
+        joined.union(arrow.from.index(), arrow.to.index());
     }
 
     let mut parts: Vec<Part> = Vec::new();
     let mut part_of = vec![None; drawing.nodes.len()];
     let mut places = vec![None; drawing.nodes.len()];
-    for node in (0..drawing.nodes.len()).filter(|&node| !is_marker(node)) {
-        let part = *part_of[joined.find_mut(node)].get_or_insert_with(|| {
+    for node in drawing.ids().filter(|&node| !is_marker(node)) {
+        let part = *part_of[joined.find_mut(node.index())].get_or_insert_with(|| {
             parts.push(Part::default());
             parts.len() - 1
         });

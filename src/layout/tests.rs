@@ -10,7 +10,7 @@ use super::tracks::{Run, knots, route};
 use super::words::Words;
 use super::*;
 use crate::base::{Code, Span};
-use crate::models::drawing::{Arrow, Kind, Node};
+use crate::models::drawing::{Arrow, Kind, Node, NodeId};
 
 /// A drawing of `from>to:label` arrows and lone boxes. `*` is a marker and `x?` a decision.
 pub fn drawing(statements: &[&str]) -> Drawing {
@@ -24,7 +24,7 @@ pub fn drawing(statements: &[&str]) -> Drawing {
                 _ if name.ends_with('?') => (Kind::Decision, name),
                 _ => (Kind::Box, name),
             };
-            let known = drawing.nodes.iter().position(|n| n.kind == kind && n.label == name);
+            let known = drawing.find(|n| n.kind == kind && n.label == name);
             nodes.push(
                 known.unwrap_or_else(|| drawing.add(Node::new(name, kind, name, Span::default()))),
             );
@@ -58,7 +58,8 @@ pub fn drawings(
         let markers =
             [Kind::Start, Kind::End].map(|k| drawing.add(Node::new("", k, "", Span::default())));
         for (from, to, label) in arrows {
-            let end = |pick: usize, marker| if pick < 100 { marker } else { pick % count };
+            let end =
+                |pick: usize, marker| if pick < 100 { marker } else { NodeId::new(pick % count) };
             let arrow =
                 Arrow::new(end(from, markers[0]), end(to, markers[1]), label, Span::default());
             drawing.arrows.push(arrow);
@@ -162,7 +163,7 @@ proptest! {
         }
         if drawing.arrows.iter().all(|arrow| drawing.nodes[arrow.from].kind != Kind::Start) {
             let first = layout.shapes.iter().min_by_key(|shape| (shape.rect.y, shape.rect.x));
-            prop_assert_eq!(first.unwrap().node, 0);
+            prop_assert_eq!(first.unwrap().node, NodeId(0));
         }
     }
 

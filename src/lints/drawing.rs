@@ -110,7 +110,7 @@ fn nodes_of(figure: &Figure, machine: &Machine, chosen: &[bool]) -> Vec<bool> {
 
 /// The chosen boxes that have text.
 fn boxes(figure: &Figure, chosen: impl Fn(NodeId) -> bool) -> impl Iterator<Item = NodeId> {
-    let nodes = figure.drawing.nodes.iter().enumerate().filter(move |&(id, _)| chosen(id));
+    let nodes = figure.drawing.iter().filter(move |&(id, _)| chosen(id));
     let boxes = nodes.filter(|(_, node)| matches!(node.kind, Kind::Box | Kind::Decision));
     boxes.filter(|(_, node)| !node.label.trim().is_empty()).map(|(id, _)| id)
 }
@@ -254,7 +254,7 @@ fn repeated_labels(figure: &Figure) -> Vec<(usize, usize)> {
 pub fn unanswered(figure: &Figure) -> Vec<Diagnostic> {
     let decides =
         |id: &NodeId| figure.nodes[*id].role == Role::Decision && figure.nodes[*id].linked;
-    let decisions = (0..figure.nodes.len()).filter(decides);
+    let decisions = figure.ids().filter(decides);
     let mut exits: BTreeMap<NodeId, Vec<Arrow>> = decisions.map(|id| (id, Vec::new())).collect();
     if exits.is_empty() {
         return Vec::new();

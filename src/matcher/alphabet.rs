@@ -1,7 +1,7 @@
 //! Classes of code points that no range tells apart, by which fragments become plain automata.
 
 use super::fragment::{Fragment, Step};
-use crate::automata::{Edge, Exhausted, Graph, Nfa, SILENT, State, Symbol};
+use crate::automata::{Edge, Exhausted, Graph, Key, Nfa, SILENT, State, Symbol};
 
 /// The code points that a person would rather see in an example, best first.
 pub const READABLE: [(u32, u32); 8] = [
@@ -78,8 +78,8 @@ impl Alphabet {
     }
 
     /// The step that a key of [`Self::graph`] stands for.
-    pub fn keyed(&self, key: &str) -> Step {
-        key[1..].parse().map_or(Step::Silent, |symbol| self.step(symbol))
+    pub fn keyed(&self, key: &Key) -> Step {
+        key.text()[1..].parse().map_or(Step::Silent, |symbol| self.step(symbol))
     }
 
     /// The minimal automaton of a fragment. In a `total` one every text is a run, so that two
@@ -116,7 +116,7 @@ impl Alphabet {
             starts.push(sink);
             ends.push(false);
         }
-        let keys: Vec<_> = (0..symbols).map(|symbol| self.key(symbol)).collect();
+        let keys: Vec<_> = (0..symbols).map(|symbol| Key::event(self.key(symbol))).collect();
         Graph::new(&Nfa::new(starts, ends, &edges), &keys, budget)
     }
 }

@@ -19,7 +19,7 @@ use super::alphabet::Alphabet;
 use super::fragment::{Fragment, Loops, Opening, Step};
 use super::pairing::{PairId, Pairing};
 use super::terms::{Language, Term};
-use crate::automata::{Ends, Exhausted, witness};
+use crate::automata::{Ends, Exhausted, Key, witness};
 use crate::base::{Limit, Limits};
 use crate::meaning::RuleId;
 
@@ -229,7 +229,7 @@ impl<'a> Prover<'a> {
         let edges: usize =
             graphs.iter().map(|graph| graph.dfa().states() * graph.keys().len()).sum();
         self.work = self.work.saturating_sub(edges * WORK_PER_EDGE);
-        let piece = |key: &String| match alphabet.keyed(key) {
+        let piece = |key: &Key| match alphabet.keyed(key) {
             Step::Read(first, last) => Piece::Read(first, last),
             Step::Call(call) => Piece::Call(call % 2, call / 2),
             Step::Unknown(_) | Step::Silent => Piece::Unknown,

@@ -172,7 +172,7 @@ impl<'a> Figure<'a> {
         let mut holds = vec![false; nodes.len()];
         let mut linked = vec![false; nodes.len()];
         let around = |node: NodeId| std::iter::successors(Some(node), |&node| nodes[node].parent);
-        for (id, node) in nodes.iter().enumerate() {
+        for (id, node) in self.drawing.iter() {
             node.parent.iter().for_each(|&parent| holds[parent] = true);
             let mut through =
                 around(id).filter(|&outer| outer == id || nodes[outer].kind == Kind::Subgraph);
@@ -183,7 +183,7 @@ impl<'a> Figure<'a> {
         // With nothing else to go by, a lone box is the drawing, or the inside of its composite.
         let mut children: FxHashMap<Option<NodeId>, Vec<NodeId>> = FxHashMap::default();
         let is_box = |id: NodeId| matches!(nodes[id].kind, Kind::Box | Kind::Decision);
-        for id in (0..nodes.len()).filter(|&id| nodes[id].kind != Kind::Subgraph) {
+        for id in self.drawing.ids().filter(|&id| nodes[id].kind != Kind::Subgraph) {
             let scope = around(id).skip(1).find(|&outer| nodes[outer].kind != Kind::Subgraph);
             let siblings = children.entry(scope).or_default();
             siblings.extend((siblings.len() < 2).then_some(id));
@@ -194,7 +194,7 @@ impl<'a> Figure<'a> {
 
         self.nodes.reserve(nodes.len());
         self.labels.reserve(nodes.len());
-        for (id, node) in nodes.iter().enumerate() {
+        for (id, node) in self.drawing.iter() {
             let hollow = node.kind == Kind::Subgraph && !holds[id];
             let kind = if hollow { Kind::Box } else { node.kind };
             let mut made =
@@ -271,7 +271,7 @@ impl<'a> Figure<'a> {
             let is_state = |id: &NodeId| {
                 matches!(self.nodes[*id].kind, Kind::Box | Kind::Decision | Kind::Composite)
             };
-            (0..self.drawing.nodes.len()).filter(is_state).filter(|_| self.drawing.script.is_none())
+            self.drawing.ids().filter(is_state).filter(|_| self.drawing.script.is_none())
         };
         let by_name = |&id: &NodeId| {
             let node = &self.drawing.nodes[id];
@@ -284,6 +284,10 @@ impl<'a> Figure<'a> {
         }
         let known = states().map(|id| self.drawing.nodes[id].label.as_str());
         if found.is_empty() { Err(no_match(word, "box", known)) } else { Ok(found) }
+    }
+
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = NodeId> + Clone + use<> {
+        NodeId::first(self.nodes.len())
     }
 
     pub fn name(&self, node: NodeId) -> Option<&Label> {
@@ -333,7 +337,7 @@ impl<'a> Figure<'a> {
 
     /// The key of every name and label, and of every symbol in an annotation.
     pub fn keys(&self) -> Keys {
-        let names = (0..self.nodes.len()).filter_map(|node| self.twin_name(node));
+        let names = self.ids().filter_map(|node| self.twin_name(node));
         let mut keys = Keys::default();
         for label in names.chain(self.arrow_labels().map(|(label, _)| label)) {
             label.for_each_key(|key| _ = keys.insert(key.to_owned()));

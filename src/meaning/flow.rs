@@ -82,7 +82,7 @@ impl<'a> Flattener<'a> {
         let mut this = Self {
             figure,
             flow: Flow::default(),
-            merged: (0..nodes.len()).map(first).collect(),
+            merged: figure.ids().map(first).collect(),
             children: FxHashMap::default(),
             plain: nodes.iter().map(|node| !matches!(node.kind, Kind::Fork | Kind::Join)).collect(),
             entered: vec![false; nodes.len()],
@@ -91,7 +91,7 @@ impl<'a> Flattener<'a> {
             ways: FxHashMap::default(),
             bars: FxHashMap::default(),
         };
-        for (id, node) in nodes.iter().enumerate() {
+        for (id, node) in figure.ids().zip(nodes) {
             this.place(node.parent);
             this.plain[id] &= this.merged[id] == id;
             if let Some(parent) = node.parent {
@@ -125,7 +125,7 @@ impl<'a> Flattener<'a> {
         self.flow.links.reserve(figure.arrows().len());
         for (index, arrow) in figure.arrows().enumerate() {
             if self.are_plain(arrow) {
-                let (from, to) = (arrow.from as Place, arrow.to as Place);
+                let (from, to) = (arrow.from.0, arrow.to.0);
                 self.flow.links.push(Link { from, to, arrow: Some(index as u32) });
                 continue;
             }
@@ -156,13 +156,13 @@ impl<'a> Flattener<'a> {
     fn finish(mut self) -> Flow {
         let nodes = &self.figure.nodes;
         let mut marked_ends = Vec::new();
-        for id in (0..nodes.len()).filter(|&id| nodes[id].terminal) {
+        for id in self.figure.ids().filter(|&id| nodes[id].terminal) {
             marked_ends.push(self.way(self.merged[id], Way::Out));
         }
         let is_state = |kind| matches!(kind, Kind::Composite | Kind::Region);
         let top = |&id: &NodeId| !self.around(id).skip(1).any(|outer| is_state(nodes[outer].kind));
         let top: Vec<_> =
-            (0..nodes.len()).filter(top).filter(|&id| nodes[id].kind != Kind::Subgraph).collect();
+            self.figure.ids().filter(top).filter(|&id| nodes[id].kind != Kind::Subgraph).collect();
         let mut entered = self.entered.clone();
         for link in &self.flow.links {
             entered.get_mut(link.to as usize).into_iter().for_each(|entered| *entered = true);
@@ -205,9 +205,7 @@ impl<'a> Flattener<'a> {
         match self.figure.nodes[node].kind {
             Kind::Fork => {
                 let branch = self.place(self.figure.nodes[node].parent);
-                self.bar(node, Sync { needs: vec![node as Place], ..Sync::default() })
-                    .puts
-                    .push(branch);
+                self.bar(node, Sync { needs: vec![node.0], ..Sync::default() }).puts.push(branch);
                 branch
             }
             Kind::Composite => self.way(node, way),
@@ -221,7 +219,7 @@ impl<'a> Flattener<'a> {
             return self.way(node, Way::In);
         }
         let branch = self.place(self.figure.nodes[node].parent);
-        self.bar(node, Sync { puts: vec![node as Place], ..Sync::default() }).needs.push(branch);
+        self.bar(node, Sync { puts: vec![node.0], ..Sync::default() }).needs.push(branch);
         branch
     }
 
@@ -235,7 +233,7 @@ impl<'a> Flattener<'a> {
     }
 
     fn way(&mut self, node: NodeId, way: Way) -> Place {
-        let Some(children) = self.children.get(&node) else { return node as Place };
+        let Some(children) = self.children.get(&node) else { return node.0 };
         if let Some(&place) = self.ways.get(&(node, way)) {
             return place;
         }
@@ -254,13 +252,13 @@ impl<'a> Flattener<'a> {
         if regions.is_empty() {
             for start in self.starts(children, &self.entered) {
                 let start = self.way(start, Way::In);
-                self.link(node as Place, start);
+                self.link(node.0, start);
             }
         } else {
             let puts = regions.into_iter().map(|region| self.way(region, Way::In)).collect();
-            self.flow.syncs.push(Sync { needs: vec![node as Place], puts, ..Sync::default() });
+            self.flow.syncs.push(Sync { needs: vec![node.0], puts, ..Sync::default() });
         }
-        node as Place
+        node.0
     }
 
     fn way_out(&mut self, node: NodeId, children: &[NodeId]) -> Place {
@@ -275,8 +273,8 @@ impl<'a> Flattener<'a> {
             return self.leave(node, exits, false);
         }
         match self.of_kinds(children, &[Kind::End]).first() {
-            Some(&end) if self.concurrent[node] => self.leave(node, vec![end as Place], true),
-            Some(&end) => end as Place,
+            Some(&end) if self.concurrent[node] => self.leave(node, vec![end.0], true),
+            Some(&end) => end.0,
             None => self.way(node, Way::Anywhere),
         }
     }
@@ -288,7 +286,7 @@ impl<'a> Flattener<'a> {
             .retain(|&state| self.figure.nodes[state].linked || self.children.contains_key(&state));
         let anywhere = self.gather(node, &states, Way::Anywhere);
         if states.is_empty() {
-            self.link(node as Place, anywhere);
+            self.link(node.0, anywhere);
         }
         if self.concurrent[node] { self.leave(node, vec![anywhere], false) } else { anywhere }
     }
@@ -305,12 +303,12 @@ impl<'a> Flattener<'a> {
 
     /// A place just outside `node`, reached from all of `needs` by stopping everything inside.
     fn leave(&mut self, node: NodeId, needs: Vec<Place>, waits: bool) -> Place {
-        let mut clears = vec![node as u32];
+        let mut clears = vec![node.0];
         let mut next = 0;
         while let Some(&zone) = clears.get(next) {
             let inner =
-                self.children[&(zone as NodeId)].iter().filter(|id| self.children.contains_key(id));
-            clears.extend(inner.map(|&id| id as u32));
+                self.children[&NodeId(zone)].iter().filter(|id| self.children.contains_key(id));
+            clears.extend(inner.map(|id| id.0));
             next += 1;
         }
         let outside = self.place(self.figure.nodes[node].parent);
@@ -319,7 +317,7 @@ impl<'a> Flattener<'a> {
     }
 
     fn place(&mut self, within: Option<NodeId>) -> Place {
-        self.flow.zones.push(within.map_or(TOP, |node| node as u32));
+        self.flow.zones.push(within.map_or(TOP, |node| node.0));
         self.flow.zones.len() as Place - 1
     }
 

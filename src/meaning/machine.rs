@@ -6,7 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::expand::Expander;
 use super::{Figure, Flow, Form, Keying, Keys, Level, RuleId, Rules, Show, Symbol, View, script};
-use crate::automata::{Closure, Edge, Exhausted, Graph, Marking, Nfa, SILENT, State, interleave};
+use crate::automata::{
+    Closure, Edge, Exhausted, Graph, Key, Marking, Nfa, SILENT, State, interleave,
+};
 use crate::base::{Diagnostic, Limit, Limits, Span};
 
 #[derive(Debug)]
@@ -31,7 +33,7 @@ pub struct Machine {
     used: Vec<bool>,
     origins: Vec<Span>,
     /// The last graph that was made, and the keys that it was made with.
-    graph: Mutex<Option<(Vec<String>, Arc<Graph>)>>,
+    graph: Mutex<Option<(Vec<Key>, Arc<Graph>)>>,
     span: Span,
 }
 
@@ -134,13 +136,14 @@ impl Machine {
         self.symbols.iter().zip(&self.used).filter(|(_, used)| **used).map(|(symbol, _)| symbol)
     }
 
-    /// Their keys, before any are told apart.
+    /// The keys of those that are not states, before any are told apart.
     pub fn keys(&self) -> Keys {
-        self.symbols().map(|symbol| symbol.key.clone()).collect()
+        let events = self.symbols().filter(|symbol| symbol.form != Form::State);
+        events.map(|symbol| symbol.key.clone()).collect()
     }
 
     /// The key of each symbol number.
-    pub fn alphabet(&self, keying: &Keying) -> Vec<String> {
+    pub fn alphabet(&self, keying: &Keying) -> Vec<Key> {
         self.symbols.iter().map(|symbol| keying.key(symbol)).collect()
     }
 
@@ -199,7 +202,7 @@ impl Machine {
     }
 
     /// Follows a run of keys for as long as it is allowed.
-    pub fn follow(&self, run: &[String], keying: &Keying) -> Standing<'_> {
+    pub fn follow(&self, run: &[Key], keying: &Keying) -> Standing<'_> {
         let keys = self.alphabet(keying);
         let mut closure = Closure::new(&self.nfa);
         let mut states = closure.of(self.nfa.starts.iter().copied()).to_vec();
@@ -248,16 +251,16 @@ fn expand_flow<'a>(
         entries.push(expander.builder.state(zone)?);
     }
     expander.builder.ends.copy_from_slice(&flow.ends);
-    for (node, &show) in view.boxes.iter().enumerate() {
+    for (node, &show) in figure.ids().zip(&view.boxes) {
         let Some(name) = figure.name(node).filter(|_| show != Show::Silent) else { continue };
         let (entry, span) = (expander.builder.state(flow.zones[node])?, figure.nodes[node].span);
         entries[node] = entry;
         expander.builder.box_entries.push(entry);
         if show == Show::Symbol {
-            expander.label(name.meaning(), entry, node as State, span)?;
+            expander.label(name.meaning(), entry, node.0, span)?;
         } else {
             let symbol = expander.builder.symbol(Symbol::new(&name.text, Form::State, span));
-            expander.builder.edge(entry, node as State, symbol, span);
+            expander.builder.edge(entry, node.0, symbol, span);
         }
     }
     let mut sources = vec![0; figure.arrows().len()];

@@ -3,12 +3,14 @@
 use rustc_hash::FxHashMap;
 
 use super::{Keys, Machine};
+use crate::automata::Key;
 use crate::base::Span;
 use crate::models::grammar::{Expr, ExprKind, quote, range};
 use crate::models::key;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Symbol {
+    /// What is left of its spelling without case and spacing. [`Keying::key`] gives the whole key.
     pub key: String,
     /// As its author wrote it, without quotes.
     pub spelling: String,
@@ -36,8 +38,6 @@ impl Symbol {
     pub fn new(spelling: &str, form: Form, span: Span) -> Self {
         let key = match form {
             Form::Range(..) => spelling.to_owned(),
-            // No label's key has both text and a blank, so none is taken for a state's name.
-            Form::State => key(spelling) + " ",
             _ => key(spelling),
         };
         Self { key, spelling: spelling.to_owned(), form, span }
@@ -91,7 +91,7 @@ impl Keying {
         let mut namesakes = FxHashMap::default();
         for machine in machines {
             let mut forms = FxHashMap::default();
-            for symbol in machine.symbols() {
+            for symbol in machine.symbols().filter(|symbol| symbol.form != Form::State) {
                 let form = symbol.string_form();
                 if *forms.entry(&symbol.key).or_insert_with(|| form.clone()) != form {
                     keying.strings.insert(symbol.key.clone());
@@ -108,14 +108,15 @@ impl Keying {
         keying
     }
 
-    pub fn key(&self, symbol: &Symbol) -> String {
-        match symbol.form {
+    pub fn key(&self, symbol: &Symbol) -> Key {
+        let text = match symbol.form {
+            Form::State => return Key::state(&symbol.key),
             Form::String { .. } if self.strings.contains(&symbol.key) => symbol.string_form(),
             Form::Namesake if self.names.contains(&symbol.key) => {
                 Some(symbol.spelling.to_lowercase())
             }
             _ => None,
-        }
-        .unwrap_or_else(|| symbol.key.clone())
+        };
+        Key::event(text.as_ref().unwrap_or(&symbol.key))
     }
 }

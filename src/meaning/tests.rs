@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use proptest::prelude::*;
 
 use super::{Detail, Keying, Level, Machine, View};
-use crate::automata::{Graph, State};
+use crate::automata::{Graph, Key, State};
 use crate::base::{Limits, Source, Span};
 use crate::models::{Reading, label};
 use crate::project::{Input, Project, Subject, Subjects};
@@ -51,9 +51,9 @@ fn solved(size: usize, equation: impl Fn(usize, &[Words]) -> Words) -> Vec<Words
 
 /// The words after which a run may end, where the key `rN` stands for `rules[N]`.
 fn accepted(graph: &Graph, rules: &[Words]) -> Words {
-    let meaning = |key: &String| match key.strip_prefix('r') {
+    let meaning = |key: &Key| match key.text().strip_prefix('r') {
         Some(rule) => rules[rule.parse::<usize>().unwrap()].clone(),
-        None => only(key),
+        None => only(key.text()),
     };
     let (dfa, symbols) = (graph.dfa(), Vec::from_iter(graph.keys().iter().map(meaning)));
     let from = |state: usize, known: &[Words]| {
@@ -273,7 +273,7 @@ proptest! {
         };
         let rule = |(base, more): (char, Vec<_>)| more.into_iter().map(body).chain([Term::Letter(base)]).collect();
         let graph = expanded(&Vec::from_iter(rules.into_iter().map(rule)), None)?;
-        prop_assert!(graph.keys().iter().all(|key| !key.starts_with('r')), "{}", graph.text());
+        prop_assert!(graph.keys().iter().all(|key| !key.text().starts_with('r')), "{}", graph.text());
 
         // Every rule here derives a word, so no run may be stuck.
         let dfa = graph.dfa();

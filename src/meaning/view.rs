@@ -39,7 +39,7 @@ impl View {
         let counts = |node| reading != Reading::Arrows && figure.name(node).is_some();
         let show = |node| if counts(node) { Show::Symbol } else { Show::Silent };
         Self {
-            boxes: (0..figure.nodes.len()).map(show).collect(),
+            boxes: figure.ids().map(show).collect(),
             labels: if reading == Reading::Boxes { Labels::None } else { Labels::All },
             merge: Self::merges(figure, reading),
         }
@@ -64,13 +64,13 @@ impl View {
     pub fn without_scaffolding(figure: &Figure, reading: Reading, known: &Keys) -> Self {
         let mut view = Self::whole(figure, reading);
         let mut uses: FxHashMap<&str, usize> = FxHashMap::default();
-        let names = (0..figure.nodes.len()).filter_map(|node| figure.name(node));
+        let names = figure.ids().filter_map(|node| figure.name(node));
         for label in names.chain(figure.arrow_labels().map(|(label, _)| label)) {
             if known.contains(&*label.key) {
                 *uses.entry(&label.key).or_default() += 1;
             }
         }
-        for (id, node) in figure.nodes.iter().enumerate() {
+        for (id, node) in figure.ids().zip(&figure.nodes) {
             let named = figure.name(id).is_some_and(|name| uses.get(&*name.key) == Some(&1));
             if node.role != Role::Plain && !named {
                 view.boxes[id] = Show::Silent;
@@ -97,7 +97,7 @@ impl View {
 
     /// What the names and labels that count stand for.
     pub fn meanings<'a>(&self, figure: &'a Figure) -> Vec<&'a Expr> {
-        let boxes = (0..figure.nodes.len()).filter(|&node| self.boxes[node] == Show::Symbol);
+        let boxes = figure.ids().filter(|&node| self.boxes[node] == Show::Symbol);
         let labels = figure.arrow_labels().filter(|_| self.labels != Labels::None);
         let all = boxes.filter_map(|node| figure.name(node)).chain(labels.map(|(label, _)| label));
         all.map(Label::meaning).collect()

@@ -1,9 +1,11 @@
 //! Boxes and arrows as they were drawn, before they are given a meaning.
 
-use crate::base::{Span, Text};
+use std::ops::{Index, IndexMut};
 
-/// An index into [`Drawing::nodes`].
-pub type NodeId = usize;
+use arcstr::ArcStr;
+use rustc_hash::FxHashSet;
+
+use crate::base::{Span, Text};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Drawing {
@@ -13,12 +15,86 @@ pub struct Drawing {
     pub arrows: Vec<Arrow>,
     /// Set for a sequence diagram, whose nodes are participants and whose arrows are messages.
     pub script: Option<Vec<Step>>,
+    /// One copy of each label, which all the arrows that have it share.
+    labels: FxHashSet<ArcStr>,
 }
 
 impl Drawing {
     pub fn add(&mut self, node: Node) -> NodeId {
         self.nodes.push(node);
-        self.nodes.len() - 1
+        NodeId::new(self.nodes.len() - 1)
+    }
+
+    /// Adds an arrow with one head. It shares its label with the others that were added this way.
+    pub fn connect(&mut self, from: NodeId, to: NodeId, label: &str, span: Span) -> &mut Arrow {
+        let label = self.labels.get(label).cloned().unwrap_or_else(|| {
+            let new = ArcStr::from(label);
+            self.labels.insert(new.clone());
+            new
+        });
+        self.arrows.push_mut(Arrow { from, to, label, heads: Heads::One, span })
+    }
+
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = NodeId> + Clone + use<> {
+        NodeId::first(self.nodes.len())
+    }
+
+    /// Each node with its id.
+    pub fn iter(&self) -> impl Iterator<Item = (NodeId, &Node)> + Clone {
+        self.ids().zip(&self.nodes)
+    }
+
+    /// The first node that is `wanted`.
+    pub fn find(&self, wanted: impl Fn(&Node) -> bool) -> Option<NodeId> {
+        self.nodes.iter().position(wanted).map(NodeId::new)
+    }
+}
+
+/// An index into [`Drawing::nodes`], or into any other list that has an item for each node.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NodeId(pub u32);
+
+impl NodeId {
+    /// The limit on file size keeps `index` within 32 bits.
+    pub fn new(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    /// The ids of the first `count` nodes.
+    pub fn first(count: usize) -> impl DoubleEndedIterator<Item = Self> + Clone {
+        (0..count).map(Self::new)
+    }
+}
+
+impl<T> Index<NodeId> for [T] {
+    type Output = T;
+
+    fn index(&self, id: NodeId) -> &T {
+        &self[id.index()]
+    }
+}
+
+impl<T> Index<NodeId> for Vec<T> {
+    type Output = T;
+
+    fn index(&self, id: NodeId) -> &T {
+        &self[id.index()]
+    }
+}
+
+impl<T> IndexMut<NodeId> for [T] {
+    fn index_mut(&mut self, id: NodeId) -> &mut T {
+        &mut self[id.index()]
+    }
+}
+
+impl<T> IndexMut<NodeId> for Vec<T> {
+    fn index_mut(&mut self, id: NodeId) -> &mut T {
+        &mut self[id.index()]
     }
 }
 
@@ -68,15 +144,15 @@ pub struct Arrow {
     pub from: NodeId,
     pub to: NodeId,
     /// The text as it is shown, with LF between lines. Empty if there is none.
-    pub label: Text,
+    pub label: ArcStr,
     pub heads: Heads,
     /// Within one line: the statement, the row or, in a text diagram, the label or else the head.
     pub span: Span,
 }
 
 impl Arrow {
-    pub fn new(from: NodeId, to: NodeId, label: impl Into<Text>, span: Span) -> Self {
-        Self { from, to, label: label.into(), heads: Heads::One, span }
+    pub fn new(from: NodeId, to: NodeId, label: impl AsRef<str>, span: Span) -> Self {
+        Self { from, to, label: label.as_ref().into(), heads: Heads::One, span }
     }
 }
 

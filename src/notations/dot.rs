@@ -20,7 +20,7 @@ pub fn write(drawing: &Drawing) -> String {
         _ = writeln!(out, "    n{id} [{attributes}];");
     }
     for arrow in &drawing.arrows {
-        _ = write!(out, "    n{} -> n{}", arrow.from, arrow.to);
+        _ = write!(out, "    n{} -> n{}", arrow.from.0, arrow.to.0);
         if !arrow.label.is_empty() {
             _ = write!(out, " [label={}]", quoted(&arrow.label));
         }

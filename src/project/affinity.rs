@@ -68,7 +68,7 @@ impl Profile {
         profile.keys = subject.keys();
         profile.size = profile.keys.len();
         if let Some(figure) = subject.figure() {
-            for (id, node) in figure.drawing.nodes.iter().enumerate() {
+            for (id, node) in figure.drawing.iter() {
                 let Some(name) = figure.twin_name(id) else { continue };
                 profile.box_names.insert(name.key.to_string());
                 if encoding.notation.has_ids() && key(&node.id) != name.key {

@@ -125,10 +125,8 @@ fn diagnostic(found: &Diagnostic, sources: &Sources) -> String {
 /// A flat drawing is written with its own ids and its arrows in order, which the styles rely on.
 fn flowchart(mut picture: Picture) -> String {
     let drawing = &mut picture.drawing;
-    let nodes = drawing.nodes.iter_mut().map(|node| &mut node.label);
-    nodes
-        .chain(drawing.arrows.iter_mut().map(|arrow| &mut arrow.label))
-        .for_each(|label| *label = inert(label).into());
+    drawing.nodes.iter_mut().for_each(|node| node.label = inert(&node.label).into());
+    drawing.arrows.iter_mut().for_each(|arrow| arrow.label = inert(&arrow.label).into());
     let mut out = write_flowchart(drawing, None, &mut Vec::new());
     let styles = [
         (Tint::Added, "added", "stroke:#2da44e,stroke-width:3px"),

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::human::inert;
 use crate::base::wording::{count, list};
-use crate::models::drawing::{Heads, Kind, Node};
+use crate::models::drawing::{Heads, Kind, Node, NodeId};
 use crate::models::{Drawing, Grammar, Model};
 use crate::project::{Encoding, EncodingId, Project};
 
@@ -50,7 +50,7 @@ pub fn json(project: &Project, id: EncodingId, model: &Model, defined: &Names) -
             undefined: undefined(grammar, defined),
         },
         Model::Drawing(Drawing { nodes, arrows, .. }) => {
-            let id = |node: usize| nodes[node].id.as_str();
+            let id = |node: NodeId| nodes[node].id.as_str();
             let edges = arrows.iter().map(|arrow| ParsedEdge {
                 from: id(arrow.from),
                 to: id(arrow.to),

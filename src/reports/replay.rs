@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::automata::Key;
 use crate::comparison::{Checked, Member, Outcome, Verdict, box_names, find_twins, show_run};
 use crate::diff::picture::Picture;
 use crate::diff::{Trail, cast, outline};
@@ -33,7 +34,7 @@ impl<'a> Replay<'a> {
         Self { subjects, outcome, members }
     }
 
-    pub fn follow(&self, run: &[String]) -> Vec<Followed> {
+    pub fn follow(&self, run: &[Key]) -> Vec<Followed> {
         let as_read = self.outcome.encodings.iter().filter_map(|checked| {
             let (machine, keying) = checked.machine.as_ref()?;
             Some(self.followed(checked.id, machine, run, keying))
@@ -46,14 +47,14 @@ impl<'a> Replay<'a> {
     }
 
     /// A run that the check on names found has the names of states among its symbols.
-    fn follow_by_name(&self, member: &Member, run: &[String]) -> Option<Followed> {
+    fn follow_by_name(&self, member: &Member, run: &[Key]) -> Option<Followed> {
         let figure = member.figure()?;
         let checked = self.checked(member.id)?;
         let mut view = View::alone(figure, checked.reading?);
         let symbols = checked.machine.as_ref()?.0.keys();
         let others = self.members.iter().filter(|other| other.id != member.id);
         let shared: FxHashSet<_> = others.filter_map(Member::figure).flat_map(box_names).collect();
-        for (node, show) in view.boxes.iter_mut().enumerate() {
+        for (node, show) in figure.ids().zip(&mut view.boxes) {
             let Some(name) = figure.twin_name(node) else { continue };
             // Scaffolding is a symbol when a drawing stands alone, and may have been silent here.
             if *show == Show::Silent || !name.keys().iter().any(|key| symbols.contains(key)) {
@@ -64,17 +65,14 @@ impl<'a> Replay<'a> {
         let machine = member
             .machine(Some(&view), None, &Level::default(), &self.subjects.project.limits)
             .ok()?;
-        let keys = machine.keys();
-        let named = |key: &String| if keys.contains(key) { key.clone() } else { format!("{key} ") };
-        let run: Vec<_> = run.iter().map(named).collect();
-        Some(self.followed(member.id, &machine, &run, &Keying::of([&*machine])))
+        Some(self.followed(member.id, &machine, run, &Keying::of([&*machine])))
     }
 
     fn followed(
         &self,
         id: EncodingId,
         machine: &Machine,
-        run: &[String],
+        run: &[Key],
         keying: &Keying,
     ) -> Followed {
         let trail = Trail::new(machine, run, keying, self.subjects.project.encodings[id].span());

@@ -4,7 +4,7 @@ use super::human::inert;
 use crate::base::{Diagnostic, Limits};
 use crate::diff::picture::{Picture, Tint};
 use crate::layout::{self, Options, Point, Rect, lay_out};
-use crate::models::drawing::Kind;
+use crate::models::drawing::{Kind, NodeId};
 
 /// The pixels in a character cell.
 const CELL: Point = Point { x: 8, y: 18 };
@@ -47,7 +47,7 @@ pub fn draw(picture: &Picture, limits: &Limits) -> Result<Svg, Diagnostic> {
     let picture = picture.within(MOST_ARROWS);
     let options = Options { width: COLUMNS, escape: |text, _| inert(&text) };
     let layout = lay_out(&picture.drawing, &options, limits)?;
-    let kind = |node: usize| picture.drawing.nodes[node].kind;
+    let kind = |node: NodeId| picture.drawing.nodes[node].kind;
     let is_marker = |node| matches!(kind(node), Kind::Start | Kind::End);
     let mut texts = Vec::new();
     // The grid centres a box's text to the nearest cell, and pixels can do better.

@@ -11,9 +11,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::events::{Event, Events};
-use crate::automata::{Closure, Exhausted, Graph, SILENT, State};
+use crate::automata::{Closure, Exhausted, Graph, Key, SILENT, State};
 use crate::base::Span;
 use crate::meaning::{Keying, Machine, Role};
+use crate::models::drawing::NodeId;
 use crate::project::Subject;
 
 /// A few large sets of the guide's states cost as much as many small ones.
@@ -68,7 +69,7 @@ impl Protocol {
     /// `guide` must have the runs of `graph`.
     pub fn new(name: &str, graph: &Graph, guide: &Guide, budget: usize) -> Result<Self, Exhausted> {
         let nfa = &guide.machine.nfa;
-        let event = |key: &String| graph.keys().binary_search(key).ok().map(|at| at as Event);
+        let event = |key: &Key| graph.keys().binary_search(key).ok().map(|at| at as Event);
         let event_of: Vec<_> = guide.machine.alphabet(guide.keying).iter().map(event).collect();
         let mut symbols: Vec<_> = (guide.machine.symbols())
             .filter_map(|symbol| Some((event(&guide.keying.key(symbol))?, symbol.clone())))
@@ -158,9 +159,9 @@ impl Guide<'_> {
     fn names_of<'s>(&'s self, state: &'s State) -> Vec<(bool, &'s str)> {
         match self.subject {
             Subject::Drawing(figure) => {
-                let nodes = self.machine.nodes(state).iter().map(|&node| node as usize);
-                let name = |node: usize| {
-                    let decides = figure.nodes.get(node)?.role == Role::Decision;
+                let nodes = self.machine.nodes(state).iter().map(|&node| NodeId(node));
+                let name = |node: NodeId| {
+                    let decides = figure.nodes.get(node.index())?.role == Role::Decision;
                     Some((decides, &*figure.twin_name(node)?.text))
                 };
                 nodes.filter_map(name).collect()

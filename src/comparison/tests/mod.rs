@@ -11,6 +11,7 @@ use std::fmt::Write;
 use std::path::Path;
 
 use super::{Check, Options, check};
+use crate::automata::texts;
 use crate::base::{Code, Diagnostic, Limits, Severity, Source};
 use crate::project::{Input, Project};
 
@@ -112,8 +113,11 @@ fn described(project: &Project, found: &Check) -> String {
         });
         _ = write!(text, "; {} ({})", spec.verdict.name(), Vec::from_iter(members).join(" "));
         match (spec.checksum(), &spec.encodings[0].canonical) {
-            (Some(_), Some((graph, _))) => _ = write!(text, " on {}", graph.keys().join(" ")),
-            _ => text.extend(spec.differences.iter().map(|run| format!(" [{}]", run.join(" ")))),
+            (Some(_), Some((graph, _))) => {
+                _ = write!(text, " on {}", texts(graph.keys()).join(" "))
+            }
+            _ => text
+                .extend(spec.differences.iter().map(|run| format!(" [{}]", texts(run).join(" ")))),
         }
         text.extend(spec.unmatched.iter().map(|[from, to]| format!(" {from}→{to}")));
     }

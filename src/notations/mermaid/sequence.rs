@@ -79,7 +79,8 @@ pub fn read(
         return Err(syntax(format!("this `{}` is never closed", block.keyword), block.span)
             .help("close it with a line `end`"));
     }
-    Ok(Drawing { script: Some(reader.steps), ..reader.drawing })
+    reader.drawing.script = Some(reader.steps);
+    Ok(reader.drawing)
 }
 
 /// A block whose `end` is still to come.

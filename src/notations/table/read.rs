@@ -11,7 +11,7 @@ use super::sheet::{self, Sheet};
 use super::states::{Item, Mark, Place};
 use crate::base::{Code, Diagnostic, Excerpt, Limit, Limits, Severity, Span};
 use crate::documents::Word;
-use crate::models::drawing::{Arrow, Drawing, Kind, Node, NodeId};
+use crate::models::drawing::{Drawing, Kind, Node, NodeId};
 use crate::models::key;
 
 pub fn read(
@@ -102,7 +102,7 @@ pub fn draw(claims: &[Claim], limits: &Limits) -> Result<(Drawing, Vec<usize>), 
         ends.push(nodes.ends(claim));
         limits.check(Limit::Boxes, nodes.drawing.nodes.len(), claim.span)?;
     }
-    let states: Vec<_> = (0..nodes.drawing.nodes.len()).filter(|&id| nodes.is_box(id)).collect();
+    let states: Vec<_> = nodes.drawing.ids().filter(|&id| nodes.is_box(id)).collect();
     let mut live = FxHashSet::<NodeId>::default();
     for (claim, (sources, targets)) in claims.iter().zip(&ends) {
         let leads_on = |to: &Option<NodeId>| to.is_none_or(|to| nodes.is_box(to));
@@ -113,7 +113,7 @@ pub fn draw(claims: &[Claim], limits: &Limits) -> Result<(Drawing, Vec<usize>), 
         }
     }
 
-    let (mut arrows, mut origins) = (Vec::new(), Vec::new());
+    let mut origins = Vec::new();
     let mut label_bytes = 0;
     for (origin, (claim, (sources, targets))) in claims.iter().zip(&ends).enumerate() {
         let mut sources: Vec<_> = sources.iter().map(|&id| (id, false)).collect();
@@ -126,17 +126,17 @@ pub fn draw(claims: &[Claim], limits: &Limits) -> Result<(Drawing, Vec<usize>), 
             sources.extend(states.iter().filter(is_meant).map(|&id| (id, true)));
         }
         let more = sources.len() * targets.len();
-        limits.check(Limit::Arrows, arrows.len() + more, claim.span)?;
+        limits.check(Limit::Arrows, origins.len() + more, claim.span)?;
         label_bytes += more.saturating_mul(claim.label.len());
         limits.check(Limit::FileSize, label_bytes, claim.span)?;
         for &(from, is_wild) in &sources {
             for to in targets.iter().filter(|&&to| !(is_wild && to == Some(from))) {
-                arrows.push(Arrow::new(from, to.unwrap_or(from), claim.label.clone(), claim.span));
+                nodes.drawing.connect(from, to.unwrap_or(from), &claim.label, claim.span);
                 origins.push(origin);
             }
         }
     }
-    Ok((Drawing { arrows, ..nodes.drawing }, origins))
+    Ok((nodes.drawing, origins))
 }
 
 #[derive(Default)]

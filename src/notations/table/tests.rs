@@ -4,6 +4,7 @@ use super::*;
 use crate::base::{Code, Diagnostic, Excerpt, Limit, Limits, Span};
 use crate::documents::Word;
 use crate::models::Drawing;
+use crate::models::drawing::NodeId;
 
 /// A pipe table from rows such as `a | b`, with `;;` between them.
 pub fn pipes(rows: &str) -> String {
@@ -17,7 +18,7 @@ pub fn parsed(text: &str) -> Result<Drawing, Diagnostic> {
 }
 
 fn listed(drawing: &Drawing) -> Vec<String> {
-    let id = |node: usize| &drawing.nodes[node].id;
+    let id = |node: NodeId| &drawing.nodes[node].id;
     let arrows = drawing.arrows.iter();
     arrows.map(|arrow| format!("{} -{}> {}", id(arrow.from), arrow.label, id(arrow.to))).collect()
 }

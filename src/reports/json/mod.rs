@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::human::is_active;
 use super::{Report, Results};
+use crate::automata::texts;
 use crate::base::{Diagnostic, Position, Sources, Span};
 use crate::comparison::{Checked, Outcome};
 use crate::project::Project;
@@ -32,7 +33,7 @@ struct Spec<'a> {
     name: &'a str,
     verdict: &'static str,
     encodings: Vec<Encoding<'a>>,
-    differences: Vec<Difference<'a>>,
+    differences: Vec<Difference>,
     unmatched: Vec<Arrow<'a>>,
     kept: &'a [String],
 }
@@ -49,8 +50,8 @@ struct Encoding<'a> {
 }
 
 #[derive(Serialize)]
-struct Difference<'a> {
-    run: &'a [String],
+struct Difference {
+    run: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -161,7 +162,7 @@ fn spec<'a>(project: &'a Project, outcome: &'a Outcome) -> Spec<'a> {
             .iter()
             .map(|checked| encoding(project, outcome, checked))
             .collect(),
-        differences: outcome.differences.iter().map(|run| Difference { run }).collect(),
+        differences: outcome.differences.iter().map(|run| Difference { run: texts(run) }).collect(),
         unmatched: outcome.unmatched.iter().map(|[from, to]| Arrow { from, to }).collect(),
         kept: &outcome.kept,
     }

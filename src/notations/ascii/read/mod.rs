@@ -38,7 +38,7 @@ use self::boxes::Outline;
 use self::glyph::Glyph;
 use self::grid::{Dir, Grid, Owner, Pos, Strip};
 use crate::base::{Code, Diagnostic, Excerpt, Limit, Limits};
-use crate::models::drawing::{Drawing, Kind};
+use crate::models::drawing::{Drawing, Kind, NodeId};
 
 pub fn read(
     excerpt: &Excerpt,
@@ -84,7 +84,7 @@ pub fn is_flow_diagram(excerpt: &Excerpt, limits: &Limits) -> bool {
         || trace(&mut grid, boxes, limits, &mut asides).is_ok_and(|drawing| {
             let is_plain = |label: &str| !label.contains(['\n', ';', '=', '{', '<', '$']);
             let nodes = || drawing.nodes.iter().filter(|node| node.kind == Kind::Box);
-            let is_node = |node: usize| drawing.nodes[node].kind == Kind::Box;
+            let is_node = |node: NodeId| drawing.nodes[node].kind == Kind::Box;
             box_count + downward > 0
                 || (asides.is_empty()
                     && nodes().count() > 2

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::{is_flow_diagram, read};
 use crate::base::{Diagnostic, Excerpt, Limit, Limits, Span};
-use crate::models::drawing::{Drawing, Heads, Kind};
+use crate::models::drawing::{Drawing, Heads, Kind, NodeId};
 
 /// Each case is a heading, a figure, and after `=>` what [`reading`] must say of it.
 const CASES: [(&str, &str); 4] = [
@@ -43,7 +43,7 @@ fn reading(text: &str) -> String {
         Ok(drawing) => drawing,
         Err(error) => return describe(&error),
     };
-    let name = |node: usize| {
+    let name = |node: NodeId| {
         let node = &drawing.nodes[node];
         match node.kind {
             Kind::Start | Kind::End => node.id.to_string(),
@@ -57,8 +57,8 @@ fn reading(text: &str) -> String {
         let colon = if arrow.label.is_empty() { "" } else { ": " };
         format!("{} {line} {}{colon}{}", name(arrow.from), name(arrow.to), arrow.label)
     });
-    let is_alone = |&node: &usize| drawing.arrows.iter().all(|a| a.from != node && a.to != node);
-    let alone = (0..drawing.nodes.len()).filter(is_alone).map(name);
+    let is_alone = |&node: &NodeId| drawing.arrows.iter().all(|a| a.from != node && a.to != node);
+    let alone = drawing.ids().filter(is_alone).map(name);
     let asides =
         warnings.iter().filter_map(|w| Some(format!("aside at {}", place(text, w.span()?))));
     let lines: Vec<_> =
@@ -89,7 +89,7 @@ fn comment_markers_and_margins_change_nothing() {
 
 fn contents(drawing: &Drawing) -> Vec<String> {
     let nodes = drawing.nodes.iter().map(|node| format!("{} {}", node.id, node.label));
-    let arrows = drawing.arrows.iter().map(|a| format!("{} {} {}", a.from, a.to, a.label));
+    let arrows = drawing.arrows.iter().map(|a| format!("{} {} {}", a.from.0, a.to.0, a.label));
     nodes.chain(arrows).collect()
 }
 

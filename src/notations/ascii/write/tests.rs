@@ -7,7 +7,7 @@ use super::*;
 use crate::base::{Excerpt, Span};
 use crate::layout::Owner;
 use crate::layout::tests::{drawing, drawings, seeded};
-use crate::models::drawing::Kind;
+use crate::models::drawing::{Kind, NodeId};
 
 fn drawn(drawing: &Drawing, strokes: Strokes, width: usize) -> String {
     write(drawing, strokes, width, &Limits::default(), &mut Vec::new()).unwrap()
@@ -23,7 +23,7 @@ fn check(drawing: &Drawing, strokes: Strokes, picture: &str) {
 /// The boxes and arrows in a fixed order, with blanks for line breaks.
 fn facts(drawing: &Drawing) -> Vec<String> {
     let flat = |text: &str| text.replace('\n', " ");
-    let node = |id: usize| {
+    let node = |id: NodeId| {
         let node = &drawing.nodes[id];
         let is_box = matches!(node.kind, Kind::Box | Kind::Decision);
         (
@@ -32,7 +32,7 @@ fn facts(drawing: &Drawing) -> Vec<String> {
             if is_box { [flat(&node.label), flat(&node.body)] } else { <_>::default() },
         )
     };
-    let boxes = (0..drawing.nodes.len()).map(node).filter(|node| node.0).map(|n| format!("{n:?}"));
+    let boxes = drawing.ids().map(node).filter(|node| node.0).map(|n| format!("{n:?}"));
     let arrows = drawing.arrows.iter();
     let arrows =
         arrows.map(|a| format!("{:?}", (node(a.from), node(a.to), flat(&a.label), a.heads)));

@@ -54,6 +54,7 @@ impl<'a> Chart<'a> {
             self.entries[node].only_styled = false;
             return node;
         }
+        let node = NodeId::new(self.entries.len());
         self.entries.push(Entry {
             node: Node::new(&*id, Kind::Box, shown(&id, false), span),
             first: span,
@@ -62,8 +63,8 @@ impl<'a> Chart<'a> {
             only_styled: false,
             collapsed: false,
         });
-        self.ids.insert(id, self.entries.len() - 1);
-        self.entries.len() - 1
+        self.ids.insert(id, node);
+        node
     }
 
     pub fn label(&mut self, node: NodeId, label: Text, span: Span) {
@@ -113,16 +114,14 @@ impl<'a> Chart<'a> {
         self.settle_kinds();
         warnings.append(&mut self.warnings);
 
-        let mut kept: Vec<_> = self
-            .entries
-            .into_iter()
-            .enumerate()
+        let mut kept: Vec<_> = NodeId::first(stand_ins.len())
+            .zip(self.entries)
             .filter(|(node, _)| stand_ins[*node] == *node)
             .collect();
         kept.sort_by_key(|(_, entry)| entry.first.start);
-        let mut places = vec![0; stand_ins.len()];
+        let mut places = vec![NodeId(0); stand_ins.len()];
         for (place, (node, _)) in kept.iter().enumerate() {
-            places[*node] = place;
+            places[*node] = NodeId::new(place);
         }
         let mut drawing = Drawing::default();
         for (_, Entry { node, look, .. }) in kept {
@@ -177,7 +176,7 @@ impl<'a> Chart<'a> {
                 Ok(if self.entries[outer].collapsed { outer } else { shown })
             })
         };
-        (0..self.entries.len()).map(stand_in).collect()
+        NodeId::first(self.entries.len()).map(stand_in).collect()
     }
 
     fn settle_kinds(&mut self) {

@@ -12,7 +12,7 @@ type Short = (u32, u32, u32);
 
 #[derive(Default)]
 pub struct Ids {
-    short: FxHashMap<Short, u32>,
+    short: FxHashMap<Short, NodeId>,
     long: FxHashMap<Box<str>, NodeId>,
 }
 
@@ -30,15 +30,14 @@ impl Ids {
     #[inline(always)]
     fn find(&self, id: &str, key: Option<Short>) -> Option<NodeId> {
         match key {
-            Some(key) => self.short.get(&key).map(|&node| node as NodeId),
+            Some(key) => self.short.get(&key).copied(),
             None => self.long.get(id).copied(),
         }
     }
 
-    /// The limit on file size keeps `node` within 32 bits.
     pub fn insert(&mut self, id: &str, node: NodeId) {
         match short(id) {
-            Some(key) => _ = self.short.insert(key, node as u32),
+            Some(key) => _ = self.short.insert(key, node),
             None => _ = self.long.insert(id.into(), node),
         }
     }

@@ -10,7 +10,7 @@ use super::misreads::odd_id;
 use super::plain::PlainArrow;
 use crate::base::{Code, Diagnostic, Limit, Limits, Span, Text};
 use crate::models::Drawing;
-use crate::models::drawing::{Arrow, Kind, Node, NodeId};
+use crate::models::drawing::{Kind, Node, NodeId};
 use crate::notations::mermaid::body::Body;
 use crate::notations::mermaid::cursor::{brief, misread};
 use crate::notations::mermaid::label::with_references;
@@ -105,7 +105,7 @@ impl<'a> Machine<'a> {
             Statement::Arrow { from, to, label, span } => {
                 let from = self.mention(from, Kind::Box, Kind::Start)?;
                 let to = self.mention(to, Kind::Box, Kind::End)?;
-                self.add_arrow(Arrow::new(from, to, label, span))?;
+                self.add_arrow(from, to, &label, span)?;
             }
             Statement::Open { state, concurrent } => {
                 let node = self.mention(state, Kind::Box, Kind::Start)?;
@@ -138,7 +138,7 @@ impl<'a> Machine<'a> {
         for (arrow, known) in queue.drain(..).zip(known.chunks(2)) {
             match *known {
                 [Some(from), Some(to)] => {
-                    self.add_arrow(Arrow::new(from, to, arrow.label, arrow.span))?;
+                    self.add_arrow(from, to, arrow.label, arrow.span)?;
                 }
                 _ => self.apply(arrow.statement())?,
             }
@@ -147,9 +147,15 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    fn add_arrow(&mut self, arrow: Arrow) -> Result<(), Diagnostic> {
-        self.limits.check(Limit::Arrows, self.drawing.arrows.len() + 1, arrow.span)?;
-        self.drawing.arrows.push(arrow);
+    fn add_arrow(
+        &mut self,
+        from: NodeId,
+        to: NodeId,
+        label: &str,
+        span: Span,
+    ) -> Result<(), Diagnostic> {
+        self.limits.check(Limit::Arrows, self.drawing.arrows.len() + 1, span)?;
+        self.drawing.connect(from, to, label, span);
         Ok(())
     }
 
@@ -159,7 +165,7 @@ impl<'a> Machine<'a> {
 
     pub fn finish(mut self, warnings: &mut Vec<Diagnostic>) -> Result<Drawing, Diagnostic> {
         warnings.append(&mut self.warnings);
-        for (index, &descriptions) in self.descriptions.iter().enumerate() {
+        for (index, &descriptions) in self.drawing.ids().zip(&self.descriptions) {
             let Node { kind, parent, span, .. } = self.drawing.nodes[index];
             let within =
                 || parent.map_or(String::new(), |it| format!(":{}", self.drawing.nodes[it].id));

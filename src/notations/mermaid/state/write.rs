@@ -45,7 +45,7 @@ pub fn write(
             writer.item(item, previous.replace(item));
         }
         writer.bring_home();
-        for node in 0..drawing.nodes.len() {
+        for node in drawing.ids() {
             writer.describe(node);
         }
         writer.page.all(writer.carried.rest());

@@ -248,7 +248,7 @@ fn match_nodes(old: &Drawing, new: &Drawing, ids: &[String]) -> Vec<Option<NodeI
         |node| Some(likeness(&old.nodes[node])),
         |node| likeness(&new.nodes[node]),
     );
-    matches
+    matches.into_iter().map(|new| new.map(NodeId::new)).collect()
 }
 
 /// For each old arrow, the new one that it has become.

@@ -75,7 +75,7 @@ pub fn assign_ids(drawing: &Drawing, old: &Drawing, rules: &IdRules) -> Vec<Stri
 /// The nodes, each container followed by what it holds. Writing a drawing keeps this order, so
 /// nodes with one label keep their ids from one rewrite to the next.
 fn tree_order(drawing: &Drawing) -> Vec<NodeId> {
-    let mut order: Vec<_> = (0..drawing.nodes.len()).collect();
+    let mut order: Vec<_> = drawing.ids().collect();
     order.sort_by_cached_key(|&node| {
         let mut path: Vec<_> =
             std::iter::successors(Some(node), |&node| drawing.nodes[node].parent).collect();

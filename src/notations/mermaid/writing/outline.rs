@@ -31,7 +31,7 @@ pub enum Mention {
 #[derive(Clone, Default)]
 struct Scope {
     /// Nodes and blocks, by the first node that each shows.
-    nodes: Vec<(NodeId, Item)>,
+    nodes: Vec<(usize, Item)>,
     /// Arrows and blocks, by the first arrow that each shows.
     arrows: Vec<(usize, Item)>,
 }
@@ -56,7 +56,7 @@ pub fn outline(drawing: &Drawing, mention: impl Fn(&Node) -> Mention) -> Vec<Ite
 }
 
 fn slot(container: Option<NodeId>) -> usize {
-    container.map_or(0, |node| node + 1)
+    container.map_or(0, |node| node.index() + 1)
 }
 
 fn is_container(node: &Node) -> bool {
@@ -78,8 +78,8 @@ fn scopes(drawing: &Drawing, mention: &impl Fn(NodeId) -> Mention) -> Vec<Scope>
             list.push((key, item));
         }
     };
-    for node in (0..drawing.nodes.len()).filter(|&node| mention(node) != Mention::InArrow) {
-        enter(parent(node), node, Item::Node(node), |scope| &mut scope.nodes);
+    for node in drawing.ids().filter(|&node| mention(node) != Mention::InArrow) {
+        enter(parent(node), node.index(), Item::Node(node), |scope| &mut scope.nodes);
     }
     for (index, &Arrow { from, to, .. }) in drawing.arrows.iter().enumerate() {
         // A mention inside a container would move a node there; one at top level moves nothing.
@@ -103,9 +103,11 @@ fn arrange(
     let mut items = Vec::new();
     // A container that an arrow has brought in still needs its block, even if that is empty.
     let blocks: Vec<_> = (scope.nodes.iter())
-        .filter_map(|&(node, item)| {
-            (item == Item::Node(node) && is_container(&drawing.nodes[node]))
-                .then_some((usize::MAX, Item::Open(node)))
+        .filter_map(|&(_, item)| match item {
+            Item::Node(node) if is_container(&drawing.nodes[node]) => {
+                Some((usize::MAX, Item::Open(node)))
+            }
+            _ => None,
         })
         .collect();
     let mut nodes = scope.nodes.into_iter().chain(blocks).peekable();
@@ -116,6 +118,7 @@ fn arrange(
             _ => vec![],
         };
         let last = ends.iter().copied().filter(|&end| mention(end) != Mention::InArrow).max();
+        let last = last.map(NodeId::index);
         let mut due: Vec<_> =
             std::iter::from_fn(|| nodes.next_if(|&(node, _)| step.is_none() || Some(node) <= last))
                 .map(|(_, item)| item)

@@ -4,7 +4,7 @@ use proptest::sample::{Index, select};
 use super::{Place, escape};
 use crate::base::{Code, Diagnostic, Excerpt, Limits, Span};
 use crate::models::Drawing;
-use crate::models::drawing::{Arrow, Heads, Kind, Node};
+use crate::models::drawing::{Arrow, Heads, Kind, Node, NodeId};
 use crate::notations::mermaid::tests::{arrows, drawing, seeded};
 use crate::notations::mermaid::{write_flowchart, write_state};
 
@@ -19,18 +19,15 @@ fn rewrite(writer: Writer, drawing: &Drawing, old: Option<&str>) -> String {
 }
 
 /// Nodes with no ids, and arrows between them.
-fn sketch(nodes: &[(Kind, &str)], arrows: &[(usize, usize, &str)]) -> Drawing {
-    Drawing {
-        nodes: nodes
-            .iter()
-            .map(|&(kind, label)| Node::new("", kind, label, Span::default()))
-            .collect(),
-        arrows: arrows
-            .iter()
-            .map(|&(from, to, label)| Arrow::new(from, to, label, Span::default()))
-            .collect(),
-        script: None,
+fn sketch(nodes: &[(Kind, &str)], arrows: &[(u32, u32, &str)]) -> Drawing {
+    let mut drawing = Drawing::default();
+    for &(kind, label) in nodes {
+        drawing.add(Node::new("", kind, label, Span::default()));
     }
+    for &(from, to, label) in arrows {
+        drawing.connect(NodeId(from), NodeId(to), label, Span::default());
+    }
+    drawing
 }
 
 #[test]
@@ -256,7 +253,7 @@ fn drawings(
                 parents.extend((*kind == container).then_some(Some(node)));
             }
             for (from, to, label, heads) in arrows {
-                let [from, to] = [from, to].map(|end| 2 + end.index(nodes.len()));
+                let [from, to] = [from, to].map(|end| NodeId::new(2 + end.index(nodes.len())));
                 drawing
                     .arrows
                     .push(Arrow { heads, ..Arrow::new(from, to, label, Span::default()) });
@@ -268,7 +265,7 @@ fn drawings(
 
 /// Each node and each arrow, told by kinds, labels and parents rather than ids.
 fn parts(drawing: &Drawing) -> [Vec<String>; 2] {
-    let node = |node: usize| {
+    let node = |node: NodeId| {
         let path = std::iter::successors(Some(&drawing.nodes[node]), |node| {
             Some(&drawing.nodes[node.parent?])
         });
@@ -280,9 +277,9 @@ fn parts(drawing: &Drawing) -> [Vec<String>; 2] {
     };
     let arrow =
         |it: &Arrow| format!("{} {} {:?} {:?}", node(it.from), node(it.to), it.heads, it.label);
-    let is_marker = |&node: &usize| matches!(drawing.nodes[node].kind, Kind::Start | Kind::End);
+    let is_marker = |&node: &NodeId| matches!(drawing.nodes[node].kind, Kind::Start | Kind::End);
     [
-        (0..drawing.nodes.len()).filter(|node| !is_marker(node)).map(node).collect(),
+        drawing.ids().filter(|node| !is_marker(node)).map(node).collect(),
         drawing.arrows.iter().map(arrow).collect(),
     ]
 }

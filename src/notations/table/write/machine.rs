@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use crate::base::{Code, Diagnostic, Span, wording};
-use crate::models::drawing::{Drawing, Heads, Kind};
+use crate::models::drawing::{Drawing, Heads, Kind, NodeId};
 use crate::models::{key, label};
 
 /// An arrow, by the keys of its boxes and of its label. A marker's key is empty.
@@ -78,7 +78,7 @@ impl Machine {
             let text = if has_labels { tidy(&arrow.label) } else { String::new() };
             let label = label_key(&text);
             machine.labels.entry(label.clone()).or_insert(text);
-            let step = |from: usize, to: usize| Step {
+            let step = |from: NodeId, to: NodeId| Step {
                 from: keys[from].clone(),
                 label: label.clone(),
                 to: keys[to].clone(),

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::base::{Code, Diagnostic, Excerpt, Limits, Span};
-use crate::models::drawing::{Arrow, Drawing, Kind, Node};
+use crate::models::drawing::{Arrow, Drawing, Kind, Node, NodeId};
 use crate::models::key;
 use crate::notations::table::tests::{parsed, pipes};
 
@@ -127,7 +127,7 @@ fn drawings() -> impl Strategy<Value = Drawing> {
         let ends = names.len() + 1;
         let arrows = [(0, String::new(), 0)].into_iter().chain(arrows);
         let arrow = |(from, label, to): (usize, String, usize)| {
-            Arrow::new(from % ends, to % ends + 1, label, Span::default())
+            Arrow::new(NodeId::new(from % ends), NodeId::new(to % ends + 1), label, Span::default())
         };
         drawing.arrows = arrows.map(arrow).collect();
         drawing
@@ -135,7 +135,7 @@ fn drawings() -> impl Strategy<Value = Drawing> {
 }
 
 fn arrows(drawing: &Drawing) -> std::collections::BTreeSet<(&str, String, &str)> {
-    let name = |id: usize| &*drawing.nodes[id].label;
+    let name = |id: NodeId| &*drawing.nodes[id].label;
     drawing
         .arrows
         .iter()
