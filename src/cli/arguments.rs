@@ -13,8 +13,8 @@ use crate::base::{Code, Diagnostic, Limit, Limits, Sources};
 use crate::documents::Format;
 use crate::lints::{Level, Levels};
 use crate::meaning::Detail;
-use crate::models::Notation;
 use crate::models::grammar::CORE_NAMES;
+use crate::notations::Notation;
 use crate::project::Project;
 
 /// Proves that a spec's ABNF, text diagram and Mermaid describe the same machine.

@@ -7,7 +7,7 @@ use super::output::Printing;
 use super::{files, process, progress};
 use crate::base::Status;
 use crate::comparison::{Options, check};
-use crate::models::Notation;
+use crate::notations::Notation;
 use crate::reports::Results;
 
 #[derive(clap::Args)]

@@ -11,7 +11,7 @@ use super::excludes::Excludes;
 use super::{arguments, files};
 use crate::base::{Code, Diagnostic, Limits, Sources, Span};
 use crate::lints::{Level, Levels};
-use crate::models::Notation;
+use crate::notations::Notation;
 
 pub const FILE_NAME: &str = "triglot.toml";
 

@@ -68,15 +68,18 @@ fn written(
     let encoding = &subjects.project.encodings[id];
     encoding.directives().errors.first().cloned().map_or(Ok(()), Err)?;
     warnings.extend(encoding.warnings.iter().cloned());
-    let target = arguments.to.unwrap_or(Target::Mermaid);
+    let targets: Vec<_> = match arguments.to {
+        Some(target) => vec![target],
+        None => ["unicode", "mermaid"].into_iter().filter_map(Target::named).collect(),
+    };
+    let target = targets[0];
     let request = Request { target, rule: arguments.rule.clone(), detail, width: arguments.width };
-    match arguments.to {
-        _ if !arguments.all => convert(subjects, id, &request, warnings),
-        None => catalogue(subjects, id, &[Target::Unicode, Target::Mermaid], request, warnings),
-        Some(target) if !target.is_grammar() && target != Target::Dot => {
-            catalogue(subjects, id, &[target], request, warnings)
-        }
-        Some(_) => Err(usage("`--all` writes text diagrams, Mermaid diagrams or tables")),
+    if !arguments.all {
+        convert(subjects, id, &request, warnings)
+    } else if target.is_grammar() || target.notation().is_none() {
+        Err(usage("`--all` writes text diagrams, Mermaid diagrams or tables"))
+    } else {
+        catalogue(subjects, id, &targets, request, warnings)
     }
 }
 
@@ -152,11 +155,6 @@ fn usage(message: &str) -> Diagnostic {
 }
 
 fn target() -> impl TypedValueParser<Value = Target> {
-    PossibleValuesParser::new(Target::NAMES.map(|(name, _)| name)).try_map(|name| {
-        Target::NAMES
-            .into_iter()
-            .find(|(known, _)| *known == name)
-            .map(|(_, target)| target)
-            .ok_or("no such notation")
-    })
+    PossibleValuesParser::new(Target::all().map(Target::name))
+        .try_map(|name| Target::named(&name).ok_or("no such notation"))
 }

@@ -14,7 +14,7 @@ use crate::base::{Code, Diagnostic, Severity, Status};
 use crate::lints::drawing::Paths;
 use crate::lints::{Levels, Linter};
 use crate::meaning::Detail;
-use crate::models::Notation;
+use crate::notations::Notation;
 use crate::project::{EncodingId, Groups, Project, Spec, Subject, Subjects};
 
 #[derive(Debug, Default)]

@@ -7,7 +7,8 @@ use super::{NEW, OLD, Trail};
 use crate::automata::{Checksum, Graph};
 use crate::base::wording::quoted;
 use crate::base::{Code, Diagnostic, Mark, Severity, Span};
-use crate::models::{Notation, Reading};
+use crate::models::Reading;
+use crate::notations::Notation;
 
 /// A spec or a lone block, in one version or both.
 #[derive(Debug, Default)]

@@ -2,7 +2,7 @@
 
 use super::{Directives, Pin, SectionId, Slot, Word, directive, pin};
 use crate::base::{Excerpt, Span};
-use crate::models::Notation;
+use crate::notations::Notation;
 
 #[derive(Debug)]
 pub struct Block {
@@ -59,7 +59,9 @@ impl Block {
         let mut kept = Vec::new();
         for (start, line) in content.lines() {
             let end = start + line.len();
-            if comment(line).is_some_and(|said| self.take(&content, said, end - said.len())) {
+            if Notation::comment(line)
+                .is_some_and(|said| self.take(&content, said, end - said.len()))
+            {
                 self.comment_lines.push(content.span(start..end));
             } else {
                 kept.push(start..text.len().min(end + 1));
@@ -84,10 +86,4 @@ impl Block {
     pub fn is_empty(&self) -> bool {
         self.text.text().trim().is_empty()
     }
-}
-
-/// The text of a line that is all comment, in any notation.
-fn comment(line: &str) -> Option<&str> {
-    let line = line.trim_start();
-    [";", "%%", "#", "(*", "/*"].iter().find_map(|opener| line.strip_prefix(opener))
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Block, Document, Outline, SectionId, Slot, Word, directive, pin};
 use crate::base::{Code, Diagnostic, Excerpt, SourceId, Span};
-use crate::models::Notation;
+use crate::notations::Notation;
 
 /// Tags that say nothing about what a block holds.
 const PLAIN_TAGS: [&str; 6] = ["", "text", "txt", "plain", "plaintext", "none"];

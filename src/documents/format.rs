@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::xml;
-use crate::models::Notation;
+use crate::notations::{Notation, Target};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Format {
@@ -42,9 +42,10 @@ impl Format {
             "adoc" | "asciidoc" => Some(Self::AsciiDoc),
             "rst" => Some(Self::ReStructuredText),
             "txt" | "text" => Some(Self::Text),
-            "table" => Some(Self::Encoding(Notation::Table)),
-            "unicode" => Some(Self::Encoding(Notation::Ascii)),
-            other => Notation::tagged(other).map(Self::Encoding),
+            other => {
+                let written = || Target::named(other)?.notation();
+                Notation::tagged(other).or_else(written).map(Self::Encoding)
+            }
         }
     }
 }

@@ -9,7 +9,7 @@ use super::builder::{Builder, is_plain};
 use super::slot::{self, Enclosure};
 use super::{Document, Slot, pin};
 use crate::base::{Excerpt, Source, SourceId};
-use crate::models::Notation;
+use crate::notations::Notation;
 
 pub fn read(id: SourceId, source: &Source) -> Document {
     // Markdown takes a no-break space for a letter, so one that a paste left would undo a fence or

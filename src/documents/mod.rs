@@ -3,7 +3,6 @@
 mod asciidoc;
 mod block;
 mod builder;
-mod directive;
 mod format;
 mod markdown;
 mod outline;
@@ -17,14 +16,15 @@ mod tests;
 mod xml;
 
 pub use block::Block;
-pub use directive::{Directives, Word};
 pub use format::Format;
 pub use outline::{Outline, SectionId};
 pub use pin::Pin;
 pub use slot::Slot;
 
 use crate::base::{Diagnostic, Excerpt, Limit, Limits, Source, SourceId, Span};
-use crate::models::Notation;
+use crate::models::directive;
+pub use crate::models::{Directives, Word};
+use crate::notations::Notation;
 
 #[derive(Debug, Default)]
 pub struct Document {

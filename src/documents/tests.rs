@@ -1,6 +1,7 @@
 use super::*;
 use crate::base::Code;
-use crate::models::{Notation, Reading};
+use crate::models::Reading;
+use crate::notations::Notation;
 
 fn markdown(text: &str) -> Document {
     read(SourceId::default(), &Source::new("", text), Format::Markdown, &Limits::default())

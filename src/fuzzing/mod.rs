@@ -61,7 +61,7 @@ pub fn document(bytes: &[u8]) {
 /// the second the one that is written.
 pub fn conversion(bytes: &[u8]) {
     let [from, to, text @ ..] = bytes else { return };
-    let (from, (_, target)) = (choose(&NOTATIONS, *from), choose(&Target::NAMES, *to));
+    let (from, target) = (choose(&NOTATIONS, *from), choose(&Vec::from_iter(Target::all()), *to));
     let text = String::from_utf8_lossy(text);
     let project = load(&[(from, &text)]);
     let Some(source) = project.encodings.first() else { return };

@@ -9,9 +9,9 @@ fn digit<'a>(names: impl IntoIterator<Item = &'a str>, name: &str) -> usize {
 
 /// Runs the target, and gives the copy or the message of the refusal.
 fn converted(from: &str, to: &str, text: &str) -> Result<String, String> {
-    let to = digit(Target::NAMES.map(|(name, _)| name), to);
+    let to = digit(Target::all().map(Target::name), to);
     conversion(format!("{}{to}{text}", digit(NOTATIONS, from)).as_bytes());
-    let target = Target::NAMES[to].1;
+    let target = Target::all().nth(to).unwrap();
     let request = Request { target, rule: None, detail: Detail::default(), width: WIDTH };
     generate::convert(&Subjects::new(&load(&[(from, text)])), 0, &request, &mut Vec::new())
         .map_err(|error| error.message)
@@ -20,7 +20,7 @@ fn converted(from: &str, to: &str, text: &str) -> Result<String, String> {
 #[test]
 fn every_target_takes_a_sound_input() {
     let grammar = "job = fetch 1*build ship\n";
-    for (to, _) in Target::NAMES {
+    for to in Target::all().map(Target::name) {
         let copy = converted("abnf", to, grammar).unwrap();
         assert!(copy.contains("build"), "{copy}");
         NOTATIONS.iter().for_each(|notation| encoding(notation, copy.as_bytes()));

@@ -5,9 +5,9 @@ use std::fmt::Write;
 use super::{Request, Target, convert};
 use crate::base::{Code, Diagnostic, Severity};
 use crate::meaning::{Level, Machine};
-use crate::models::{Grammar, Notation};
-use crate::notations::abnf;
+use crate::models::Grammar;
 use crate::notations::spelling::backticks;
+use crate::notations::{Notation, abnf};
 use crate::project::{EncodingId, Subject, Subjects};
 
 /// Each rule is a spec of its own, so the document passes `check`.
@@ -56,9 +56,9 @@ pub fn catalogue(
                 _ = write!(out, "\n<!-- triglot: spec {} -->", rule.name);
             }
             let fence = backticks(text, 3);
-            _ = match notation {
-                Notation::Table => write!(out, "\n\n{text}"),
-                _ => write!(out, "\n{fence}{}\n{text}{fence}\n", notation.name()),
+            _ = match notation.is_fenced() {
+                true => write!(out, "\n{fence}{}\n{text}{fence}\n", notation.name()),
+                false => write!(out, "\n\n{text}"),
             };
         }
     }

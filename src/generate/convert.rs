@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::translate::Translator;
-use super::{Target, gaps};
+use super::{Target, gaps, target};
 use crate::automata::{Ends, Graph, Key, witness};
 use crate::base::wording::{count, list, quoted};
 use crate::base::{Code, Diagnostic, Limits, Severity, Source, Span};
@@ -12,7 +12,8 @@ use crate::documents::{Directives, Format};
 use crate::matcher::{Language, Scope, changes};
 use crate::meaning::{Detail, Figure, Keying, Labels, Level, Machine, Rules, Show, View};
 use crate::models::drawing::Kind;
-use crate::models::{Drawing, Grammar, Model, Notation, Reading};
+use crate::models::{Drawing, Grammar, Model, Reading};
+use crate::notations::Notation;
 use crate::project::{EncodingId, Input, Project, Subject, Subjects};
 
 /// A diagram with no more symbols than this says little.
@@ -74,12 +75,12 @@ pub fn convert(
     };
     let target = translator.target;
     gaps::symbols_apart(&machine, target)?;
-    let mut text = target.write(&model, None, request.width, limits, warnings)?;
+    let mut text = target::write(target, &model, None, request.width, limits, warnings)?;
     let Some(notation) = target.notation() else { return Ok(text) };
     let mut copy = read_back(&text, notation, limits, span)?;
     let own = Subjects::new(&copy).get(0).ok().and_then(|copy| Some(copy.figure()?.own_reading()));
     if let Some(reading) = reading.filter(|&reading| Some(reading) != own) {
-        text = target.directed(&text, &format!("read {}", reading.name()));
+        text = notation.with_directive(&text, &format!("read {}", reading.name()));
         copy = read_back(&text, notation, limits, span)?;
     }
     compare(&machine, &model, reading, &copy, span).map(|()| text)
@@ -94,14 +95,20 @@ fn regrammar(
     span: Span,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<String, Diagnostic> {
-    let meant = request.target.cased(grammar.clone());
+    let meant = target::cased(request.target, grammar.clone());
     let source = Language::within(
         Rules::new(&meant, &Default::default(), &Directives::default(), limits)?,
         limits,
     )?;
     let notation = request.target.notation().unwrap_or(Notation::Abnf);
-    let text =
-        request.target.write(&Model::Grammar(grammar), None, request.width, limits, warnings)?;
+    let text = target::write(
+        request.target,
+        &Model::Grammar(grammar),
+        None,
+        request.width,
+        limits,
+        warnings,
+    )?;
     let copy = read_back(&text, notation, limits, span)?;
     let copy = Language::of(&Subjects::new(&copy), 0, None)
         .map_err(|error| unread(error, notation, span))?;
@@ -126,7 +133,7 @@ pub(super) fn read_back(
     span: Span,
 ) -> Result<Project, Diagnostic> {
     // A table's directive is a comment in the document around it.
-    let format = if notation == Notation::Table && text.starts_with("<!--") {
+    let format = if !notation.is_fenced() && text.starts_with("<!--") {
         Format::Markdown
     } else {
         Format::Encoding(notation)

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use super::rewrite::Style;
 use crate::base::{Code, Diagnostic, SourceId, Span};
 use crate::documents::Pin;
 use crate::project::{Encoding, Project};
@@ -19,7 +18,6 @@ pub struct Rewrite {
 pub struct Replaced {
     pub old: Encoding,
     pub text: String,
-    pub style: Style,
 }
 
 /// Replacements by place, each with the place and the words by which it is reported.
@@ -59,7 +57,7 @@ impl Edits {
     pub fn block(
         &mut self,
         project: &Project,
-        Replaced { old, text, style }: &Replaced,
+        Replaced { old, text }: &Replaced,
     ) -> Result<(), Diagnostic> {
         let block = &old.block;
         let Some(slot) = &block.slot else { return Ok(()) };
@@ -76,7 +74,7 @@ impl Edits {
             let last = !block.is_empty() && line.start >= content.end;
             if last { &mut below } else { &mut above }.push(kept);
         }
-        let mut text = style.target.headed(text, &above);
+        let mut text = old.notation.with_comments(text, &above);
         below.iter().for_each(|line| text.extend([line, "\n"]));
         let first_break = source[slot.span.start as usize..]
             .find('\n')

@@ -10,6 +10,7 @@ use crate::base::{Span, Text};
 use crate::meaning::{Figure, Flow, Keys, Label, Role};
 use crate::models::drawing::{Kind, Node, NodeId};
 use crate::models::{Drawing, Reading, key, label};
+use crate::notations::Form;
 
 /// The figure as it was drawn, if the target can hold all of it and no directive moved its start
 /// or ends.
@@ -17,12 +18,12 @@ pub fn unchanged(figure: &Figure, reading: Reading, target: Target) -> Option<Dr
     let drawn = &figure.drawing.nodes;
     let as_drawn = |(id, node): (NodeId, &Node)| {
         let title = label::title(&node.label, &node.body);
-        target.holds(node.kind) && figure.nodes[id].terminal == title.terminal
+        target.form().holds(node.kind) && figure.nodes[id].terminal == title.terminal
     };
     // Only a flowchart can leave its start to the order of its boxes.
-    let nested = drawn.iter().any(|node| !Target::Ascii.holds(node.kind));
+    let nested = drawn.iter().any(|node| !Form::Boxes.holds(node.kind));
     let fits = nested
-        || (target == Target::MermaidFlowchart
+        || (target.form() == Form::Flowchart
             && figure.notation.has_ids()
             && figure.drawing.script.is_none());
     let plain = figure.starts.is_empty() && !figure.exit_any && figure.nodes.len() == drawn.len();

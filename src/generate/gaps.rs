@@ -7,6 +7,7 @@ use crate::base::wording::quoted;
 use crate::base::{Code, Diagnostic, Span};
 use crate::meaning::{Figure, Form, Keying, Machine};
 use crate::models::Drawing;
+use crate::notations;
 
 /// With no arrow to follow, the box that is a step in one notation is decoration in another.
 pub fn some_run(figure: &Figure, machine: &Machine, span: Span) -> Result<(), Diagnostic> {
@@ -25,7 +26,7 @@ pub fn symbols_apart(machine: &Machine, target: Target) -> Result<(), Diagnostic
     for symbol in machine.symbols() {
         let written = match symbol.form {
             Form::Namesake if !target.is_grammar() => &symbol.key,
-            Form::String { .. } if target == Target::Ebnf => &symbol.spelling,
+            Form::String { .. } if target.form() == notations::Form::ExactRules => &symbol.spelling,
             _ => continue,
         };
         let first = *seen.entry(written).or_insert(symbol);
@@ -42,7 +43,7 @@ pub fn symbols_apart(machine: &Machine, target: Target) -> Result<(), Diagnostic
 /// A text diagram has no escape for a control character, and nothing that is drawn has one for NUL.
 pub fn visible(drawing: &Drawing, target: Target) -> Result<(), Diagnostic> {
     let Some(notation) = target.notation() else { return Ok(()) };
-    let is_text = matches!(target, Target::Ascii | Target::Unicode);
+    let is_text = notation.is_traced();
     let is_lost = |c: &char| *c == '\0' || (is_text && c.is_control() && !c.is_whitespace());
     let boxes =
         drawing.nodes.iter().flat_map(|node| [(&*node.label, node.span), (&node.body, node.span)]);

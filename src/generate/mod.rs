@@ -37,4 +37,5 @@ pub use edits::Rewrite;
 pub use rewrite::WIDTH;
 pub use starter::starter;
 pub use sync::{SyncOptions, sync};
-pub use target::Target;
+
+pub use crate::notations::Target;

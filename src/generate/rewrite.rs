@@ -2,15 +2,14 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Target;
 use super::translate::{Old, Translator};
+use super::{Target, target};
 use crate::base::Diagnostic;
 use crate::comparison::Outcome;
 use crate::documents::Word;
 use crate::meaning::{Figure, Rules};
 use crate::models::grammar::Definition;
-use crate::models::{Grammar, Model, Notation, Reading, label};
-use crate::notations::mermaid::{self, Form};
+use crate::models::{Grammar, Model, Reading, label};
 use crate::project::{Encoding, EncodingId, Project, Subject, Subjects};
 
 pub const WIDTH: usize = 100;
@@ -23,8 +22,9 @@ pub struct Style {
 }
 
 impl Style {
-    /// The form that the block has now. An empty one in an RFC is drawn as RFCs are.
-    pub fn of(project: &Project, id: EncodingId, width: Option<usize>) -> Self {
+    /// The form that the block has now. An empty one in an RFC is drawn as RFCs are. `None` if
+    /// its notation is never written.
+    pub fn of(project: &Project, id: EncodingId, width: Option<usize>) -> Option<Self> {
         let Encoding { block, notation, .. } = &project.encodings[id];
         let source = &project.sources[block.opening.source];
         let fence =
@@ -32,19 +32,8 @@ impl Style {
         let in_rfc = source.name().to_ascii_lowercase().ends_with(".xml")
             || fence.contains("aasvg")
             || fence.contains("ascii-art");
-        let unicode = block.text.text().contains(|c| matches!(c, '\u{2500}'..='\u{257f}'));
-        let target = match (notation, mermaid::form(&block.text)) {
-            (Notation::Abnf, _) => Target::Abnf,
-            (Notation::Ebnf, _) => Target::Ebnf,
-            (Notation::Table, _) => Target::Table,
-            (Notation::Ascii, _) if unicode || (block.is_empty() && !in_rfc) => Target::Unicode,
-            (Notation::Ascii, _) => Target::Ascii,
-            (Notation::Mermaid, Some(Form::State)) => Target::MermaidState,
-            (Notation::Mermaid, Some(Form::Flowchart)) => Target::MermaidFlowchart,
-            (Notation::Mermaid, Some(Form::Railroad)) => Target::MermaidRailroad,
-            (Notation::Mermaid, None) => Target::Mermaid,
-        };
-        Self { target, width: width.unwrap_or(if in_rfc { RFC_WIDTH } else { WIDTH }) }
+        let target = Target::like(*notation, &block.text, in_rfc)?;
+        Some(Self { target, width: width.unwrap_or(if in_rfc { RFC_WIDTH } else { WIDTH }) })
     }
 }
 
@@ -97,7 +86,7 @@ pub fn rewrite(
         }
     };
     let readable = encoding.model().map(|_| &encoding.block);
-    translator.target.write(&model, readable, style.width, &project.limits, warnings)
+    target::write(translator.target, &model, readable, style.width, &project.limits, warnings)
 }
 
 /// New rules for what the drawing shows, and the old grammar's rules for all that it does not.

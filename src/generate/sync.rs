@@ -143,7 +143,8 @@ fn replace(
         )
         .help("`triglot convert` prints a block to put there"));
     }
-    let style = Style::of(project, id, options.width);
+    let style = Style::of(project, id, options.width)
+        .ok_or_else(|| unsynced(&project.encodings[id], "its notation is never written"))?;
     let mut failure = unsynced(&project.encodings[id], "no new one could be made that agrees");
     for inherit in [true, false] {
         let mut warnings = Vec::new();
@@ -157,7 +158,7 @@ fn replace(
         };
         let Some(fault) = trial.diagnostics.iter().find(is_fault) else {
             diagnostics.append(&mut warnings);
-            return Ok(Replaced { old, text, style });
+            return Ok(Replaced { old, text });
         };
         if inherit {
             failure = failure.note(format!("in the new one: {}", fault.message));

@@ -8,7 +8,8 @@ use super::{Request, Target, convert, is_miswritten};
 use crate::base::{Code, Limits, Source, Span};
 use crate::comparison::sum;
 use crate::meaning::{Detail, Machine, View};
-use crate::models::{Model, Notation, Reading};
+use crate::models::{Model, Reading};
+use crate::notations::Notation;
 use crate::project::{Project, Subjects};
 use crate::testing::seeded;
 
@@ -57,15 +58,16 @@ const ELEMENTS: [&str; 16] = [
     "<some prose>",
 ];
 
-const DRAWN: [(Target, &str); 5] = [
-    (Target::Ascii, "copy.ascii"),
-    (Target::Unicode, "copy.ascii"),
-    (Target::MermaidState, "copy.mmd"),
-    (Target::MermaidFlowchart, "copy.mmd"),
-    (Target::Table, "copy.md"),
+const DRAWN: [(&str, &str); 5] = [
+    ("ascii", "copy.ascii"),
+    ("unicode", "copy.ascii"),
+    ("mermaid-state", "copy.mmd"),
+    ("mermaid-flowchart", "copy.mmd"),
+    ("table", "copy.md"),
 ];
 
-fn converted(source: &Source, target: Target, depth: usize) -> String {
+fn converted(source: &Source, target: &str, depth: usize) -> String {
+    let target = Target::named(target).expect("a target");
     let project = Project::in_memory([source.clone()]);
     let request =
         Request { target, rule: None, detail: Detail { depth, fixed: Vec::new() }, width: 100 };
@@ -80,11 +82,11 @@ fn canonical(source: &Source, depth: usize) -> String {
 }
 
 /// The copy has the source's canonical text on its own, and passes `check` beside it.
-fn assert_round_trip(source: &Source, target: Target, name: &str, depth: usize) {
+fn assert_round_trip(source: &Source, target: &str, name: &str, depth: usize) {
     let copy = Source::new(name, converted(source, target, depth));
     let both = format!("{target:?}\n{}\n{}", source.text(), copy.text());
     assert_eq!(canonical(source, depth), canonical(&copy, 0), "{both}");
-    if target == Target::Abnf {
+    if target == "abnf" {
         ::abnf::rulelist(copy.text()).unwrap_or_else(|error| panic!("{error}\n{both}"));
     }
     let report = crate::check([source.clone(), copy]);
@@ -136,7 +138,7 @@ proptest! {
     #[test]
     fn a_drawing_survives_every_writer(text in flowchart()) {
         let source = Source::new("source.mmd", text);
-        for (target, name) in DRAWN.into_iter().chain([(Target::Abnf, "copy.abnf")]) {
+        for (target, name) in DRAWN.into_iter().chain([("abnf", "copy.abnf")]) {
             assert_round_trip(&source, target, name, 0);
         }
     }
@@ -160,11 +162,8 @@ fn runs_become_the_grammar_that_a_person_would_write() {
         "parse (load / abort) report",
     ] {
         let chart =
-            converted(&Source::new("a.abnf", format!("job = {body}")), Target::MermaidFlowchart, 0);
-        assert_eq!(
-            converted(&Source::new("job.mmd", chart), Target::Abnf, 0),
-            format!("job = {body}\n")
-        );
+            converted(&Source::new("a.abnf", format!("job = {body}")), "mermaid-flowchart", 0);
+        assert_eq!(converted(&Source::new("job.mmd", chart), "abnf", 0), format!("job = {body}\n"));
     }
 }
 
@@ -172,7 +171,7 @@ fn runs_become_the_grammar_that_a_person_would_write() {
 fn a_large_alternation_goes_through_a_junction() {
     let letters: Vec<_> = ('a'..='t').map(String::from).collect();
     let source = Source::new("a.abnf", format!("word = 1*({})", letters.join(" / ")));
-    let arrows = converted(&source, Target::MermaidFlowchart, 0).matches("-->").count();
+    let arrows = converted(&source, "mermaid-flowchart", 0).matches("-->").count();
     assert!((20..=62).contains(&arrows), "{arrows}");
 }
 

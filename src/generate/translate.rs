@@ -4,11 +4,12 @@ use rustc_hash::FxHashMap;
 
 use super::chart::Chart;
 use super::terms::Terms;
-use super::{Target, draw, equations, flatten, fold, inherit};
+use super::{Target, draw, equations, flatten, fold, inherit, target};
 use crate::base::{Diagnostic, Limits, Span};
-use crate::meaning::{Figure, Flow, Form, Keying, Level, Machine, Rules, Symbol, View};
+use crate::meaning::{self, Figure, Flow, Keying, Level, Machine, Rules, Symbol, View};
 use crate::models::grammar::Expr;
 use crate::models::{Drawing, Grammar, Reading, key};
+use crate::notations::{Form, Notation};
 
 /// A stale drawing whose names a new one should keep.
 #[derive(Clone, Copy)]
@@ -27,14 +28,12 @@ pub struct Translator<'a> {
 }
 
 impl Translator<'_> {
-    /// Settles [`Target::Mermaid`] by the reading that the drawing will have.
-    fn settle(&mut self, reading: Reading) {
-        if self.target == Target::Mermaid {
-            self.target = if reading == Reading::Arrows {
-                Target::MermaidState
-            } else {
-                Target::MermaidFlowchart
-            };
+    /// Chooses between a state diagram and a flowchart, where the target leaves that open.
+    fn choose_form(&mut self, reading: Reading) {
+        if self.target.form() == Form::StatesOrSteps {
+            let is_states = reading == Reading::Arrows;
+            let form = if is_states { Form::StateDiagram } else { Form::Flowchart };
+            self.target = self.target.in_form(form);
         }
     }
 
@@ -58,7 +57,7 @@ impl Translator<'_> {
                 word.starts_with(char::is_alphanumeric)
                     && word.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))
             });
-            symbol.form == Form::String { exact_case: false }
+            symbol.form == meaning::Form::String { exact_case: false }
                 && words
                 && keying.key(symbol).text() == symbol.key
                 && rules.named_by(&symbol.spelling).is_none()
@@ -74,12 +73,12 @@ impl Translator<'_> {
         let chart = Chart::new(&machine, label, &names, self.limits, self.span)?;
 
         let of_states = match old {
-            _ if !names.is_empty() || self.target == Target::Table => true,
+            _ if !names.is_empty() || self.target.form() == Form::Transitions => true,
             Some(old) => old.reading == Reading::Arrows,
-            None => self.target == Target::MermaidState,
+            None => self.target.form() == Form::StateDiagram,
         };
         let reading = if of_states { Reading::Arrows } else { Reading::Boxes };
-        self.settle(reading);
+        self.choose_form(reading);
         let mut drawing = match old {
             Some(old) if of_states => {
                 draw::as_states(&inherit::states(&chart, old.figure), self.span)
@@ -102,8 +101,8 @@ impl Translator<'_> {
         reading: Reading,
         old: Option<Old>,
     ) -> Result<(Drawing, Reading), Diagnostic> {
-        self.settle(reading);
-        let is_table = self.target == Target::Table;
+        self.choose_form(reading);
+        let is_table = self.target.form() == Form::Transitions;
         let kept = match flatten::unchanged(figure, reading, self.target) {
             Some(drawing) => Some(drawing),
             None => self.flat(figure, reading)?,
@@ -126,8 +125,8 @@ impl Translator<'_> {
                 (draw::as_states(&chart, self.span), Reading::Arrows)
             }
         };
-        let merges =
-            matches!(self.target, Target::Ascii | Target::Unicode) && reading == Reading::Arrows;
+        let merges = self.target.notation().is_some_and(Notation::repeats_states)
+            && reading == Reading::Arrows;
         if merges || is_table {
             let namesakes = flatten::namesakes(&drawing, is_table);
             flatten::name_apart(&mut drawing, &namesakes);
@@ -137,7 +136,7 @@ impl Translator<'_> {
     }
 
     fn finish(&self, drawing: &mut Drawing, old: Option<Old>) {
-        if self.target == Target::MermaidFlowchart {
+        if self.target.form() == Form::Flowchart {
             draw::spell_out_markers(drawing);
         }
         if let Some(old) = old {
@@ -166,7 +165,7 @@ impl Translator<'_> {
             }
         };
         // A label says nothing about case, so there is none to lose.
-        Ok(self.target.cased(grammar))
+        Ok(target::cased(self.target, grammar))
     }
 
     pub fn machine(&self, figure: &Figure, reading: Reading) -> Result<Machine, Diagnostic> {
@@ -179,7 +178,7 @@ impl Translator<'_> {
             return Ok(None);
         }
         let flow = Flow::new(figure, View::alone(figure, reading).merge)?;
-        let decoration = self.target != Target::Table;
+        let decoration = self.target.form() != Form::Transitions;
         Ok(flow
             .syncs
             .is_empty()

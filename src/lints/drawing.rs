@@ -11,7 +11,8 @@ use crate::base::wording::{count, list, quoted};
 use crate::base::{Code, Diagnostic, Excerpt, Limits, Severity, Span};
 use crate::meaning::{Arrow, Figure, Labels, Machine, Role, Show, View};
 use crate::models::drawing::{Heads, Kind, NodeId};
-use crate::models::{Notation, Reading, key};
+use crate::models::{Reading, key};
+use crate::notations::Notation;
 use crate::notations::mermaid::{self, Form};
 use crate::project::Encoding;
 
@@ -63,7 +64,7 @@ impl<'a> Paths<'a> {
             connected[arrow.to] = true;
             connected[arrow.from] |= counts(figure, arrow);
         }
-        let is_state = |id: NodeId| figure.nodes[id].linked || figure.notation != Notation::Ascii;
+        let is_state = |id: NodeId| figure.nodes[id].linked || !figure.notation.is_traced();
         let alone = boxes(figure, |id| !connected[id] && is_state(id));
         let found = about(figure, alone, Code::Isolated, |names| format!("no run gets to {names}"));
         Some(found?.help("draw the way there, or remove what is left over"))

@@ -13,7 +13,8 @@ use super::{Levels, drawing, grammar};
 use crate::base::Diagnostic;
 use crate::meaning::{Figure, Keys, Label, Machine, Rules};
 use crate::models::drawing::Kind;
-use crate::models::{Notation, key};
+use crate::models::key;
+use crate::notations::Notation;
 use crate::project::{EncodingId, Groups, Project, Subject, Subjects};
 
 /// All that there is to say of each block on its own. One that cannot be read is an error.

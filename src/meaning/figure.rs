@@ -9,9 +9,11 @@ use super::rewrite::{Rewriter, no_match};
 use super::{Keys, Label};
 use crate::base::{Code, Diagnostic, Span};
 use crate::documents::{Directives, Word};
+use crate::models::directive::Scope;
 use crate::models::drawing::{self, Heads, Kind, NodeId};
 use crate::models::grammar::Expr;
-use crate::models::{Drawing, Notation, Reading, key, label};
+use crate::models::{Drawing, Reading, key, label};
+use crate::notations::Notation;
 
 /// One of [`Figure::labels`], counted from 1 so that an optional one takes four bytes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -105,12 +107,7 @@ impl<'a> Figure<'a> {
         directives: &Directives,
     ) -> Result<Self, Diagnostic> {
         let error = |message: &str, span| Diagnostic::error(Code::Directive, message).at(span, "");
-        if let Some(word) = directives.open.first().or(directives.keep.first()) {
-            return Err(error(
-                "this directive is for grammars, and the block is a drawing",
-                word.span,
-            ));
-        }
+        directives.fit(Scope::Drawings)?;
         let one_headed = drawing.arrows.iter().all(|arrow| arrow.heads == Heads::One);
         let is_split = !one_headed && drawing.script.is_none();
         let mut figure = Self {

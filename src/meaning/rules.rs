@@ -9,9 +9,10 @@ use super::rewrite::{Rewriter, no_match};
 use super::{Form, Keys, Neighbours, Symbol};
 use crate::base::{Code, Diagnostic, Excerpt, Limit, Limits, Span};
 use crate::documents::{Directives, Word};
+use crate::models::directive::Scope;
 use crate::models::grammar::{Count, Definition, Expr, ExprKind, Grammar};
 use crate::models::key;
-use crate::notations::abnf;
+use crate::notations::{Context, abnf};
 
 pub type RuleId = usize;
 
@@ -20,7 +21,7 @@ const STATES_PER_LEAF: usize = 16;
 
 static CORE: LazyLock<Grammar> = LazyLock::new(|| {
     let text = Excerpt::detached(include_str!("../../grammars/core.abnf"));
-    abnf::read(&text, &Limits::default(), &mut Vec::new()).unwrap_or_default()
+    abnf::read(&text, &mut Context::new(&Limits::default(), &mut Vec::new())).unwrap_or_default()
 });
 
 #[derive(Debug)]
@@ -288,11 +289,7 @@ fn too_many_starts(first: &Rule, limits: &Limits) -> Diagnostic {
 
 fn refuse_drawing_directives(directives: &Directives) -> Result<(), Diagnostic> {
     let error = |message: &str, span| Err(Diagnostic::error(Code::Directive, message).at(span, ""));
-    let columns = directives.columns.as_ref().map(|[from, ..]| from.span);
-    let read = directives.read.map(|(_, span)| span);
-    if let Some(span) = read.or(directives.guards_ignore).or(directives.exit_any).or(columns) {
-        return error("this directive is for drawings, and the block is a grammar", span);
-    }
+    directives.fit(Scope::Grammars)?;
     directives
         .start
         .get(1)

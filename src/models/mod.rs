@@ -1,17 +1,19 @@
 //! The two models in which readers and writers meet, and the symbols that they hold.
 
 pub mod annotation;
+pub mod directive;
 pub mod drawing;
 pub mod grammar;
 mod key;
 pub mod label;
-mod notation;
 pub mod pairing;
+mod vocabulary;
 
+pub use directive::{Directives, Word};
 pub use drawing::{Drawing, Reading};
 pub use grammar::Grammar;
 pub use key::key;
-pub use notation::Notation;
+pub use vocabulary::Vocabulary;
 
 /// What a reader makes of a block.
 #[derive(Debug, Clone)]

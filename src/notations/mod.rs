@@ -1,9 +1,19 @@
-//! Readers and writers. Each knows one notation, and none imports another.
+//! Readers and writers. Each folder knows one notation, and none imports another. The rest of
+//! triglot reaches them through the table in `notation.rs`.
 
 pub mod abnf;
-pub mod ascii;
-pub mod dot;
-pub mod ebnf;
+mod ascii;
+mod context;
+mod dot;
+mod ebnf;
 pub mod mermaid;
+mod notation;
+mod row;
 pub mod spelling;
-pub mod table;
+mod table;
+mod target;
+
+pub use context::{Context, Recognition, Writing};
+pub use notation::Notation;
+pub use row::Form;
+pub use target::Target;

@@ -17,7 +17,7 @@ use super::load::File;
 use super::{EncodingId, Project, Subject, Subjects};
 use crate::base::{Code, Diagnostic, Limit};
 use crate::documents::{Pin, SectionId};
-use crate::models::Notation;
+use crate::notations::Notation;
 
 /// Judging this many pairs of blocks costs about as much as a state. So does keeping one pair.
 const PAIRS_PER_STATE: usize = 4;

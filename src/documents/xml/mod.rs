@@ -13,7 +13,7 @@ use super::builder::{self, Builder};
 use super::slot::Enclosure;
 use super::{Document, Slot, Word, pin, rules};
 use crate::base::{Code, Diagnostic, Limit, Limits, SourceId};
-use crate::models::Notation;
+use crate::notations::Notation;
 
 /// Whether the root element is `rfc`.
 pub fn is_rfc(text: &str) -> bool {

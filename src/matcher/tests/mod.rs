@@ -13,6 +13,7 @@ use crate::base::{Excerpt, Limit, Limits};
 use crate::documents::Directives;
 use crate::meaning::Rules;
 use crate::models::grammar::{Expr, ExprKind, Grammar};
+use crate::notations::Context;
 use crate::notations::abnf;
 
 fn any_count() -> Limits {
@@ -22,7 +23,8 @@ fn any_count() -> Limits {
 }
 
 fn grammar(abnf: &str) -> Grammar {
-    abnf::read(&Excerpt::detached(abnf), &any_count(), &mut Vec::new()).expect("valid ABNF")
+    abnf::read(&Excerpt::detached(abnf), &mut Context::new(&any_count(), &mut Vec::new()))
+        .expect("valid ABNF")
 }
 
 fn language(abnf: &str) -> Language {

@@ -8,16 +8,14 @@ use super::brackets;
 use super::departures::{Departure, Departures};
 use crate::base::{Code, Diagnostic, Excerpt, Limits, Span};
 use crate::models::grammar::{Count, Definition, Expr, ExprKind, Grammar};
+use crate::notations::Context;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammars/abnf.pest"]
 struct Syntax;
 
-pub fn read(
-    excerpt: &Excerpt,
-    limits: &Limits,
-    warnings: &mut Vec<Diagnostic>,
-) -> Result<Grammar, Diagnostic> {
+pub fn read(excerpt: &Excerpt, context: &mut Context) -> Result<Grammar, Diagnostic> {
+    let Context { limits, warnings, .. } = context;
     brackets::check(excerpt, limits)?;
     let pairs = Syntax::parse(Rule::grammar, excerpt.text()).map_err(|e| explain(excerpt, &e))?;
     let mut reader =

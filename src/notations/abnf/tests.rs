@@ -1,10 +1,11 @@
 use super::read;
 use crate::base::{Code, Diagnostic, Excerpt, Limits};
 use crate::models::grammar::{Count, Expr, ExprKind, Grammar};
+use crate::notations::Context;
 
 fn parsed(text: &str) -> (Result<Grammar, Diagnostic>, Vec<Diagnostic>) {
     let mut warnings = Vec::new();
-    (read(&Excerpt::detached(text), &Limits::default(), &mut warnings), warnings)
+    (read(&Excerpt::detached(text), &mut Context::new(&Limits::default(), &mut warnings)), warnings)
 }
 
 fn marked<'a>(text: &'a str, diagnostic: &Diagnostic) -> &'a str {

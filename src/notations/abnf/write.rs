@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::base::wording::quoted;
 use crate::base::{Code, Diagnostic, Excerpt, Limits, Span};
 use crate::models::grammar::{Count, Definition, Expr, ExprKind, Grammar, quote, range};
+use crate::notations::Context;
 use crate::notations::spelling::{Binding, prefix};
 
 /// An RFC's lines hold 72 characters, of which 3 are its margin.
@@ -115,7 +116,9 @@ impl Chunk<'_> {
 
 /// The definitions of `old`, and what follows the last. Text that cannot be read has none.
 fn chunks<'a>(old: &'a str, limits: &Limits) -> (Vec<Chunk<'a>>, &'a str) {
-    let Ok(grammar) = super::read(&Excerpt::detached(old), limits, &mut Vec::new()) else {
+    let Ok(grammar) =
+        super::read(&Excerpt::detached(old), &mut Context::new(limits, &mut Vec::new()))
+    else {
         return (Vec::new(), "");
     };
     let mut done = 0;

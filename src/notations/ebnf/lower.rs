@@ -7,14 +7,20 @@ use super::parse::{self, Rule, Shape, Term};
 use super::tokens;
 use crate::base::{Code, Diagnostic, Excerpt, Limit, Limits, Span, wording};
 use crate::models::grammar::{Definition, Expr, ExprKind, Grammar};
+use crate::notations::Context;
 
-pub fn read(
-    excerpt: &Excerpt,
-    limits: &Limits,
-    warnings: &mut Vec<Diagnostic>,
-) -> Result<Grammar, Diagnostic> {
+pub fn read(excerpt: &Excerpt, context: &mut Context) -> Result<Grammar, Diagnostic> {
+    let Context { limits, warnings, .. } = context;
     let tokens = tokens::cut(excerpt, limits)?;
     lower(&parse::rules(excerpt, &tokens.tokens, limits, warnings)?, limits)
+}
+
+/// Whether a text that nobody tagged is EBNF. The reader alone would take `key: value` for a rule.
+pub fn is_grammar(excerpt: &Excerpt, context: &mut Context) -> bool {
+    let text = excerpt.text();
+    let has_signs =
+        text.contains("::=") || text.contains('=') && text.trim_end().ends_with([';', ')']);
+    has_signs && read(excerpt, context).is_ok()
 }
 
 /// One definition for each rule, in order.

@@ -13,5 +13,5 @@ mod tests;
 mod tokens;
 mod write;
 
-pub use lower::read;
+pub use lower::{is_grammar, read};
 pub use write::write;

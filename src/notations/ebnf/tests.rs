@@ -6,9 +6,10 @@ use proptest::test_runner::{Config, RngSeed};
 use super::{read, write};
 use crate::base::{Code, Diagnostic, Excerpt, Limits, Span};
 use crate::models::grammar::{self, Count, Definition, Expr, ExprKind, Grammar};
+use crate::notations::Context;
 
 fn parsed(text: &str) -> Result<Grammar, Diagnostic> {
-    read(&Excerpt::detached(text), &Limits::default(), &mut Vec::new())
+    read(&Excerpt::detached(text), &mut Context::new(&Limits::default(), &mut Vec::new()))
 }
 
 fn shown(expr: &Expr) -> String {
@@ -85,7 +86,10 @@ fn rules_and_names_keep_their_places() {
 #[test]
 fn a_bar_that_leads_a_rule_is_layout() {
     let mut warnings = Vec::new();
-    let grammar = read(&Excerpt::detached("a ::=\n | b\n | c"), &Limits::default(), &mut warnings);
+    let grammar = read(
+        &Excerpt::detached("a ::=\n | b\n | c"),
+        &mut Context::new(&Limits::default(), &mut warnings),
+    );
     assert_eq!(shown(&grammar.unwrap().definitions[0].body), "(b / c)");
     assert_eq!((warnings[0].code, warnings[0].span().unwrap().start), (Code::Nonstandard, 7));
 }

@@ -8,6 +8,7 @@ use super::spell::{Speller, Style};
 use super::{lower, parse, tokens};
 use crate::base::{Code, Diagnostic, Excerpt, Limits, wording};
 use crate::models::grammar::{Definition, Expr, ExprKind, Grammar};
+use crate::notations::Context;
 
 /// A longer rule gets a line for each alternative.
 const WIDTH: usize = 80;
@@ -140,7 +141,10 @@ fn rules(grammar: &Grammar, before: &Grammar) -> Result<Vec<Definition>, Diagnos
         rule.body = Expr::choice(bodies, rule.body.span);
     }
 
-    let core = lower::read(&Excerpt::detached(CORE), &Limits::default(), &mut Vec::new())?;
+    let core = lower::read(
+        &Excerpt::detached(CORE),
+        &mut Context::new(&Limits::default(), &mut Vec::new()),
+    )?;
     let mut settled = FxHashSet::default();
     for_each_name(&before.definitions, |name| _ = settled.insert(name.to_lowercase()));
     for rule in &before.definitions {

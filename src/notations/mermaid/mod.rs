@@ -24,8 +24,9 @@ pub use self::state::write as write_state;
 
 use self::body::Body;
 use self::header::Type;
-use crate::base::{Diagnostic, Excerpt, Limits};
+use crate::base::{Diagnostic, Excerpt};
 use crate::models::Model;
+use crate::notations::Context;
 
 /// A type of diagram that can be written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,11 +48,8 @@ pub fn form(excerpt: &Excerpt) -> Option<Form> {
 }
 
 /// `None` for a valid Mermaid type that describes no machine, such as a pie chart.
-pub fn read(
-    excerpt: &Excerpt,
-    limits: &Limits,
-    warnings: &mut Vec<Diagnostic>,
-) -> Result<Option<Model>, Diagnostic> {
+pub fn read(excerpt: &Excerpt, context: &mut Context) -> Result<Option<Model>, Diagnostic> {
+    let Context { limits, warnings, .. } = context;
     let body = Body::new(excerpt)?;
     Ok(Some(match body.diagram_type()? {
         Type::Flowchart => Model::Drawing(flowchart::read(&body, limits, warnings)?.0),

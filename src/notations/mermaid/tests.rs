@@ -7,6 +7,7 @@ use super::{Form, form, label, read};
 use crate::base::{Code, Diagnostic, Excerpt, Limit, Limits, Span};
 use crate::models::drawing::{Heads, Step};
 use crate::models::{Drawing, Model};
+use crate::notations::Context;
 
 pub fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(13), failure_persistence: None, ..Config::default() }
@@ -17,7 +18,7 @@ fn read_within(
     limits: &Limits,
 ) -> (Result<Option<Model>, Diagnostic>, Vec<Diagnostic>) {
     let mut warnings = Vec::new();
-    (read(&Excerpt::detached(text), limits, &mut warnings), warnings)
+    (read(&Excerpt::detached(text), &mut Context::new(limits, &mut warnings)), warnings)
 }
 
 #[track_caller]

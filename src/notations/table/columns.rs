@@ -8,7 +8,7 @@ use super::markup::{among, mentions, shown, unsealed, words};
 use super::sheet::Sheet;
 use super::states;
 use crate::base::{Code, Diagnostic, wording};
-use crate::documents::Word;
+use crate::models::Word;
 use crate::models::key;
 
 pub const STATE_WORDS: &str = "state|states|status|statuses|phase|phases|stage|mode|step";

@@ -18,5 +18,5 @@ mod tests;
 mod write;
 
 pub use read::read;
-pub use recognize::{Context, has_transition_headings, is_pipe_table, is_transition_table};
+pub use recognize::recognize;
 pub use write::write;

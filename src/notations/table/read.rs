@@ -10,18 +10,15 @@ use super::rows::{self, Row};
 use super::sheet::{self, Sheet};
 use super::states::{Item, Mark, Place};
 use crate::base::{Code, Diagnostic, Excerpt, Limit, Limits, Severity, Span};
-use crate::documents::Word;
+use crate::models::Word;
 use crate::models::drawing::{Drawing, Kind, Node, NodeId};
 use crate::models::key;
+use crate::notations::Context;
 
-pub fn read(
-    excerpt: &Excerpt,
-    columns: Option<&[Word; 3]>,
-    limits: &Limits,
-    warnings: &mut Vec<Diagnostic>,
-) -> Result<Drawing, Diagnostic> {
+pub fn read(excerpt: &Excerpt, context: &mut Context) -> Result<Drawing, Diagnostic> {
+    let Context { limits, directives, warnings, .. } = context;
     limits.check(Limit::Cells, excerpt.text().chars().count(), excerpt.span(0..0))?;
-    let table = Table::new(excerpt, columns)?;
+    let table = Table::new(excerpt, directives.columns.as_ref())?;
     let claims = table.claims().into_iter().collect::<Result<Vec<_>, _>>()?;
     if let Some((start, line)) = table.sheet.outside().find(|(_, line)| sheet::is_ruled(line)) {
         return Err(Diagnostic::error(Code::Unsupported, "this block holds more than a table")

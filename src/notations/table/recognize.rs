@@ -10,6 +10,7 @@ use super::sheet::Sheet;
 use super::states::{Item, Place};
 use crate::base::Excerpt;
 use crate::models::key;
+use crate::notations::{Context, Recognition};
 
 const ABOUT_MACHINES: &str =
     "state|states|status|statuses|transition|transitions|lifecycle|fsm|automaton";
@@ -23,29 +24,26 @@ const STATE_NAMES: &str = "idle|ready|open|active|inactive|done|new|draft|error|
 /// A longer table is judged by this many of its first lines, since no limit has been applied yet.
 const SAMPLE: usize = 20_000;
 
-/// What stands around a table.
-pub struct Context<'a> {
-    /// The title of its section.
-    pub heading: &'a str,
-    /// The keys of the boxes and names in the document's other blocks.
-    pub boxes: &'a FxHashSet<String>,
-}
-
-/// Whether the text has headings that could be those of a transition table.
-pub fn has_transition_headings(excerpt: &Excerpt) -> bool {
-    Table::head(excerpt, None, SAMPLE).is_ok()
+pub fn recognize(excerpt: &Excerpt, context: &mut Context) -> Recognition {
+    match Table::head(excerpt, None, SAMPLE) {
+        Ok(_) if context.directives.first.is_some() => Recognition::Yes,
+        Ok(table) => match is_transition_table(table, context) {
+            true => Recognition::Yes,
+            false => Recognition::Perhaps,
+        },
+        Err(_) if is_pipe_table(excerpt) => Recognition::Perhaps,
+        Err(_) => Recognition::No,
+    }
 }
 
 /// Whether the text is a pipe table of any kind, and so no drawing.
-pub fn is_pipe_table(excerpt: &Excerpt) -> bool {
+fn is_pipe_table(excerpt: &Excerpt) -> bool {
     let is_all = |sheet: &Sheet| sheet.lines.len() == SAMPLE || sheet.outside().next().is_none();
     Sheet::cut(excerpt, SAMPLE).is_some_and(|sheet| !sheet.is_grid && is_all(&sheet))
 }
 
 /// Whether a table that nobody pointed at is meant as a transition table, readable or not.
-/// Without a `context`, only headings that leave no doubt will do.
-pub fn is_transition_table(excerpt: &Excerpt, context: Option<&Context>) -> bool {
-    let Ok(table) = Table::head(excerpt, None, SAMPLE) else { return false };
+fn is_transition_table(table: Table, context: &Context) -> bool {
     let said: Vec<_> = table.headings.iter().map(|heading| words(heading)).collect();
     let (ends, has_event) = match table.layout {
         Layout::List { from, event, to } => (
@@ -63,7 +61,6 @@ pub fn is_transition_table(excerpt: &Excerpt, context: Option<&Context>) -> bool
     }
 
     let is_matrix = matches!(table.layout, Layout::Matrix { .. });
-    let Some(context) = context else { return false };
     let claims = table.with_rows().claims();
     let understood: Vec<_> = claims.iter().flatten().collect();
     let has_arrow = |claim: &&&Claim| claim.to.iter().any(|item| item.place != Place::Nothing);
@@ -90,7 +87,7 @@ pub fn is_transition_table(excerpt: &Excerpt, context: Option<&Context>) -> bool
     {
         return false;
     }
-    if all.len() > 1 && share(&|name| context.boxes.contains(&key(name))) > 0.5 {
+    if all.len() > 1 && share(&|name| context.vocabulary.contains(name)) > 0.5 {
         return true;
     }
 

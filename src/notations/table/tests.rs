@@ -1,10 +1,8 @@
-use rustc_hash::FxHashSet;
-
 use super::*;
 use crate::base::{Code, Diagnostic, Excerpt, Limit, Limits, Span};
-use crate::documents::Word;
-use crate::models::Drawing;
 use crate::models::drawing::NodeId;
+use crate::models::{Directives, Drawing, Word};
+use crate::notations::{Context, Recognition};
 
 /// A pipe table from rows such as `a | b`, with `;;` between them.
 pub fn pipes(rows: &str) -> String {
@@ -14,7 +12,7 @@ pub fn pipes(rows: &str) -> String {
 }
 
 pub fn parsed(text: &str) -> Result<Drawing, Diagnostic> {
-    read(&Excerpt::detached(text), None, &Limits::default(), &mut Vec::new())
+    read(&Excerpt::detached(text), &mut Context::new(&Limits::default(), &mut Vec::new()))
 }
 
 fn listed(drawing: &Drawing) -> Vec<String> {
@@ -191,11 +189,11 @@ fn columns(headings: [&str; 3]) -> [Word; 3] {
 fn a_directive_names_the_columns() {
     let table = pipes("Nach | Von | Wann ;; B | A | los");
     let with = |text: &str, headings| {
+        let directives = &Directives { columns: Some(columns(headings)), ..Directives::default() };
+        let (limits, warnings) = (&Limits::default(), &mut Vec::new());
         read(
             &Excerpt::detached(text),
-            Some(&columns(headings)),
-            &Limits::default(),
-            &mut Vec::new(),
+            &mut Context { directives, ..Context::new(limits, warnings) },
         )
     };
     assert_eq!(listed(&with(&table, ["von", "Wann", "Nach"]).unwrap()), ["A -los> B"]);
@@ -209,15 +207,19 @@ fn wildcards_stop_at_the_limit() {
     let mut limits = Limits::default();
     limits.set(Limit::Arrows, 3);
     let text = Excerpt::detached(&pipes("From | To ;; A | B ;; any | C, D"));
-    assert_eq!(read(&text, None, &limits, &mut Vec::new()).unwrap_err().code, Code::Limit);
+    assert_eq!(
+        read(&text, &mut Context::new(&limits, &mut Vec::new())).unwrap_err().code,
+        Code::Limit
+    );
 }
 
 #[test]
 fn other_tables_are_left_alone() {
     let is_read = |heading, boxes: &[&str], rows| {
-        let boxes: FxHashSet<_> = boxes.iter().map(|name| name.to_string()).collect();
-        let context = Context { heading, boxes: &boxes };
-        is_transition_table(&Excerpt::detached(&pipes(rows)), Some(&context))
+        let (limits, warnings) = (&Limits::default(), &mut Vec::new());
+        let vocabulary = &boxes.iter().collect();
+        let mut context = Context { heading, vocabulary, ..Context::new(limits, warnings) };
+        recognize(&Excerpt::detached(&pipes(rows)), &mut context) == Recognition::Yes
     };
     let layers = "From | To ;; api | core ;; core | store";
     for rows in [

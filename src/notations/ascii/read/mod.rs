@@ -39,12 +39,10 @@ use self::glyph::Glyph;
 use self::grid::{Dir, Grid, Owner, Pos, Strip};
 use crate::base::{Code, Diagnostic, Excerpt, Limit, Limits};
 use crate::models::drawing::{Drawing, Kind, NodeId};
+use crate::notations::Context;
 
-pub fn read(
-    excerpt: &Excerpt,
-    limits: &Limits,
-    warnings: &mut Vec<Diagnostic>,
-) -> Result<Drawing, Diagnostic> {
+pub fn read(excerpt: &Excerpt, context: &mut Context) -> Result<Drawing, Diagnostic> {
+    let Context { limits, warnings, .. } = context;
     let mut grid = Grid::new(excerpt, limits)?;
     if let Some(error) = other_art::collapsed(&grid) {
         return Err(error);
@@ -58,8 +56,8 @@ pub fn read(
 }
 
 /// Whether a block that nobody tagged as a diagram is meant as one, readable or not.
-pub fn is_flow_diagram(excerpt: &Excerpt, limits: &Limits) -> bool {
-    let text = excerpt.text();
+pub fn is_flow_diagram(excerpt: &Excerpt, context: &Context) -> bool {
+    let (text, limits) = (excerpt.text(), context.limits);
     let has_lines = ["--", "==", "|", " v "].iter().any(|line| text.contains(line))
         || text.contains(|ch| !char::is_ascii(&ch) && Glyph::of(ch).is_some());
     if !has_lines {

@@ -3,6 +3,7 @@ use proptest::prelude::*;
 use super::{is_flow_diagram, read};
 use crate::base::{Diagnostic, Excerpt, Limit, Limits, Span};
 use crate::models::drawing::{Drawing, Heads, Kind, NodeId};
+use crate::notations::Context;
 
 /// Each case is a heading, a figure, and after `=>` what [`reading`] must say of it.
 const CASES: [(&str, &str); 4] = [
@@ -23,7 +24,7 @@ fn cases() -> impl Iterator<Item = (String, &'static str, &'static str)> {
 }
 
 fn drawing(text: &str) -> Result<Drawing, Diagnostic> {
-    read(&Excerpt::detached(text), &Limits::default(), &mut Vec::new())
+    read(&Excerpt::detached(text), &mut Context::new(&Limits::default(), &mut Vec::new()))
 }
 
 fn place(text: &str, span: Span) -> String {
@@ -39,7 +40,10 @@ fn reading(text: &str) -> String {
         format!("{} at {}: {}", diagnostic.code.name(), place(text, span), diagnostic.message)
     };
     let mut warnings = Vec::new();
-    let drawing = match read(&Excerpt::detached(text), &Limits::default(), &mut warnings) {
+    let drawing = match read(
+        &Excerpt::detached(text),
+        &mut Context::new(&Limits::default(), &mut warnings),
+    ) {
         Ok(drawing) => drawing,
         Err(error) => return describe(&error),
     };
@@ -117,7 +121,12 @@ fn nodes_and_arrows_know_their_places() {
 
 #[test]
 fn only_flow_diagrams_are_recognised() {
-    let is_flow = |text: &str| is_flow_diagram(&Excerpt::detached(text), &Limits::default());
+    let is_flow = |text: &str| {
+        is_flow_diagram(
+            &Excerpt::detached(text),
+            &Context::new(&Limits::default(), &mut Vec::new()),
+        )
+    };
     for (name, figure, expected) in cases() {
         if expected.contains("not a flow diagram") {
             assert!(!is_flow(figure), "{name}");
@@ -156,7 +165,8 @@ fn limits_are_enforced() {
     for (limit, value) in [(Limit::Cells, 30), (Limit::Arrows, 3)] {
         let mut limits = Limits::default();
         limits.set(limit, value);
-        let error = read(&Excerpt::detached(fan), &limits, &mut Vec::new()).expect_err("a refusal");
+        let error = read(&Excerpt::detached(fan), &mut Context::new(&limits, &mut Vec::new()))
+            .expect_err("a refusal");
         assert_eq!(error.message, limits.refusal(limit).message);
         assert!(error.span().is_some());
     }
@@ -166,7 +176,9 @@ fn limits_are_enforced() {
     limits.set(Limit::Cells, 3);
     for text in ["a <-- b", "a ==> b", "a ──▷ b", "a ◀── b", "a\n^\n|\nb", "a\n│\n↓\nb"]
     {
-        assert!(is_flow_diagram(&Excerpt::detached(text), &limits), "{text}");
+        let mut warnings = Vec::new();
+        let context = Context::new(&limits, &mut warnings);
+        assert!(is_flow_diagram(&Excerpt::detached(text), &context), "{text}");
     }
 }
 
@@ -196,7 +208,7 @@ proptest! {
         *spot.get_mut(&mut cells) = "Ж".to_owned();
         let text = cells.concat();
         let mut warnings = Vec::new();
-        match read(&Excerpt::detached(&text), &Limits::default(), &mut warnings) {
+        match read(&Excerpt::detached(&text), &mut Context::new(&Limits::default(), &mut warnings)) {
             Err(error) => prop_assert!(error.span().is_some_and(|s| text.get(s.range()).is_some())),
             Ok(drawing) => {
                 let kept = drawing.nodes.iter().any(|n| n.label.contains('Ж') || n.body.contains('Ж'))

@@ -8,6 +8,7 @@ use crate::base::{Excerpt, Span};
 use crate::layout::Owner;
 use crate::layout::tests::{drawing, drawings, seeded};
 use crate::models::drawing::{Kind, NodeId};
+use crate::notations::Context;
 
 fn drawn(drawing: &Drawing, strokes: Strokes, width: usize) -> String {
     write(drawing, strokes, width, &Limits::default(), &mut Vec::new()).unwrap()
@@ -44,7 +45,7 @@ fn facts(drawing: &Drawing) -> Vec<String> {
 #[track_caller]
 fn assert_reads_back(drawing: &Drawing, text: &str) {
     let mut warnings = Vec::new();
-    let back = read(&Excerpt::detached(text), &Limits::default(), &mut warnings);
+    let back = read(&Excerpt::detached(text), &mut Context::new(&Limits::default(), &mut warnings));
     assert_eq!(back.map(|back| facts(&back)), Ok(facts(drawing)), "\n{text}");
     assert_eq!(warnings, [], "\n{text}");
 }

@@ -2,6 +2,7 @@ use proptest::prelude::*;
 
 use crate::base::{Code, Excerpt, Limits};
 use crate::models::drawing::Kind;
+use crate::notations::Context;
 use crate::notations::mermaid::body::Body;
 use crate::notations::mermaid::tests::{arrows, drawing, error, misread, nodes, place, seeded};
 
@@ -137,7 +138,7 @@ proptest! {
     ) {
         let read = |text: &str| {
             let mut warnings = Vec::new();
-            let model = crate::notations::mermaid::read(&Excerpt::detached(text), &Limits::default(), &mut warnings);
+            let model = crate::notations::mermaid::read(&Excerpt::detached(text), &mut Context::new(&Limits::default(), &mut warnings));
             let places: Vec<_> = warnings.iter().map(|warning| warning.span()).collect();
             format!("{:?} {places:?}", model.map_err(|error| error.span()))
         };

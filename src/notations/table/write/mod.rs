@@ -20,8 +20,9 @@ use super::markup::{among, words};
 use super::read::{self, Table};
 use super::states::Mark;
 use crate::base::{Code, Diagnostic, Excerpt, Limits};
-use crate::documents::Word;
 use crate::models::Drawing;
+use crate::models::{Directives, Word};
+use crate::notations::Context;
 
 /// How much of what an old table leaves unsaid is written out.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -74,7 +75,11 @@ pub fn write(
             Layout::Matrix { side, top } => matrix::edit(&edit, &mut draft, side, top)?,
         }
         let text = draft.text();
-        let back = read::read(&Excerpt::detached(&text), columns, limits, &mut Vec::new());
+        let directives = &Directives { columns: columns.cloned(), ..Directives::default() };
+        let back = read::read(
+            &Excerpt::detached(&text),
+            &mut Context { directives, ..Context::new(limits, &mut Vec::new()) },
+        );
         let back = match back.and_then(|back| Machine::new(&back, true)) {
             Err(error) if error.code == Code::Limit => {
                 return Err(Diagnostic { marks: Vec::new(), ..error }.at(span, ""));
