@@ -72,7 +72,12 @@ fn converted(source: &Source, target: &str, depth: usize) -> String {
     let request =
         Request { target, rule: None, detail: Detail { depth, fixed: Vec::new() }, width: 100 };
     let written = convert(&Subjects::new(&project), 0, &request, &mut Vec::new());
-    written.unwrap_or_else(|error| panic!("{target:?}: {error:?}\n{}", source.text()))
+    let written =
+        written.unwrap_or_else(|error| panic!("{target:?}: {error:?}\n{}", source.text()));
+    if target.name() == "abnf" {
+        crate::notations::abnf::tests::assert_strict(&written);
+    }
+    written
 }
 
 fn canonical(source: &Source, depth: usize) -> String {
@@ -86,9 +91,6 @@ fn assert_round_trip(source: &Source, target: &str, name: &str, depth: usize) {
     let copy = Source::new(name, converted(source, target, depth));
     let both = format!("{target:?}\n{}\n{}", source.text(), copy.text());
     assert_eq!(canonical(source, depth), canonical(&copy, 0), "{both}");
-    if target == "abnf" {
-        ::abnf::rulelist(copy.text()).unwrap_or_else(|error| panic!("{error}\n{both}"));
-    }
     let report = crate::check([source.clone(), copy]);
     let own_faults = [Code::Unreachable.name(), Code::NoSymbols.name()];
     let errors =
@@ -148,6 +150,10 @@ proptest! {
         let source = Source::new("source.abnf", text);
         for (target, name) in DRAWN {
             assert_round_trip(&source, target, name, depth);
+        }
+        let ebnf = Source::new("source.ebnf", converted(&source, "ebnf", 0));
+        for grammar in [source, ebnf] {
+            converted(&grammar, "abnf", 0);
         }
     }
 }

@@ -155,3 +155,12 @@ fn a_grammar_with_a_block_that_cannot_be_read_is_not_converted() {
         assert!(reply.status == 2 && reply.err.contains("error[syntax]"), "{reply:?}");
     }
 }
+
+#[test]
+fn ebnf_is_compared_with_its_source_even_where_case_is_lost() {
+    // With so little work allowed the proof cannot be finished, which shows that it was begun.
+    let grammar = "a = \"x\" 1*b\nb = \"y\" / \"z\" a\n";
+    let reply = Folder::with(&[]).pipe("convert - --to ebnf --limit work=10", grammar);
+    assert!(reply.err.contains("matches in either case"), "{}", reply.err);
+    assert!(reply.err.contains("`a` could not be proved to match the same text"), "{}", reply.err);
+}

@@ -154,3 +154,24 @@ fn files_of_one_stem_are_rewritten_and_filled() {
     assert_eq!(folder.read("job.mmd"), "graph LR\n  Fetch --> ship\n");
     assert_eq!(folder.run("check --strict --require abnf,ascii,mermaid").status, 0);
 }
+
+#[test]
+fn old_text_is_read_again_under_the_limits_that_were_given() {
+    let deep = format!("{}\"x\"{}", "(".repeat(300), ")".repeat(300));
+    let groups = format!("{}fetch\n{}", "subgraph\n".repeat(300), "end\n".repeat(300));
+    for (stale, kept, authority) in [
+        (format!("```abnf\njob = fetch\nfetch = {deep} ; why\n```\n"), "; why", "mermaid"),
+        (format!("```ebnf\njob = fetch ;\nfetch = {deep} ;\n```\n"), deep.as_str(), "mermaid"),
+        (format!("```mermaid\ngraph LR\n{groups}fetch --> test\n```\n"), "graph LR", "abnf"),
+    ] {
+        let right = match authority {
+            "abnf" => "job = fetch ship",
+            _ => "graph LR\n%% triglot: authority\nfetch --> ship",
+        };
+        let folder = Folder::with(&[("a.md", &format!("{stale}```{authority}\n{right}\n```\n"))]);
+        let reply = folder.run("sync --limit nesting=1000");
+        assert!(reply.status == 0 && reply.out.ends_with("1 file changed\n"), "{reply:?}");
+        let after = folder.read("a.md");
+        assert!(after.split("```\n").next().unwrap().contains(kept), "{after}");
+    }
+}

@@ -4,7 +4,7 @@ mod brackets;
 mod departures;
 mod read;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod write;
 
 pub use read::read;

@@ -1,5 +1,5 @@
 use super::read;
-use crate::base::{Code, Diagnostic, Excerpt, Limits};
+use crate::base::{Code, Diagnostic, Excerpt, Limits, Span};
 use crate::models::grammar::{Count, Expr, ExprKind, Grammar};
 use crate::notations::Context;
 
@@ -12,40 +12,54 @@ fn marked<'a>(text: &'a str, diagnostic: &Diagnostic) -> &'a str {
     &text[diagnostic.span().unwrap().range()]
 }
 
-/// An expression in the terms of the `abnf` crate, which is a strict reader written by others.
-fn strict_node(expr: &Expr) -> ::abnf::types::Node {
-    use ::abnf::types::{Node, Repeat, StringLiteral, TerminalValues};
-    match &expr.kind {
-        ExprKind::Name(name) => Node::rulename(name),
-        ExprKind::String { text, exact_case } => {
-            Node::String(StringLiteral::new(text.clone(), *exact_case))
+/// What the `abnf` crate, a strict reader written by others, makes of an expression.
+fn from_strict(node: &::abnf::types::Node) -> Expr {
+    use ::abnf::types::{Node, TerminalValues};
+    let (all, span) = (|nodes: &[Node]| nodes.iter().map(from_strict).collect(), Span::default());
+    let kind = match node {
+        Node::Group(inner) => return from_strict(inner),
+        Node::TerminalValues(TerminalValues::Concatenation(codes)) => {
+            return Expr::code_points(codes, span);
         }
-        ExprKind::Range(first, last) => Node::TerminalValues(TerminalValues::Range(*first, *last)),
-        ExprKind::Prose(text) => Node::prose(text),
-        ExprKind::Sequence(items) => Node::Concatenation(items.iter().map(strict_node).collect()),
-        ExprKind::Choice(items) => Node::Alternatives(items.iter().map(strict_node).collect()),
-        ExprKind::Repeat(Count::OPTIONAL, item) => Node::optional(strict_node(item)),
-        ExprKind::Repeat(Count { min, max }, item) => Node::repetition(
-            Repeat::variable(Some(*min as usize), max.map(|max| max as usize)),
-            strict_node(item),
-        ),
-        ExprKind::List(..) => panic!("the strict reader has no lists"),
+        Node::TerminalValues(TerminalValues::Range(first, last)) => ExprKind::Range(*first, *last),
+        Node::Rulename(name) => ExprKind::Name(name.clone()),
+        Node::String(string) => ExprKind::String {
+            text: string.as_str().into(),
+            exact_case: string.is_case_sensitive(),
+        },
+        Node::Prose(text) => ExprKind::Prose(text.clone()),
+        Node::Concatenation(items) => ExprKind::Sequence(all(items)),
+        Node::Alternatives(items) => ExprKind::Choice(all(items)),
+        Node::Optional(item) => ExprKind::Repeat(Count::OPTIONAL, from_strict(item).into()),
+        Node::Repetition { repeat, node } => {
+            let (min, max) = repeat.min_max();
+            let count = Count { min: min.unwrap_or(0) as u32, max: max.map(|max| max as u32) };
+            ExprKind::Repeat(count, from_strict(node).into())
+        }
+    };
+    Expr::new(kind, span)
+}
+
+/// The strict reader accepts `text`, and finds the same rules in it as ours does.
+#[track_caller]
+pub fn assert_strict(text: &str) {
+    let strict = ::abnf::rulelist(text).unwrap_or_else(|error| panic!("{error}\n{text}"));
+    let (grammar, warnings) = parsed(text);
+    let ours = grammar.unwrap().definitions;
+    assert_eq!((ours.len(), warnings.len()), (strict.len(), 0), "{text}");
+    for (ours, strict) in ours.into_iter().zip(&strict) {
+        assert_eq!(ours.name, strict.name());
+        assert_eq!(ours.incremental, strict.kind() == ::abnf::types::Kind::Incremental);
+        assert_eq!(ours.body.placed_at(Span::default()), from_strict(strict.node()), "{text}");
     }
 }
 
 #[test]
 fn agrees_with_a_strict_reader() {
-    let text = "greeting = \"hi\" 1*SP who ; comment\n  / %s\"Bye\" [\"!\" 2*3x]\n\
-                who =/ %x41-5A / <a name> / %i\"you\" / %d48-57\n";
-    let (grammar, warnings) = parsed(text);
-    let strict = ::abnf::rulelist(text).unwrap();
-    let ours = grammar.unwrap().definitions;
-    assert_eq!((ours.len(), warnings.len()), (strict.len(), 0));
-    for (ours, strict) in ours.iter().zip(&strict) {
-        assert_eq!(ours.name, strict.name());
-        assert_eq!(ours.incremental, strict.kind() == ::abnf::types::Kind::Incremental);
-        assert_eq!(&strict_node(&ours.body), strict.node());
-    }
+    assert_strict(
+        "greeting = \"hi\" 1*SP who ; comment\n  / %s\"Bye\" [\"!\" 2*3x]\n\
+         who =/ %x41-5A / <a name> / %i\"you\" / %d48-57\n",
+    );
 }
 
 #[test]

@@ -10,9 +10,10 @@ use std::ops::Range;
 
 use memchr::memchr;
 
-use super::cursor::is_word;
+use super::data::Data;
 use super::header::{Type, diagram_type};
-use super::{data, label};
+use super::label;
+use super::words::is_word;
 use crate::base::{Code, Diagnostic, Excerpt, Span, Text};
 
 pub struct Body<'a> {
@@ -119,20 +120,21 @@ fn front_matter_end(excerpt: &Excerpt, at: usize) -> Result<Option<usize>, Diagn
         return Ok(None);
     }
     let fence = &text[text[..at].rfind('\n').map_or(0, |end| end + 1)..at + "---".len()];
-    let mut fault = None;
-    let mut checker = data::FrontMatter::default();
-    for (start, line) in excerpt.lines().skip_while(|&(start, _)| start <= first) {
-        if line.trim_end() == fence || line.trim_end() == "---" {
-            return fault.map_or(Ok(Some(start + line.len())), Err);
-        }
-        if let (None, Err(why)) = (&fault, checker.check(line)) {
-            let error = Diagnostic::error(Code::Syntax, "the front matter is not valid YAML");
-            fault = Some(error.at(excerpt.span(start..start + line.len()), "").help(why));
-        }
+    let below = || excerpt.lines().skip_while(|&(start, _)| start <= first);
+    let closer = below().find(|(_, line)| [fence, "---"].contains(&line.trim_end()));
+    let Some((end, closer)) = closer else {
+        return Err(Diagnostic::error(Code::Syntax, "the front matter is never closed")
+            .at(excerpt.span(at..first), "")
+            .help("end it with a line `---`"));
+    };
+    if let Err(fault) = Data::parse(&text[first + 1..end]) {
+        let lines = below().take_while(|&(start, _)| start < end);
+        let (start, line) = lines.take(fault.line).last().unwrap_or((end, closer));
+        return Err(Diagnostic::error(Code::Syntax, "the front matter is not valid YAML")
+            .at(excerpt.span(start..start + line.len()), fault.reason)
+            .help("indent the keys of a map alike, and quote a value that holds `: `"));
     }
-    Err(Diagnostic::error(Code::Syntax, "the front matter is never closed")
-        .at(excerpt.span(at..first), "")
-        .help("end it with a line `---`"))
+    Ok(Some(end + closer.len()))
 }
 
 /// Directives, and lines that are comments. A bare `%%` is not a comment.

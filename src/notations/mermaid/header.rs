@@ -1,6 +1,6 @@
 //! The type of a diagram, which its first word gives.
 
-use super::cursor::brief;
+use super::words::brief;
 use crate::base::wording::nearest;
 use crate::base::{Code, Diagnostic, Excerpt};
 

@@ -4,7 +4,7 @@
 //! Markdown marks leave only their text. Every search ahead is bounded or remembered, so the cost
 //! is linear.
 
-use super::cursor::{entity_code, is_word, starts_any_case};
+use super::words::{entity_code, is_word, starts_any_case};
 use crate::base::Text;
 
 const FORMATTING: [&str; 12] =
@@ -14,7 +14,8 @@ const FORMATTING: [&str; 12] =
 const BARE_NAMES: &str = "amp& cent¢ copy© deg° divide÷ gt> laquo« lt< middot· nbsp\u{a0} para¶ \
     plusmn± pound£ quot\" raquo» reg® sect§ shy\u{ad} times× yen¥";
 
-/// The other names that Mermaid knows. Each is followed by its character.
+/// The other names that Mermaid knows. Each is followed by its character. HTML has some two thousand
+/// more, which Mermaid leaves as they are written: `#alpha;` is not `α`. So no HTML decoder will do.
 const NAMES: &str = "apos' ast* bsol\\ bull• check✓ colon: comma, commat@ darr↓ dollar$ equals= \
     euro€ excl! ge≥ grave` hArr⇔ harr↔ hearts♥ hellip… infin∞ lArr⇐ larr← lcub{ ldquo“ le≤ \
     lowbar_ lpar( lsqb[ lsquo‘ mdash— ndash– ne≠ num# percnt% period. plus+ quest? rArr⇒ rarr→ \

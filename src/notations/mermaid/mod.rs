@@ -16,6 +16,7 @@ mod sequence;
 mod state;
 #[cfg(test)]
 mod tests;
+mod words;
 mod writing;
 
 pub use self::flowchart::write as write_flowchart;

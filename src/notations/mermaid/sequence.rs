@@ -3,9 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::body::Body;
-use super::cursor::{Cursor, brief, is_word, misread, starts_any_case};
-use super::data::Data;
+use super::cursor::{Cursor, misread};
+use super::data::{self, Data};
 use super::label::with_references;
+use super::words::{brief, is_word, starts_any_case};
 use crate::base::{Code, Diagnostic, Limit, Limits, Span};
 use crate::models::Drawing;
 use crate::models::drawing::{Arrow, Heads, Kind, Node, NodeId, Step};
@@ -309,8 +310,10 @@ impl<'a> Reader<'a> {
         let mut data = Data::default();
         if self.cursor.attempt(|cursor| cursor.spaced().eat("@{")) {
             let opener = self.cursor.at - 2;
-            data = Data::parse(self.cursor.take_until("}", opener)?.trim()).map_err(|why| {
-                syntax("this `@{ … }` is not valid YAML", self.cursor.since(opener)).help(why)
+            data = Data::of_node(self.cursor.take_until("}", opener)?.trim()).map_err(|fault| {
+                syntax("this `@{ … }` is not valid YAML", self.cursor.since(opener))
+                    .note(fault.reason)
+                    .help(data::HELP)
             })?;
         }
         if self.cursor.attempt(|cursor| cursor.blanks() && cursor.eat_word("as")) {

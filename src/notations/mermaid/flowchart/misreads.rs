@@ -2,7 +2,8 @@
 
 use crate::base::{Diagnostic, Span};
 use crate::models::drawing::Heads;
-use crate::notations::mermaid::cursor::{Cursor, brief, misread};
+use crate::notations::mermaid::cursor::{Cursor, misread};
+use crate::notations::mermaid::words::brief;
 
 /// A warning for a new id that its author is unlikely to have meant.
 pub fn odd_id(id: &str, span: Span) -> Option<Diagnostic> {
@@ -15,7 +16,8 @@ pub fn odd_id(id: &str, span: Span) -> Option<Diagnostic> {
     Some(misread(format!("Mermaid reads `{}` as the id of one node", brief(id)), span).help(help))
 }
 
-/// Whether `-- b` and `c ` on the next line look less like a label than like two nodes.
+/// Whether a label that runs over a line end looks like a mistyped link: Mermaid reads `a -- b`
+/// above `c --> d` as one arrow from `a` to `d`, with the label `b c`.
 fn joins_two_statements(link: &str) -> bool {
     let words =
         |line: &str| line.split(['[', '(', '{']).next().map(|id| id.split_whitespace().count());

@@ -1,6 +1,6 @@
 //! Flowcharts.
 
-mod chart;
+mod builder;
 mod decoration;
 mod misreads;
 mod read;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::chart::Chart;
+use super::builder::Builder;
 use super::misreads::{odd_id, odd_link};
 use super::tokens::{DIRECTIONS, Token, Tokens};
 use super::{decoration, shapes, text};
@@ -11,10 +11,11 @@ use crate::base::{Code, Diagnostic, Limit, Limits, Span, Text};
 use crate::models::Drawing;
 use crate::models::drawing::{Arrow, Heads, NodeId};
 use crate::notations::mermaid::body::Body;
-use crate::notations::mermaid::cursor::{Cursor, brief, is_word, misread, swallowed_by_direction};
-use crate::notations::mermaid::data::Data;
+use crate::notations::mermaid::cursor::{Cursor, misread, swallowed_by_direction};
+use crate::notations::mermaid::data::{self, Data};
 use crate::notations::mermaid::extras::{Extra, Extras, Link, Shape};
 use crate::notations::mermaid::label::markdown_string;
+use crate::notations::mermaid::words::{brief, is_word};
 
 pub fn read<'a>(
     body: &'a Body<'a>,
@@ -26,7 +27,7 @@ pub fn read<'a>(
     let mut reader = Reader {
         tokens: Tokens::new(cursor),
         limits,
-        chart: Chart::default(),
+        builder: Builder::default(),
         extras,
         open: Vec::new(),
         links: 0,
@@ -39,8 +40,8 @@ pub fn read<'a>(
         reader.statement()?;
         reader.count_boxes(start)?;
     }
-    let Reader { chart, mut extras, open, padded, .. } = reader;
-    for (id, span) in padded.into_iter().filter(|(id, _)| chart.find(id).is_some()) {
+    let Reader { builder, mut extras, open, padded, .. } = reader;
+    for (id, span) in padded.into_iter().filter(|(id, _)| builder.find(id).is_some()) {
         let message =
             format!("the blank that ends this line makes `{}` a title, not an id", brief(id));
         warnings.push(misread(message, span).help("remove the blank"));
@@ -50,7 +51,7 @@ pub fn read<'a>(
             .at(subgraph.span, "")
             .help("close it with a line `end`"));
     }
-    Ok((chart.finish(limits, &mut extras, warnings)?, extras))
+    Ok((builder.finish(limits, &mut extras, warnings)?, extras))
 }
 
 fn header<'a>(cursor: &mut Cursor<'a>) -> Result<&'a str, Diagnostic> {
@@ -97,13 +98,13 @@ struct Mention<'a> {
 struct Reader<'a> {
     tokens: Tokens<'a>,
     limits: &'a Limits,
-    chart: Chart<'a>,
+    builder: Builder<'a>,
     extras: Extras<'a>,
     open: Vec<Open<'a>>,
     /// How many links have been read, invisible ones included.
     links: usize,
     label_bytes: usize,
-    /// The subgraphs that lose their ids to a blank at the end of the line.
+    /// Each `subgraph g ` with a blank after it, for which Mermaid takes `g` as a title and not an id.
     padded: Vec<(&'a str, Span)>,
     link_names: FxHashSet<&'a str>,
 }
@@ -118,11 +119,11 @@ impl<'a> Reader<'a> {
             Token::Keyword(keyword @ ("style" | "classDef" | "class" | "linkStyle" | "click")) => {
                 let extra = decoration::read(&mut self.tokens, keyword, self.links)?;
                 if let ("style", Extra::About { ids, .. }) = (keyword, &extra)
-                    && self.chart.find(ids).is_none()
+                    && self.builder.find(ids).is_none()
                     && !self.names_link(ids)
                 {
-                    let node = self.chart.mention((*ids).into(), self.since(start));
-                    self.chart.entries[node].only_styled = true;
+                    let node = self.builder.mention((*ids).into(), self.since(start));
+                    self.builder.entries[node].only_styled = true;
                 }
                 self.keep(start, extra);
                 self.separator("the end of the statement")?;
@@ -131,7 +132,7 @@ impl<'a> Reader<'a> {
                 let text = self.tokens.bump().trim();
                 let start = start + self.tokens.cursor.text_since(start).find(text).unwrap_or(0);
                 match swallowed_by_direction(text, self.since(start)) {
-                    Some(warning) => self.chart.warnings.push(warning),
+                    Some(warning) => self.builder.warnings.push(warning),
                     None => match self.open.last_mut() {
                         Some(open) => {
                             open.direction = Some((self.tokens.cursor.since(start), text))
@@ -146,10 +147,10 @@ impl<'a> Reader<'a> {
                 }
                 self.keep(start, Extra::Setting(self.tokens.cursor.text_since(start)));
             }
-            _ => match self.tokens.scan(|cursor| cursor.embedded(&mut self.chart.warnings))? {
+            _ => match self.tokens.scan(|cursor| cursor.embedded(&mut self.builder.warnings))? {
                 Some(block) => {
                     let node = self.mention(block.id, block.span);
-                    self.chart.label(
+                    self.builder.label(
                         node,
                         self.tokens.cursor.body.shown(block.title, false),
                         block.span,
@@ -166,7 +167,7 @@ impl<'a> Reader<'a> {
     }
 
     fn count_boxes(&self, start: usize) -> Result<(), Diagnostic> {
-        self.limits.check(Limit::Boxes, self.chart.entries.len(), self.since(start))
+        self.limits.check(Limit::Boxes, self.builder.entries.len(), self.since(start))
     }
 
     fn keep(&mut self, start: usize, extra: Extra<'a>) {
@@ -198,7 +199,7 @@ impl<'a> Reader<'a> {
             }
             if bare.trim_end().contains('\n') {
                 let message = "after `end`, Mermaid reads the next line as more of this title";
-                self.chart.warnings.push(misread(message, self.since(start)).help(QUOTE_IT));
+                self.builder.warnings.push(misread(message, self.since(start)).help(QUOTE_IT));
             }
             id = Some(name.trim().to_owned());
             if self.tokens.token == Token::Mark(b'[') {
@@ -222,9 +223,9 @@ impl<'a> Reader<'a> {
         let Some(Open { id, direction, title, span, members }) = self.open.pop() else {
             return Err(self.tokens.expected("a statement").note("no subgraph is open here"));
         };
-        let subgraph = self.chart.close_subgraph(id, title, span, &members);
+        let subgraph = self.builder.close_subgraph(id, title, span, &members);
         if let Some((span, text)) = direction {
-            let within = Some(self.chart.id(subgraph).to_owned());
+            let within = Some(self.builder.id(subgraph).to_owned());
             self.extras.statements.push((span, Extra::Direction(text, within)));
         }
         if let Some(outer) = self.open.last_mut() {
@@ -235,7 +236,7 @@ impl<'a> Reader<'a> {
     }
 
     fn mention(&mut self, id: &'a str, span: Span) -> NodeId {
-        let node = self.chart.mention(id.into(), span);
+        let node = self.builder.mention(id.into(), span);
         if let Some(open) = self.open.last_mut() {
             open.members.push(node);
         }
@@ -248,11 +249,11 @@ impl<'a> Reader<'a> {
             let (ends, count) =
                 id.strip_prefix("L_").filter(|_| id.len() < 200)?.rsplit_once('_')?;
             count.parse::<u32>().ok()?;
-            let is_node = |id| self.chart.find(id).is_some();
+            let is_node = |id| self.builder.find(id).is_some();
             ends.match_indices('_')
                 .find(|&(at, _)| is_node(&ends[..at]) && is_node(&ends[at + 1..]))
         };
-        self.chart.find(id).is_none() && (self.link_names.contains(id) || generated().is_some())
+        self.builder.find(id).is_none() && (self.link_names.contains(id) || generated().is_some())
     }
 
     fn chain(&mut self) -> Result<(), Diagnostic> {
@@ -292,7 +293,9 @@ impl<'a> Reader<'a> {
                     } else {
                         let arrow =
                             Arrow { heads, ..Arrow::new(from.node, to.node, &*label, span) };
-                        self.chart.arrows.push((arrow, Link { number: self.links, name, ..link }));
+                        self.builder
+                            .arrows
+                            .push((arrow, Link { number: self.links, name, ..link }));
                     }
                     self.links += 1;
                 }
@@ -321,15 +324,15 @@ impl<'a> Reader<'a> {
     fn node(&mut self) -> Result<Mention<'a>, Diagnostic> {
         let start = self.tokens.cursor.at;
         let id = self.tokens.run(Token::is_in_id, "a node's id")?;
-        if self.chart.find(id).is_none() {
-            self.chart.warnings.extend(odd_id(id, self.since(start)));
+        if self.builder.find(id).is_none() {
+            self.builder.warnings.extend(odd_id(id, self.since(start)));
         }
         let node = self.mention(id, self.since(start));
         self.count_boxes(start)?;
         if matches!(self.tokens.token, Token::Mark(b'[' | b'(' | b'{' | b'>')) {
             let (label, shape) = self.tokens.scan(text::shape)?;
-            self.chart.label(node, label, self.since(start));
-            self.chart.entries[node].look.shape = shape;
+            self.builder.label(node, label, self.since(start));
+            self.builder.entries[node].look.shape = shape;
         }
         if self.tokens.eat(Token::Class) {
             let class = self.tokens.run(Token::is_in_id, "the name of a class")?;
@@ -362,20 +365,20 @@ impl<'a> Reader<'a> {
             });
             if cursor.eat("}") { Ok(inside) } else { Err(cursor.unclosed(start..start + 2, "}")) }
         })?;
-        Data::parse(inside).map_err(|why| {
+        Data::of_node(inside).map_err(|fault| {
             let error = Diagnostic::error(Code::Syntax, "this `@{ … }` is not valid YAML");
-            error.at(self.since(start), "").help(why)
+            error.at(self.since(start), fault.reason).help(data::HELP)
         })
     }
 
     fn apply(&mut self, node: NodeId, data: &Data, span: Span) -> Result<(), Diagnostic> {
         if let Some((key, _)) = data.entries().find(|(key, _)| key.contains(':')) {
             let warning = misread(format!("Mermaid ignores `{}`", brief(key)), span);
-            self.chart.warnings.push(warning.help("put a blank after the `:`"));
+            self.builder.warnings.push(warning.help("put a blank after the `:`"));
         }
-        if self.chart.is_subgraph(node) {
+        if self.builder.is_subgraph(node) {
             if let Some(view) = data.get("view") {
-                self.chart.entries[node].collapsed = view == "collapsed";
+                self.builder.entries[node].collapsed = view == "collapsed";
             }
             return Ok(());
         }
@@ -390,19 +393,19 @@ impl<'a> Reader<'a> {
                     .at(span, "")
                     .help(help)
             })?;
-            self.chart.entries[node].look.shape = Shape::Named(known);
+            self.builder.entries[node].look.shape = Shape::Named(known);
         }
         if let Some(written) = data.get("label") {
             let (written, markdown) = match (data.get("labelType"), markdown_string(written)) {
                 (None, Some(inside)) => (inside, true),
                 (kind, _) => (written, !matches!(kind, None | Some("text" | "string"))),
             };
-            self.chart.label(node, self.tokens.cursor.body.shown(written, markdown), span);
+            self.builder.label(node, self.tokens.cursor.body.shown(written, markdown), span);
         }
         for (key, value) in data.entries().filter(|(_, value)| !value.is_empty()) {
             if key.chars().all(is_word) && !matches!(key, "shape" | "label" | "labelType" | "view")
             {
-                self.chart.entries[node].look.settings.insert(key.to_owned(), value.to_owned());
+                self.builder.entries[node].look.settings.insert(key.to_owned(), value.to_owned());
             }
         }
         Ok(())
@@ -448,7 +451,7 @@ impl<'a> Reader<'a> {
             _ => Heads::None,
         };
         let link = Cursor { at: end, ..self.tokens.cursor };
-        self.chart.warnings.extend(odd_link(link, start, stroke, heads));
+        self.builder.warnings.extend(odd_link(link, start, stroke, heads));
         Ok((Link { number: 0, stroke, name }, label, heads))
     }
 }

@@ -8,7 +8,8 @@ use std::ops::Range;
 use unicode_normalization::char::is_combining_mark;
 
 use crate::base::Diagnostic;
-use crate::notations::mermaid::cursor::{Cursor, Directions, entity_code, is_word};
+use crate::notations::mermaid::cursor::{Cursor, Directions};
+use crate::notations::mermaid::words::{entity_code, is_word};
 
 pub const DIRECTIONS: [&str; 5] = ["TB", "TD", "BT", "LR", "RL"];
 
@@ -102,7 +103,7 @@ pub struct Tokens<'a> {
     directions: Directions,
     /// The last run of white space that was searched for a link, so that none is searched twice.
     space: Range<usize>,
-    /// Likewise the end of the last run that could be a link's name, and the end of that name.
+    /// Likewise for a link's name, as in `e1@-->`: where the last search ended, and the name if any.
     run: (usize, Option<usize>),
 }
 

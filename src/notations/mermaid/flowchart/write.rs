@@ -5,9 +5,9 @@ use crate::base::{Code, Diagnostic, Excerpt, Limits};
 use crate::models::Drawing;
 use crate::models::drawing::{Heads, Kind, Node, NodeId};
 use crate::models::label::title;
-use crate::notations::mermaid::cursor::is_word;
 use crate::notations::mermaid::extras::{Look, Shape};
 use crate::notations::mermaid::header::Type;
+use crate::notations::mermaid::words::is_word;
 use crate::notations::mermaid::writing::{
     Anchor, Carried, IdRules, Item, Mention, Old, Page, Place, assign_ids, escape, outline,
 };

@@ -7,8 +7,9 @@ use crate::base::{Code, Diagnostic, Limit, Limits};
 use crate::models::Grammar;
 use crate::models::grammar::{Count, Definition, Expr, ExprKind};
 use crate::notations::mermaid::body::Body;
-use crate::notations::mermaid::cursor::{Cursor, is_word};
+use crate::notations::mermaid::cursor::Cursor;
 use crate::notations::mermaid::label::without_codes;
+use crate::notations::mermaid::words::is_word;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Dialect {

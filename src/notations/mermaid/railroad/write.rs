@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::base::{Code, Diagnostic, Span};
 use crate::models::Grammar;
 use crate::models::grammar::{Count, Expr, ExprKind, numeric, range};
-use crate::notations::mermaid::cursor::{entity_code, is_word};
+use crate::notations::mermaid::words::{entity_code, is_word};
 use crate::notations::mermaid::writing::{guard_colons, push_code};
 use crate::notations::spelling::{Binding, prefix};
 

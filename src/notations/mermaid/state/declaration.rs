@@ -5,9 +5,10 @@ use super::misreads::NAME_IT;
 use super::read::{Open, Reader};
 use crate::base::{Code, Diagnostic, Limit};
 use crate::models::drawing::Kind;
-use crate::notations::mermaid::cursor::{Cursor, brief, is_word, misread, starts_any_case};
+use crate::notations::mermaid::cursor::{Cursor, misread};
 use crate::notations::mermaid::extras::Extra;
 use crate::notations::mermaid::label::markdown_string;
+use crate::notations::mermaid::words::{brief, is_word, starts_any_case};
 
 const PSEUDO_STATES: [(&str, Kind); 6] = [
     ("<<fork>>", Kind::Fork),

@@ -4,8 +4,9 @@ use super::machine::{Mention, Statement};
 use super::read::{Keyword, Reader};
 use crate::base::Diagnostic;
 use crate::models::drawing::Kind;
-use crate::notations::mermaid::cursor::{Cursor, is_word};
+use crate::notations::mermaid::cursor::Cursor;
 use crate::notations::mermaid::extras::Extra;
+use crate::notations::mermaid::words::is_word;
 
 impl Reader<'_, '_> {
     /// What follows `note`.

@@ -12,8 +12,9 @@ use crate::base::{Code, Diagnostic, Limit, Limits, Span, Text};
 use crate::models::Drawing;
 use crate::models::drawing::{Kind, Node, NodeId};
 use crate::notations::mermaid::body::Body;
-use crate::notations::mermaid::cursor::{brief, misread};
+use crate::notations::mermaid::cursor::misread;
 use crate::notations::mermaid::label::with_references;
+use crate::notations::mermaid::words::brief;
 
 /// This many plain arrows have their ids looked up together.
 const BATCH: usize = 64;

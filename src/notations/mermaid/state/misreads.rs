@@ -2,7 +2,8 @@
 
 use super::machine::Mention;
 use crate::base::{Diagnostic, Span};
-use crate::notations::mermaid::cursor::{Cursor, brief, misread};
+use crate::notations::mermaid::cursor::{Cursor, misread};
+use crate::notations::mermaid::words::brief;
 
 pub const NAME_IT: &str = "give the state a one-word id: `state \"Its Name\" as id`";
 

@@ -10,10 +10,9 @@ use crate::base::{Code, Diagnostic, Limits, Span, Text};
 use crate::models::Drawing;
 use crate::models::drawing::Kind;
 use crate::notations::mermaid::body::Body;
-use crate::notations::mermaid::cursor::{
-    Cursor, Directions, brief, is_word, misread, swallowed_by_direction,
-};
+use crate::notations::mermaid::cursor::{Cursor, Directions, misread, swallowed_by_direction};
 use crate::notations::mermaid::extras::{Extra, Extras};
+use crate::notations::mermaid::words::{brief, is_word};
 
 const DIRECTIONS: [&str; 4] = ["TB", "BT", "LR", "RL"];
 

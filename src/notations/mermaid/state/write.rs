@@ -3,8 +3,8 @@
 use crate::base::{Diagnostic, Excerpt, Limits};
 use crate::models::Drawing;
 use crate::models::drawing::{Kind, Node, NodeId};
-use crate::notations::mermaid::cursor::is_word;
 use crate::notations::mermaid::header::Type;
+use crate::notations::mermaid::words::is_word;
 use crate::notations::mermaid::writing::{
     Anchor, Carried, IdRules, Item, Mention, Old, Page, Place, assign_ids, escape, outline,
 };
@@ -35,7 +35,7 @@ pub fn write(
             page: old.page("stateDiagram-v2", "%%"),
             carried: Carried::new(old, drawing, &ids, &[]),
             ids,
-            homes: vec![None; drawing.nodes.len()],
+            parents: vec![None; drawing.nodes.len()],
             described: vec![false; drawing.nodes.len()],
             open: Vec::new(),
         };
@@ -44,7 +44,7 @@ pub fn write(
         for item in outline(drawing, mention) {
             writer.item(item, previous.replace(item));
         }
-        writer.bring_home();
+        writer.restore_parents();
         for node in drawing.ids() {
             writer.describe(node);
         }
@@ -53,7 +53,7 @@ pub fn write(
     })
 }
 
-/// `nested` says that composites have markers of their own, whose ids Mermaid makes from theirs.
+/// `nested` says that there are composites. Mermaid calls the markers in `P` `P_start` and `P_end`.
 fn is_safe(id: &str, nested: bool) -> bool {
     let first_word = id.split(|c| !is_word(c)).next().unwrap_or_default();
     let marker_of = id.strip_suffix("_start").or(id.strip_suffix("_end"));
@@ -92,7 +92,7 @@ struct Writer<'a> {
     carried: Carried<'a>,
     ids: Vec<String>,
     /// The container that last mentioned each node, which is where Mermaid will draw it.
-    homes: Vec<Option<NodeId>>,
+    parents: Vec<Option<NodeId>>,
     described: Vec<bool>,
     open: Vec<NodeId>,
 }
@@ -157,14 +157,15 @@ impl Writer<'_> {
         if self.ids[node].is_empty() {
             return "[*]".to_owned();
         }
-        self.homes[node] = self.open.last().copied().or(self.homes[node]);
+        self.parents[node] = self.open.last().copied().or(self.parents[node]);
         self.ids[node].clone()
     }
 
-    /// Mentions again, in its own composite, each state that another composite's `[*]` has drawn away.
-    fn bring_home(&mut self) {
+    /// Mermaid puts a state in the last composite that mentions it, and `[*] --> x` has to be written
+    /// inside the composite of the `[*]`. Where that has moved `x`, this writes `state P { x }`.
+    fn restore_parents(&mut self) {
         for (index, node) in self.drawing.nodes.iter().enumerate() {
-            let strayed = !self.ids[index].is_empty() && self.homes[index] != node.parent;
+            let strayed = !self.ids[index].is_empty() && self.parents[index] != node.parent;
             if let Some(home) = node.parent.filter(|&home| strayed && !self.ids[home].is_empty()) {
                 self.page.statement(&format!("state {} {{ {} }}", self.ids[home], self.ids[index]));
             }

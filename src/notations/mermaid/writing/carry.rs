@@ -12,9 +12,9 @@ use crate::base::{Excerpt, Limits, Span};
 use crate::models::Drawing;
 use crate::models::drawing::NodeId;
 use crate::notations::mermaid::body::Body;
-use crate::notations::mermaid::cursor::is_word;
 use crate::notations::mermaid::extras::{Extra, Extras, Link, Look};
 use crate::notations::mermaid::header::Type;
+use crate::notations::mermaid::words::is_word;
 use crate::notations::mermaid::{flowchart, state};
 
 const INDENT: &str = "    ";

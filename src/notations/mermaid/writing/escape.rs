@@ -5,8 +5,8 @@
 
 use std::fmt::Write;
 
-use crate::notations::mermaid::cursor::{entity_code, is_word, starts_any_case};
 use crate::notations::mermaid::flowchart::DIRECTIONS;
+use crate::notations::mermaid::words::{entity_code, is_word, starts_any_case};
 
 /// Where a label stands.
 #[derive(Clone, Copy, PartialEq)]

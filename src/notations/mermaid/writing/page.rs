@@ -1,9 +1,9 @@
-//! The lines of a diagram, kept from running into Mermaid's rules that look across statements.
+//! Collects the lines of a diagram, so that Mermaid does not read two of them as one statement.
 
 use crate::base::{Code, Diagnostic};
 use crate::notations::mermaid::body::colour_colon;
-use crate::notations::mermaid::cursor::starts_any_case;
 use crate::notations::mermaid::flowchart::DIRECTIONS;
+use crate::notations::mermaid::words::starts_any_case;
 
 /// The most UTF-16 code units that Mermaid draws unless a site allows more.
 const MOST_TEXT: usize = 50_000;
@@ -12,7 +12,8 @@ pub struct Page<'a> {
     text: String,
     indent: &'a str,
     pub depth: usize,
-    /// A statement that does nothing, and that Mermaid does not take out as it does a comment.
+    /// A statement that does nothing, such as `;`. A comment cannot keep two lines apart, since Mermaid
+    /// takes comments out before it parses.
     filler: &'static str,
     after_direction: bool,
 }

@@ -10,9 +10,10 @@ use rustc_hash::FxHashMap;
 use crate::base::{Diagnostic, Limit, Limits, Span, Text};
 use crate::models::Drawing;
 use crate::models::drawing::{Arrow, Heads, Kind, Node, NodeId};
-use crate::notations::mermaid::cursor::{brief, misread};
+use crate::notations::mermaid::cursor::misread;
 use crate::notations::mermaid::extras::{Extras, Link, Look};
 use crate::notations::mermaid::label::shown;
+use crate::notations::mermaid::words::brief;
 
 pub struct Entry<'a> {
     node: Node,
@@ -27,7 +28,7 @@ pub struct Entry<'a> {
 }
 
 #[derive(Default)]
-pub struct Chart<'a> {
+pub struct Builder<'a> {
     pub entries: Vec<Entry<'a>>,
     ids: FxHashMap<Cow<'a, str>, NodeId>,
     pub arrows: Vec<(Arrow, Link<'a>)>,
@@ -36,7 +37,7 @@ pub struct Chart<'a> {
     pub warnings: Vec<Diagnostic>,
 }
 
-impl<'a> Chart<'a> {
+impl<'a> Builder<'a> {
     pub fn find(&self, id: &str) -> Option<NodeId> {
         self.ids.get(id).copied()
     }
@@ -111,7 +112,7 @@ impl<'a> Chart<'a> {
     ) -> Result<Drawing, Diagnostic> {
         self.break_cycles(limits)?;
         let stand_ins = self.stand_ins(limits)?;
-        self.settle_kinds();
+        self.assign_kinds();
         warnings.append(&mut self.warnings);
 
         let mut kept: Vec<_> = NodeId::first(stand_ins.len())
@@ -147,7 +148,7 @@ impl<'a> Chart<'a> {
         })
     }
 
-    /// Where subgraphs mention each other in a ring, the one that closes last keeps its member.
+    /// If subgraph `a` mentions `b` and `b` mentions `a`, the one that closes last holds the other.
     fn break_cycles(&mut self, limits: &Limits) -> Result<(), Diagnostic> {
         let mut ranks = FxHashMap::default();
         let mut claims = Vec::new();
@@ -179,7 +180,7 @@ impl<'a> Chart<'a> {
         NodeId::first(self.entries.len()).map(stand_in).collect()
     }
 
-    fn settle_kinds(&mut self) {
+    fn assign_kinds(&mut self) {
         let mut entered = vec![false; self.entries.len()];
         let mut left = entered.clone();
         for (arrow, _) in &self.arrows {
