@@ -19,7 +19,7 @@ pub fn check(sources: impl IntoIterator<Item = Source>) -> Report {
         name: outcome.name.clone(),
         verdict: outcome.verdict,
         checksum: outcome.checksum().map(ToString::to_string),
-        difference: outcome.differences.first().map(|run| crate::automata::texts(run)),
+        difference: outcome.differences().first().map(|run| crate::automata::texts(run)),
     };
     let text =
         reports::Report { project: &project, results: Results::Check(&check), folder: "".as_ref() }

@@ -7,9 +7,8 @@ use super::arguments::{Opening, Output, Reading};
 use super::{files, terminal};
 use crate::base::wording::{NOTHING_FOUND, list};
 use crate::base::{Code, Diagnostic, Severity, Status};
-use crate::comparison::{Outcome, sum, verify};
-use crate::meaning::Detail;
-use crate::project::{EncodingId, Spec, Subjects};
+use crate::comparison::{Outcome, sum, sum_apart};
+use crate::project::Subjects;
 use crate::reports::{human, json};
 
 #[derive(clap::Args)]
@@ -51,7 +50,7 @@ pub fn run(arguments: &Arguments) -> Status {
         diagnostics.extend(remarks(outcome));
         for checked in &outcome.encodings {
             let apart = (checked.stale && checked.canonical.is_none())
-                .then(|| set_apart(&subjects, outcome, checked.id, &detail));
+                .then(|| sum_apart(&subjects, outcome, checked.id, &detail));
             let checked = apart.as_ref().map_or(checked, |apart| &apart.encodings[0]);
             for remark in apart.iter().flat_map(remarks) {
                 diagnostics.extend((!diagnostics.contains(&remark)).then_some(remark));
@@ -75,15 +74,6 @@ pub fn run(arguments: &Arguments) -> Status {
         }
     }
     terminal::complain(&diagnostics, &project.sources)
-}
-
-/// A grammar that matches other texts than its spec's leading one gets no checksum there. It gets
-/// the one that it would have as the spec's only grammar, and is the first in what this gives.
-fn set_apart(subjects: &Subjects, outcome: &Outcome, id: EncodingId, detail: &Detail) -> Outcome {
-    let members = outcome.encodings.iter().map(|checked| checked.id);
-    let drawings = members.filter(|&other| subjects.project.encodings[other].drawing().is_some());
-    let members = [id].into_iter().chain(drawings).collect();
-    verify(subjects, &Spec { members, pins: Vec::new() }, detail)
 }
 
 /// What bears on the checksums. Whether they agree, with each other or a pin, is for `check`.

@@ -16,7 +16,10 @@ pub fn offer_sync(project: &Project, members: &[Member], outcome: &mut Outcome) 
         member.subject.rules().is_some() || member.encoding.directives().authority.is_some()
     };
     let authority = members.iter().find(|member| Some(member.id) == outcome.authority);
-    let mismatch = outcome.diagnostics.iter_mut().find(|found| found.code == Code::Mismatch);
+    let mismatch = outcome
+        .diagnostics
+        .iter_mut()
+        .find(|found| matches!(found.code, Code::Mismatch | Code::Unmatched));
     if let Some((authority, mismatch)) = authority.filter(is_known).zip(mismatch) {
         let spans = outcome.encodings.iter().map(|checked| project.encodings[checked.id].span());
         let mut files: Vec<_> = spans.map(|span| project.name(span)).collect();

@@ -4,10 +4,10 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::advice::offer_sync;
-use super::verify::{examine, is_allowed};
+use super::verify::{examine, is_allowed, verify};
 use super::{Member, Outcome, Verdict, collected, forbidden};
 use crate::base::wording::{list, quoted};
 use crate::base::{Code, Diagnostic, Severity, Status};
@@ -102,7 +102,21 @@ pub fn sum(project: &Project, detail: &Detail) -> (Vec<Outcome>, Vec<Diagnostic>
     (outcomes.collect(), project.diagnostics.clone())
 }
 
-/// Adds what the comparison has not said already, and settles the level of every lint.
+/// A grammar that matches other texts than its spec's leading one gets no checksum there. It gets
+/// the one that it would have as the spec's only grammar, and is the first in what this gives.
+pub fn sum_apart(
+    subjects: &Subjects,
+    outcome: &Outcome,
+    id: EncodingId,
+    detail: &Detail,
+) -> Outcome {
+    let members = outcome.encodings.iter().map(|checked| checked.id);
+    let drawings = members.filter(|&other| subjects.project.encodings[other].drawing().is_some());
+    let members = [id].into_iter().chain(drawings).collect();
+    verify(subjects, &Spec { members, pins: Vec::new() }, detail)
+}
+
+/// Adds what the comparison has not said already, and sets the level of every lint.
 fn add_lints(
     linter: &Linter,
     spec: &Spec,
@@ -115,14 +129,16 @@ fn add_lints(
         .iter()
         .flat_map(|found| found.marks.iter().map(|mark| (found.code, Some(mark.span))))
         .collect();
-    let lint = |&id: &EncodingId| match members.iter().find(|it| it.id == id && !it.amended) {
+    let unchanged: FxHashMap<_, _> =
+        members.iter().filter(|it| !it.amended).map(|it| (it.id, it)).collect();
+    let lint = |&id: &EncodingId| match unchanged.get(&id) {
         Some(member) => linter.subject(id, &member.subject, member.paths(), &spec.members),
         None => linter.block(id, &spec.members),
     };
     // The comparison has reported each block that has no meaning.
     let lints = spec.members.iter().flat_map(lint).flatten();
     diagnostics.extend(lints.filter(|found| match found.code {
-        // It knows best what is reached, since it settles readings and borrowed markers.
+        // It knows best what is reached, since it chooses readings and borrowed markers.
         Code::Unreachable => false,
         // A name that the drawings lack is most likely the very difference that it found.
         Code::Undefined if *verdict == Verdict::Different => false,

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
+use super::pair::Transitions;
 use super::twins::box_names;
-use super::unmatched::{Route, routes};
 use super::verify::is_allowed;
 use crate::base::{Code, Diagnostic, Severity};
 use crate::project::{EncodingId, Groups, Spec, Subject, Subjects, are_twins};
@@ -36,8 +36,10 @@ fn find_drawn(
 ) -> Result<(), Diagnostic> {
     let project = subjects.project;
     let Subject::Drawing(table) = subjects.get(id)? else { return Ok(()) };
-    let (names, listed) = (box_names(&table), routes(&table, true, &project.limits)?);
-    let banned: FxHashMap<_, &Route> = listed.iter().rev().map(|it| (it.ends(), it)).collect();
+    let (names, listed) = (box_names(&table), Transitions::new(&table, true, &project.limits)?);
+    let rows = listed.arrows.iter().rev().filter(|row| row.is_between_states());
+    let banned: FxHashMap<_, _> =
+        rows.filter_map(|row| Some((listed.keys(row), row.span?))).collect();
     let neighbours = project.files[project.encodings[id].file].encodings.clone();
     for other in neighbours.filter(|other| groups.forbidden.binary_search(other).is_err()) {
         // A block with no meaning is reported in its own right.
@@ -46,18 +48,28 @@ fn find_drawn(
         if !are_twins(names.intersection(&other_names).count(), [names.len(), other_names.len()]) {
             continue;
         }
+        let drawn = match Transitions::new(&figure, true, &project.limits) {
+            Ok(drawn) => drawn,
+            Err(error) => {
+                found.push(unchecked(
+                    error,
+                    "so it is not held to the table of forbidden transitions",
+                ));
+                continue;
+            }
+        };
         let mut unreported = banned.clone();
-        let routes = routes(&figure, true, &project.limits).unwrap_or_else(|error| {
-            found.push(unchecked(error, "so it is not held to the table of forbidden transitions"));
-            Vec::new()
-        });
-        for drawn in routes {
-            found.extend(unreported.remove(&drawn.ends()).map(|route| {
-                let (noun, arrow) = (figure.notation.noun(), drawn.shown());
-                let message = format!("the {noun} has {arrow}, which a table forbids");
-                let warning = Diagnostic::warning(Code::Forbidden, message);
-                warning.at(drawn.span, "").at(route.span, "forbidden here")
-            }));
+        for arrow in &drawn.arrows {
+            let Some((here, row)) = arrow.span.zip(unreported.remove(&drawn.keys(arrow))) else {
+                continue;
+            };
+            let (noun, arrow) = (figure.notation.noun(), drawn.shown(arrow));
+            let message = format!("the {noun} has {arrow}, which a table forbids");
+            found.push(
+                Diagnostic::warning(Code::Forbidden, message)
+                    .at(here, "")
+                    .at(row, "forbidden here"),
+            );
         }
     }
     Ok(())

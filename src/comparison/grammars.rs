@@ -1,6 +1,8 @@
 //! Grammar against grammar: the verdict on the text that they match, and how to say it.
 
 use super::Verdict;
+use super::marks::Marks;
+use crate::automata::Key;
 use crate::base::wording::{count, list, quoted};
 use crate::base::{Code, Diagnostic, Limits, Severity};
 pub use crate::matcher::Scope;
@@ -29,9 +31,15 @@ pub struct Compared {
 pub struct RuleChange {
     pub rule: String,
     pub kind: Kind,
-    /// A text that only one party matches, and which. A number that is no character is U+FFFD.
-    pub text: Option<String>,
-    pub matched_by: Option<usize>,
+    pub evidence: Option<Evidence>,
+}
+
+/// A text that only one party matches.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Evidence {
+    pub side: usize,
+    pub keys: Vec<Key>,
+    pub shown: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,6 +55,38 @@ pub enum Kind {
 
 /// A difference is reported under `code`.
 pub fn compare(parties: [Party; 2], scope: Scope, code: Code, limits: &Limits) -> Compared {
+    let by_text = compare_marked(parties, scope, code, limits, &Marks::default());
+    let undecided = by_text.verdict == Verdict::Undecided;
+    let marks = Marks::new(parties.map(|party| &party.language.rules), undecided);
+    if by_text.verdict == Verdict::Different || marks.is_empty() {
+        return by_text;
+    }
+    let marked = match parties.map(|party| marks.apply(party.language, limits)) {
+        [Ok(left), Ok(right)] => [left, right],
+        [Err(error), _] | [_, Err(error)] => return Compared::refused(error),
+    };
+    let parties = [0, 1].map(|side| Party { language: &marked[side], ..parties[side] });
+    let by_marks = compare_marked(parties, scope, code, limits, &marks);
+    if by_marks.verdict == Verdict::Equivalent || by_marks.verdict == by_text.verdict {
+        by_text
+    } else {
+        by_marks
+    }
+}
+
+impl Compared {
+    fn refused(error: Diagnostic) -> Self {
+        Self { verdict: Verdict::Undecided, diagnostics: vec![error], changes: Vec::new() }
+    }
+}
+
+fn compare_marked(
+    parties: [Party; 2],
+    scope: Scope,
+    code: Code,
+    limits: &Limits,
+    marks: &Marks,
+) -> Compared {
     let sides = parties.map(|party| party.language);
     let found = match scope {
         Scope::Rule(name) if sides.iter().all(|side| side.rules.find(name).is_none()) => {
@@ -56,13 +96,7 @@ pub fn compare(parties: [Party; 2], scope: Scope, code: Code, limits: &Limits) -
     };
     let found = match found {
         Ok(found) => found,
-        Err(error) => {
-            return Compared {
-                verdict: Verdict::Undecided,
-                diagnostics: vec![error],
-                changes: Vec::new(),
-            };
-        }
+        Err(error) => return Compared::refused(error),
     };
     let mut asked = found.pairs.iter().filter(|change| change.is_asked);
     let verdict = if asked.clone().any(|change| change.evidence.is_ok())
@@ -74,19 +108,18 @@ pub fn compare(parties: [Party; 2], scope: Scope, code: Code, limits: &Limits) -
     } else {
         Verdict::Equivalent
     };
-    let diagnostics = Wording { parties, code, limits, verdict }.diagnostics(&found, scope);
+    let diagnostics = Wording { parties, code, limits, verdict, marks }.diagnostics(&found, scope);
     let mut changes: Vec<_> =
-        found.pairs.iter().map(|change| rule_change(parties, change)).collect();
+        found.pairs.iter().map(|change| rule_change(parties, change, marks)).collect();
     for (side, kind) in [Kind::Removed, Kind::Added].into_iter().enumerate() {
         let names = found.unpaired[side].iter().map(|&(rule, _)| sides[side].name(rule).to_owned());
-        changes.extend(names.map(|rule| RuleChange { rule, kind, text: None, matched_by: None }));
+        changes.extend(names.map(|rule| RuleChange { rule, kind, evidence: None }));
     }
     Compared { verdict, diagnostics, changes }
 }
 
-fn rule_change(parties: [Party; 2], change: &Change) -> RuleChange {
+fn rule_change(parties: [Party; 2], change: &Change, marks: &Marks) -> RuleChange {
     let witness = change.evidence.as_ref().ok();
-    let character = |&code: &u32| char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER);
     RuleChange {
         rule: name(parties, change).to_owned(),
         kind: match witness {
@@ -94,8 +127,11 @@ fn rule_change(parties: [Party; 2], change: &Change) -> RuleChange {
             Some(_) => Kind::Affected,
             None => Kind::Undecided,
         },
-        text: witness.map(|witness| witness.text.iter().map(character).collect()),
-        matched_by: witness.map(|witness| witness.side),
+        evidence: witness.map(|Witness { side, text, .. }| Evidence {
+            side: *side,
+            keys: marks.keys(text),
+            shown: shown(text, marks),
+        }),
     }
 }
 
@@ -108,6 +144,7 @@ struct Wording<'a> {
     code: Code,
     limits: &'a Limits,
     verdict: Verdict,
+    marks: &'a Marks,
 }
 
 impl Wording<'_> {
@@ -122,9 +159,9 @@ impl Wording<'_> {
             change.is_innermost || change.is_asked && (is_few || !is_explained)
         });
         let mut diagnostics: Vec<_> = shown.iter().map(|change| self.change(change)).collect();
-        let (affected, doubtful): (Vec<_>, Vec<_>) =
+        let (affected, undecided): (Vec<_>, Vec<_>) =
             listed.into_iter().partition(|change| change.evidence.is_ok());
-        for (changes, what) in [(affected, "affected"), (doubtful, "possibly affected")] {
+        for (changes, what) in [(affected, "affected"), (undecided, "possibly affected")] {
             let Some(outermost) = changes.last() else { continue };
             let names = changes.iter().rev().map(|change| name(self.parties, change));
             let message =
@@ -160,7 +197,7 @@ impl Wording<'_> {
     fn change(&self, change: &Change) -> Diagnostic {
         let (mut diagnostic, verdict) = match &change.evidence {
             Ok(witness) => (self.difference(change, witness), Verdict::Different),
-            Err(doubt) => (self.doubt(change, doubt), Verdict::Undecided),
+            Err(reason) => (self.undecided(change, reason), Verdict::Undecided),
         };
         if verdict != self.verdict {
             diagnostic.severity = Severity::Warning;
@@ -172,11 +209,12 @@ impl Wording<'_> {
         let message = format!("{}: {}", self.subject(change), self.claim(witness));
         let after = match &witness.text[..witness.stop] {
             [] => "at the start".to_owned(),
-            read => format!("after {}", shown(read)),
+            read => format!("after {}", shown(read, self.marks)),
         };
+        let instead = if self.marks.is_empty() { &witness.expected } else { "it goes another way" };
         let remarks = [
             (witness.side, "matches it".to_owned()),
-            (1 - witness.side, format!("{after}, {}", witness.expected)),
+            (1 - witness.side, format!("{after}, {instead}")),
         ];
         let mut error = Diagnostic::error(self.code, message);
         for (side, remark) in remarks {
@@ -204,10 +242,14 @@ impl Wording<'_> {
     }
 
     fn claim(&self, witness: &Witness) -> String {
-        format!("only {} matches {}", self.parties[witness.side].title, shown(&witness.text))
+        format!(
+            "only {} matches {}",
+            self.parties[witness.side].title,
+            shown(&witness.text, self.marks)
+        )
     }
 
-    fn doubt(&self, change: &Change, doubt: &Doubt) -> Diagnostic {
+    fn undecided(&self, change: &Change, reason: &Doubt) -> Diagnostic {
         let [first, second] = self.parties.map(|party| party.title);
         let rule = self.subject(change);
         let message =
@@ -217,7 +259,7 @@ impl Wording<'_> {
             .filter_map(|side| self.parties[side].language.place(change.rules[side]));
         let mut error = places
             .fold(Diagnostic::error(Code::Undecided, message), |error, span| error.at(span, ""));
-        match doubt {
+        match reason {
             Doubt::Limit(limit) => {
                 let refusal = self.limits.refusal(*limit);
                 error.help = refusal.help;
@@ -261,7 +303,10 @@ impl Wording<'_> {
 }
 
 /// A text between quotes, with escapes for what cannot be seen.
-fn shown(text: &[u32]) -> String {
+fn shown(text: &[u32], marks: &Marks) -> String {
+    if let Some(run) = marks.run(text) {
+        return format!("the run {}", quoted(&run));
+    }
     let escaped = |codes: &[u32]| -> String {
         let escape = |&code: &u32| match char::from_u32(code) {
             Some('\'') => "'".to_owned(),

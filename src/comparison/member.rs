@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::base::{Diagnostic, Limits};
 use crate::meaning::{Figure, Level, Machine, Rules, View};
-use crate::project::{Encoding, EncodingId, Subject};
+use crate::project::{Encoding, EncodingId, Subject, Subjects};
 
 pub struct Member<'a> {
     pub id: EncodingId,
@@ -26,12 +26,13 @@ struct Made {
 }
 
 impl<'a> Member<'a> {
-    pub fn new(
-        id: EncodingId,
-        encoding: &'a Encoding,
-        subject: Subject<'a>,
-        title: String,
-    ) -> Self {
+    pub fn new(subjects: &Subjects<'a>, id: EncodingId) -> Result<Self, Diagnostic> {
+        Ok(Self::of(id, &subjects.project.encodings[id], subjects.get(id)?))
+    }
+
+    /// A member that stands in the place of `encoding`, and may say something else.
+    pub fn of(id: EncodingId, encoding: &'a Encoding, subject: Subject<'a>) -> Self {
+        let title = format!("the {}", encoding.notation.noun());
         Self { id, encoding, subject, title, amended: false, made: RefCell::default() }
     }
 

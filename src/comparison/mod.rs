@@ -1,39 +1,34 @@
 //! Compares the encodings of each spec, and says where they differ.
 //!
-//! The steps run in this order: names ([`naming`]), twins ([`twins`]), readings and the level of
-//! detail ([`settle`]), behaviour ([`behaviour`]), and names again ([`names`], [`state_rules`]).
+//! The members of a spec first take names and markers from one another ([`naming`], [`twins`]), and
+//! each gets a reading ([`readings`]). Then [`spec`] puts them, two by two, through the one
+//! comparison in [`pair`], and [`messages`] words what it returns. Two grammars have no states to
+//! draw, and are compared on the text that they match ([`grammars`]).
+//!
 //! A spec is equivalent only if every step ran to its end and found nothing.
 
 mod advice;
-mod behaviour;
 mod cautions;
 mod check;
 mod collected;
 mod forbidden;
 pub mod grammars;
+mod marks;
 mod member;
-mod mismatch;
-mod names;
+mod messages;
 mod naming;
 mod outcome;
+pub mod pair;
 mod pins;
-mod settle;
-mod state_rules;
+mod readings;
+mod spec;
 #[cfg(test)]
 mod tests;
 mod twins;
-mod unmatched;
 mod verify;
 
-pub use check::{Check, Options, check, sum};
-pub use outcome::{Checked, Outcome, Verdict};
-pub use verify::verify;
-
-// The steps themselves, for comparing two versions and for replaying a run.
+pub use check::{Check, Options, check, sum, sum_apart};
 pub use member::Member;
-pub use mismatch::run as show_run;
-pub use naming::use_ids;
-pub use outcome::Findings;
-pub use settle::{Cast, Failure};
-pub use state_rules::compare as compare_state_rules;
-pub use twins::{borrow_markers, box_names, find as find_twins};
+pub use outcome::{Checked, Outcome, Pair, Verdict};
+pub use readings::{Chosen, Members};
+pub use verify::{examine, share, verify};

@@ -1,11 +1,14 @@
 //! What comparing one spec came to.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::pair::Differences;
+use super::twins::Overlap;
 use crate::automata::{Checksum, Graph, Key};
 use crate::base::Diagnostic;
 use crate::documents::Pin;
-use crate::meaning::{Keying, Level, Machine};
+use crate::meaning::{Keying, Level, Machine, View};
 use crate::models::Reading;
 use crate::project::EncodingId;
 
@@ -41,10 +44,10 @@ pub struct Outcome {
     pub level: Level,
     /// The names of the rules that count as one symbol each.
     pub kept: Vec<String>,
-    /// Runs of keys, shortest first and then in key order.
-    pub differences: Vec<Vec<Key>>,
-    /// The arrows that one twin has and another lacks, as the keys of their boxes.
-    pub unmatched: Vec<[String; 2]>,
+    /// The pairs of encodings that differ.
+    pub pairs: Vec<Pair>,
+    /// Texts that only one of two grammars matches.
+    pub texts: Vec<Vec<Key>>,
     pub pins: Vec<Pin>,
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -54,6 +57,7 @@ pub struct Checked {
     pub id: EncodingId,
     /// `None` for a grammar.
     pub reading: Option<Reading>,
+    pub view: Option<View>,
     /// `None` if the encoding could not be compared.
     pub canonical: Option<(Arc<Graph>, Checksum)>,
     /// What the graph was made from, which leads back to states and places in the source.
@@ -73,14 +77,36 @@ impl Outcome {
     pub fn checksum(&self) -> Option<&Checksum> {
         self.encodings.first()?.checksum().filter(|_| self.verdict == Verdict::Equivalent)
     }
+
+    /// The runs on which encodings differ, shortest first and then in key order.
+    pub fn differences(&self) -> Vec<&[Key]> {
+        let found = self.pairs.iter().map(|pair| &pair.differences);
+        let runs = found.flat_map(|found| {
+            let misplaced = found.misplaced.iter().map(|it| &it.keys);
+            found.runs.iter().map(|run| &run.keys).chain(misplaced)
+        });
+        let mut runs = Vec::from_iter(runs.chain(&self.texts).map(Vec::as_slice));
+        runs.sort_by_key(|&run| (run.len(), run));
+        runs.dedup();
+        runs
+    }
+
+    /// The arrows that one twin has and another lacks, as the keys of their states.
+    pub fn unmatched(&self) -> BTreeSet<[&str; 2]> {
+        let twins = self.pairs.iter().filter_map(|pair| pair.differences.arrows.as_ref());
+        let unmatched = twins.filter(|arrows| arrows.differ).flat_map(|arrows| {
+            let all = arrows.each(&arrows.unmatched).filter(|(_, it)| it.is_between_states());
+            all.map(|(at, arrow)| arrows.sides[at].keys(arrow))
+        });
+        unmatched.collect()
+    }
 }
 
-/// What the steps of a comparison find.
-#[derive(Debug, Default)]
-pub struct Findings {
-    pub differences: Vec<Vec<Key>>,
-    pub unmatched: Vec<[String; 2]>,
-    /// The pairs of members that differ.
-    pub differing: Vec<[usize; 2]>,
-    pub diagnostics: Vec<Diagnostic>,
+/// Two members, and what comparing them found.
+#[derive(Debug)]
+pub struct Pair {
+    /// The authority first, if it is one of them.
+    pub members: [usize; 2],
+    pub overlap: Overlap,
+    pub differences: Differences,
 }

@@ -9,18 +9,35 @@ use crate::meaning::{Arrow, Figure, Label, Node, Role};
 use crate::models::drawing::{Kind, NodeId};
 use crate::project::{Subject, are_twins};
 
-/// Every pair is compared, so the search stops one past this many, and the spec is undecided.
-pub const MOST_TWINS: usize = 10_000;
+/// Every related pair is compared, so the search stops one past this many, and the spec is undecided.
+pub const MOST_RELATED: usize = 10_000;
 
-#[derive(Debug, Clone, Copy)]
-pub struct Twins {
-    /// Indexes of members, the lower first.
-    pub pair: [usize; 2],
-    /// They share fewer than half of the arrow labels of the one with more.
-    pub reworded: bool,
+/// How many box names two encodings share.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Overlap {
+    None,
+    Some,
+    /// More than half of the smaller one's.
+    Twins,
+    /// Twins that share fewer than half of the arrow labels of the one with more.
+    Reworded,
 }
 
-impl Twins {
+impl Overlap {
+    pub fn are_twins(self) -> bool {
+        matches!(self, Self::Twins | Self::Reworded)
+    }
+}
+
+/// Two drawings that share box names.
+#[derive(Debug, Clone, Copy)]
+pub struct Related {
+    /// Indexes of members, the lower first.
+    pub pair: [usize; 2],
+    pub overlap: Overlap,
+}
+
+impl Related {
     pub fn other(&self, member: usize) -> Option<usize> {
         let [a, b] = self.pair;
         (a == member).then_some(b).or((b == member).then_some(a))
@@ -33,7 +50,7 @@ pub fn box_names<'f>(figure: &'f Figure) -> FxHashSet<&'f str> {
     names
 }
 
-pub fn find(members: &[Member]) -> Vec<Twins> {
+pub fn find(members: &[Member]) -> Vec<Related> {
     let drawings =
         members.iter().enumerate().filter_map(|(at, member)| Some((at, member.figure()?)));
     if drawings.clone().count() < 2 {
@@ -45,25 +62,36 @@ pub fn find(members: &[Member]) -> Vec<Twins> {
         (at, box_names(figure), labels)
     };
     let drawings: Vec<_> = drawings.map(words).collect();
-    let mut twins = Vec::new();
+    let mut related = Vec::new();
     for (index, (a, names, labels)) in drawings.iter().enumerate() {
         for (b, other_names, other_labels) in &drawings[index + 1..] {
-            if are_twins(names.intersection(other_names).count(), [names.len(), other_names.len()])
-            {
+            let shared = Vec::from_iter(names.intersection(other_names));
+            let overlap = if are_twins(shared.len(), [names.len(), other_names.len()]) {
                 let shared = labels.intersection(other_labels).count();
                 let reworded = 2 * shared < labels.len().max(other_labels.len());
-                twins.push(Twins { pair: [*a, *b], reworded });
-            }
-            if twins.len() > MOST_TWINS {
-                return twins;
+                if reworded { Overlap::Reworded } else { Overlap::Twins }
+            } else if shared.iter().any(|name| name.parse::<u32>().is_err()) {
+                // Two drawings may each number their states, and mean nothing by it.
+                Overlap::Some
+            } else {
+                continue;
+            };
+            related.push(Related { pair: [*a, *b], overlap });
+            if related.len() > MOST_RELATED {
+                return related;
             }
         }
     }
-    twins
+    related
 }
 
 /// Gives each table or text diagram that marks no start, or no end, the markers of a twin.
-pub fn borrow_markers(members: &mut [Member], twins: &[Twins], diagnostics: &mut Vec<Diagnostic>) {
+pub fn borrow_markers(
+    members: &mut [Member],
+    related: &[Related],
+    diagnostics: &mut Vec<Diagnostic>,
+) {
+    let twins = Vec::from_iter(related.iter().filter(|it| it.overlap.are_twins()));
     if twins.is_empty() || !members.iter().filter_map(Member::figure).any(may_borrow) {
         return;
     }

@@ -1,13 +1,12 @@
 //! Runs the steps of the comparison on one spec.
 
-use std::sync::Arc;
-
 use super::grammars::{self, Party, Scope};
 use super::member::Member;
-use super::outcome::{Checked, Findings, Outcome, Verdict};
-use super::settle::{Cast, Failure};
-use super::{behaviour, cautions, names, naming, pins, state_rules, twins};
-use crate::automata::Key;
+use super::outcome::{Checked, Outcome, Verdict};
+use super::pair::Refusal;
+use super::readings::Members;
+use super::twins::Related;
+use super::{naming, pins, spec, twins};
 use crate::base::{Code, Diagnostic, Severity};
 use crate::matcher::Language;
 use crate::meaning::{Detail, Level};
@@ -25,40 +24,38 @@ pub fn examine<'a>(
     detail: &Detail,
 ) -> (Outcome, Vec<Member<'a>>) {
     let project = subjects.project;
-    let mut findings = Findings::default();
-    let mut members = gather(subjects, spec, &mut findings.diagnostics);
-    let grammars = compare_grammars(subjects, &mut members, &mut findings);
-    let unsettled =
-        |&id| Checked { id, reading: None, canonical: None, machine: None, stale: false };
+    let mut diagnostics = Vec::new();
+    let mut members = gather(subjects, spec, &mut diagnostics);
+    let unread = |&id| Checked {
+        id,
+        reading: None,
+        view: None,
+        canonical: None,
+        machine: None,
+        stale: false,
+    };
     let mut outcome = Outcome {
         name: name(project, spec, &members),
         verdict: Verdict::Undecided,
-        encodings: spec.members.iter().map(unsettled).collect(),
+        encodings: spec.members.iter().map(unread).collect(),
         authority: None,
         level: Level::default(),
         kept: Vec::new(),
-        differences: Vec::new(),
-        unmatched: Vec::new(),
+        pairs: Vec::new(),
+        texts: Vec::new(),
         pins: spec.pins.clone(),
-        diagnostics: Vec::new(),
+        diagnostics,
     };
-    naming::use_ids(&mut members, &mut findings.diagnostics);
-    let mut pairs = twins::find(&members);
-    twins::borrow_markers(&mut members, &pairs, &mut findings.diagnostics);
+    let grammars = compare_grammars(subjects, &mut members, &mut outcome);
+    let mut related = share(&mut members, &mut outcome.diagnostics);
     // A member that cannot be compared drops out, and the rest still are.
     while !members.is_empty() {
-        let cast = Cast {
-            members: &members,
-            authority: authority(&members),
-            twins: &pairs,
-            limits: &project.limits,
-        };
-        let Err(Failure(at, error)) = compare(&cast, detail, &mut outcome, &mut findings) else {
-            break;
-        };
-        findings.diagnostics.push(error);
+        let (authority, limits) = (authority(&members), &project.limits);
+        let all = Members { members: &members, authority, related: &related, limits };
+        let Err(Refusal(at, error)) = spec::compare_all(&all, detail, &mut outcome) else { break };
+        outcome.diagnostics.push(error);
         members.remove(at);
-        pairs = twins::find(&members);
+        related = twins::find(&members);
     }
 
     let mut grammars_differ = false;
@@ -66,62 +63,23 @@ pub fn examine<'a>(
         follow_leading(&mut outcome, *leading, others);
         grammars_differ = others.iter().any(|&(_, verdict)| verdict == Verdict::Different);
     }
-
-    let mut diagnostics = findings.diagnostics;
-    diagnostics.retain(|found| !is_allowed(project, spec, found));
-    if grammars_differ || !findings.differing.is_empty() {
+    outcome.diagnostics.retain(|found| !is_allowed(project, spec, found));
+    if grammars_differ || !outcome.pairs.is_empty() {
         outcome.verdict = Verdict::Different;
-    } else if diagnostics.iter().all(|found| found.severity != Severity::Error) {
+    } else if outcome.diagnostics.iter().all(|found| found.severity != Severity::Error) {
         outcome.verdict = Verdict::Equivalent;
     }
-    (outcome.differences, outcome.unmatched) = (findings.differences, findings.unmatched);
-    outcome.differences.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
-    outcome.unmatched.sort();
-    outcome.unmatched.dedup();
-    diagnostics.extend(pins::check(&outcome));
-    diagnostics.sort_by_key(|found| std::cmp::Reverse(found.severity));
-    outcome.diagnostics = diagnostics;
+    outcome.diagnostics.extend(pins::check(&outcome));
+    outcome.diagnostics.sort_by_key(|found| std::cmp::Reverse(found.severity));
     (outcome, members)
 }
 
-fn compare(
-    cast: &Cast,
-    detail: &Detail,
-    outcome: &mut Outcome,
-    findings: &mut Findings,
-) -> Result<(), Failure> {
-    let settlement = cast.settle(detail)?;
-    let graphs = behaviour::compare(&outcome.name, cast, &settlement, findings);
-    for check in [names::compare, state_rules::compare] {
-        if let Err(refusal) = check(&outcome.name, cast, &settlement, findings) {
-            findings.diagnostics.push(refusal);
-        }
-    }
-    findings.diagnostics.extend(cautions::of_spec(cast, &settlement));
-
-    let keying = Arc::new(settlement.keying);
-    let first = graphs[0].checksum();
-    for (at, graph) in graphs.iter().enumerate() {
-        let checksum = if *graph == graphs[0] { first.clone() } else { graph.checksum() };
-        let stale = at != cast.authority
-            && findings
-                .differing
-                .iter()
-                .any(|pair| pair.contains(&at) && pair.contains(&cast.authority));
-        let (id, reading) = (cast.members[at].id, settlement.members[at].reading);
-        if let Some(checked) = outcome.encodings.iter_mut().find(|checked| checked.id == id) {
-            let canonical = Some((graph.clone(), checksum));
-            let machine = Some((settlement.members[at].machine.clone(), keying.clone()));
-            *checked = Checked { id, reading, canonical, machine, stale };
-        }
-    }
-    if let Some((at, rules)) = cast.grammar() {
-        let kept = settlement.members[at].machine.kept.iter().map(|&(rule, _)| &rules.rules[rule]);
-        outcome.kept = kept.filter(|rule| !rule.core).map(|rule| rule.name.clone()).collect();
-    }
-    outcome.authority = Some(cast.members[cast.authority].id);
-    outcome.level = settlement.level;
-    Ok(())
+/// Lets the members take names and markers from one another, and gives those that share names.
+pub fn share(members: &mut [Member], diagnostics: &mut Vec<Diagnostic>) -> Vec<Related> {
+    naming::use_ids(members, diagnostics);
+    let related = twins::find(members);
+    twins::borrow_markers(members, &related, diagnostics);
+    related
 }
 
 /// The members that can be compared. Each of the others leaves an error.
@@ -135,16 +93,15 @@ fn gather<'a>(
     for &id in &spec.members {
         let encoding = &project.encodings[id];
         diagnostics.extend(encoding.directives().errors.iter().chain(&encoding.warnings).cloned());
-        let mut title = format!("the {}", encoding.notation.noun());
-        if spec
-            .members
-            .iter()
-            .any(|&other| other != id && project.encodings[other].notation == encoding.notation)
-        {
-            title += &format!(" at {}", project.place(id));
-        }
-        match subjects.get(id) {
-            Ok(subject) => members.push(Member::new(id, encoding, subject, title)),
+        let is_alike =
+            |&other: &usize| other != id && project.encodings[other].notation == encoding.notation;
+        match Member::new(subjects, id) {
+            Ok(mut member) => {
+                if spec.members.iter().any(is_alike) {
+                    member.title += &format!(" at {}", project.place(id));
+                }
+                members.push(member);
+            }
             Err(error) => diagnostics.push(error),
         }
     }
@@ -162,7 +119,7 @@ fn gather<'a>(
 fn compare_grammars(
     subjects: &Subjects,
     members: &mut Vec<Member>,
-    findings: &mut Findings,
+    outcome: &mut Outcome,
 ) -> Option<(EncodingId, Vec<(EncodingId, Verdict)>)> {
     let is_grammar = |member: &Member| member.subject.rules().is_some();
     let grammars = members.iter().filter(|member| is_grammar(member));
@@ -179,7 +136,7 @@ fn compare_grammars(
         let [first, second] = match &languages {
             Ok(languages) => languages,
             Err(error) => {
-                findings.diagnostics.push(error.clone());
+                outcome.diagnostics.push(error.clone());
                 return (other.id, Verdict::Undecided);
             }
         };
@@ -189,12 +146,11 @@ fn compare_grammars(
         ];
         let compared =
             grammars::compare(parties, Scope::Whole, Code::Mismatch, &subjects.project.limits);
-        findings.diagnostics.extend(compared.diagnostics);
+        outcome.diagnostics.extend(compared.diagnostics);
         if compared.verdict == Verdict::Different {
             let starts = [first, second].map(|language| language.name(language.rules.start));
             let of_start = compared.changes.iter().find(|change| starts.contains(&&*change.rule));
-            let text = of_start.and_then(|change| change.text.as_ref());
-            findings.differences.extend(text.map(|text| text.chars().map(Key::event).collect()));
+            outcome.texts.extend(of_start.and_then(|it| Some(it.evidence.as_ref()?.keys.clone())));
         }
         (other.id, compared.verdict)
     };
@@ -207,7 +163,7 @@ fn shared_start<'a>(other: &Member, start: &'a str) -> Option<&'a str> {
     rules.other_starts.contains(&rules.find(start)?).then_some(start)
 }
 
-/// A grammar that matches the same texts as the leading one shares its checksum and its effect.
+/// A grammar that matches the same texts as the leading one shares its checksum.
 fn follow_leading(outcome: &mut Outcome, leading: EncodingId, others: &[(EncodingId, Verdict)]) {
     let Some(lead) = outcome.encodings.iter().find(|checked| checked.id == leading) else { return };
     let (canonical, machine, stale) = (lead.canonical.clone(), lead.machine.clone(), lead.stale);

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::picture::Picture;
-use super::{NEW, OLD, Trail};
+use super::{NEW, OLD};
 use crate::automata::{Checksum, Graph};
 use crate::base::wording::quoted;
 use crate::base::{Code, Diagnostic, Mark, Severity, Span};
+use crate::comparison::pair;
 use crate::models::Reading;
 use crate::notations::Notation;
 
@@ -104,16 +105,9 @@ pub struct Item {
 /// The shortest run that only one version allows.
 #[derive(Debug)]
 pub struct Run {
-    /// The version that allows it.
-    pub side: usize,
-    pub keys: Vec<String>,
-    pub shown: String,
-    /// Both versions allow the run, and only one lets it end.
-    pub on_ending: bool,
     /// An index into [`Compared::encodings`].
     pub encoding: usize,
-    /// How far it gets in each version.
-    pub trails: [Trail; 2],
+    pub run: pair::Run,
 }
 
 impl Compared {
@@ -254,7 +248,7 @@ impl Change {
 
 impl Run {
     pub fn title(&self) -> &'static str {
-        match (self.side, self.on_ending) {
+        match (self.run.side, self.run.on_ending) {
             (NEW, false) => "newly allowed",
             (NEW, true) => "newly allowed to end",
             (_, false) => "newly forbidden",
@@ -264,15 +258,15 @@ impl Run {
 
     pub(super) fn diagnostic(&self, spec: &str) -> Diagnostic {
         let message =
-            format!("spec {}: a run is {}\nrun: {}", quoted(spec), self.title(), self.shown);
-        let texts = match (self.side, self.on_ending) {
+            format!("spec {}: a run is {}\nrun: {}", quoted(spec), self.title(), self.run.shown());
+        let texts = match (self.run.side, self.run.on_ending) {
             (NEW, false) => ["it was refused here", "it is allowed here"],
             (NEW, true) => ["it had to go on here", "it may end here"],
             (_, false) => ["it was allowed here", "it is refused here"],
             (_, true) => ["it could end here", "it must go on here"],
         };
         Diagnostic::error(Code::Changed, message)
-            .at(self.trails[NEW].last, texts[NEW])
-            .at(self.trails[OLD].last, texts[OLD])
+            .at(self.run.trails[NEW].last, texts[NEW])
+            .at(self.run.trails[OLD].last, texts[OLD])
     }
 }

@@ -7,17 +7,14 @@ use rustc_hash::FxHashSet;
 
 use super::units::Version;
 use super::{Change, How, Item, NEW, OLD, Part};
-use crate::base::wording::{count, list, quoted};
+use crate::base::wording::{count, list};
 use crate::base::{Code, Diagnostic, Severity, Span};
 use crate::comparison::Verdict;
-use crate::comparison::grammars::{self, Kind, Party, RuleChange, Scope};
+use crate::comparison::grammars::{self, Evidence, Kind, Party, RuleChange, Scope};
 use crate::matcher::Language;
 use crate::models::grammar::{Definition, Expr};
 use crate::models::pairing::Matching;
 use crate::project::EncodingId;
-
-/// No more characters of a text than this are shown.
-const SHOWN: usize = 200;
 
 /// Spans are among the sources of both versions.
 #[derive(Default)]
@@ -161,10 +158,11 @@ impl Comparer<'_> {
         let compared =
             grammars::compare(parties, scope, Code::Changed, &self.versions[NEW].project.limits);
         let differ = compared.verdict == Verdict::Different;
-        let doubts = compared.diagnostics.into_iter().filter(|found| found.code.prevents_verdict());
+        let refusals =
+            compared.diagnostics.into_iter().filter(|found| found.code.prevents_verdict());
         self.found
             .faults
-            .extend(doubts.filter(|found| differ || found.severity == Severity::Error));
+            .extend(refusals.filter(|found| differ || found.severity == Severity::Error));
 
         let of_kind = |kind| compared.changes.iter().filter(move |change| change.kind == kind);
         let is_asked = |change: &&RuleChange| matches!(scope, Scope::Rule(name) if name.eq_ignore_ascii_case(&change.rule));
@@ -191,21 +189,12 @@ impl Comparer<'_> {
     }
 }
 
-fn worded(
-    languages: [&Language; 2],
-    RuleChange { rule, text, matched_by, .. }: &RuleChange,
-) -> Change {
-    let text = text.as_deref().unwrap_or("");
-    let shown: String = text.chars().take(SHOWN).flat_map(char::escape_debug).collect();
-    let text = match text.chars().count() {
-        0 => "the empty text".to_owned(),
-        1..=SHOWN => quoted(&shown),
-        length => format!("a text of {length} characters that begins {}", quoted(&shown)),
-    };
-    let remark =
-        format!("it {} matches {text}", if *matched_by == Some(NEW) { "now" } else { "no longer" });
+fn worded(languages: [&Language; 2], RuleChange { rule, evidence, .. }: &RuleChange) -> Change {
+    let remarks = evidence.iter().map(|Evidence { side, shown, .. }| {
+        format!("it {} matches {shown}", if *side == NEW { "now" } else { "no longer" })
+    });
     let sides = languages.map(|language| item(language, rule));
-    Change { part: Part::Rule, how: How::Changed, sides, remarks: vec![remark], matters: true }
+    Change { part: Part::Rule, how: How::Changed, sides, remarks: remarks.collect(), matters: true }
 }
 
 /// A core rule has no place.

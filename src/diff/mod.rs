@@ -7,22 +7,18 @@
 //! "No change in meaning" is a proof, as "equivalent" is. Pairing and the guesses at renames only
 //! decide how a change is worded: whatever finds no partner is itself a change.
 
-pub mod cast;
 mod change;
 mod compare;
+mod directives;
 mod drawings;
 mod grammars;
-pub mod outline;
 mod pairing;
 pub mod picture;
-mod runs;
-mod symbols;
 #[cfg(test)]
 mod tests;
 mod units;
 
 pub use change::{Change, Compared, Effect, Entry, How, Item, Pair, Part, Run};
-pub use runs::Trail;
 pub use units::{extent, is_grammar};
 
 use self::units::Version;
@@ -69,7 +65,7 @@ impl Diff {
         self.loose.iter().chain(of_specs)
     }
 
-    /// How many specs and lone blocks met this effect.
+    /// How many specs and lone blocks have this effect.
     pub fn count(&self, effect: Effect) -> usize {
         let untouched = if effect == Effect::Same { self.untouched } else { 0 };
         untouched + self.specs.iter().filter(|spec| spec.effect == effect).count()

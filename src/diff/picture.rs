@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, VecDeque};
 
 use rustc_hash::FxHashMap;
 
-use super::runs::ended;
 use super::{NEW, OLD};
 use crate::automata::{Graph, Key, State};
 use crate::base::Span;
+use crate::comparison::pair::{Arrows, ended};
 use crate::meaning::{Keying, Machine};
 use crate::models::Drawing;
 use crate::models::drawing::{Arrow, Kind, Node, NodeId};
@@ -65,6 +65,44 @@ impl Picture {
             Span::default(),
         ));
         self.arrow_tints.push(tint);
+    }
+
+    /// Two drawings by their own states and arrows.
+    pub fn of_arrows(arrows: &Arrows) -> Self {
+        let (mut picture, mut nodes) = (Self::default(), FxHashMap::default());
+        for pair in arrows.pairing.arrows.pairs() {
+            let is_changed =
+                (0..2).any(|side| pair[side].is_some_and(|at| arrows.is_unmatched(side, at)));
+            let drawn = [OLD, NEW].into_iter().filter_map(|side| {
+                let arrow = &arrows.sides[side].arrows[pair[side]?];
+                arrow.span.map(|_| (side, arrow))
+            });
+            let both_the_same = !is_changed && drawn.clone().count() == 2;
+            for (side, arrow) in drawn.skip(both_the_same.into()) {
+                let ends = arrow.ends.map(|end| {
+                    let id = arrows.pairing.states.id(side, end);
+                    *nodes.entry(id).or_insert_with(|| picture.add_state(arrows, side, end))
+                });
+                let tint = if is_changed { Tint::only_in(side) } else { Tint::Plain };
+                picture.add_arrow(ends, &arrow.text(), tint);
+            }
+        }
+        picture
+    }
+
+    fn add_state(&mut self, arrows: &Arrows, side: usize, at: usize) -> NodeId {
+        let own = &arrows.sides[side].states[at];
+        let Some(other) = arrows.pairing.states.partner(side, at) else {
+            return self.add_node(own.kind, own.name.to_string(), Tint::only_in(side));
+        };
+        let other = &arrows.sides[1 - side].states[other];
+        let [old, new] = if side == OLD { [own, other] } else { [other, own] };
+        match old.key == new.key {
+            true => self.add_node(new.kind, new.name.to_string(), Tint::Plain),
+            false => {
+                self.add_node(new.kind, format!("{}\n(was {})", new.name, old.name), Tint::Altered)
+            }
+        }
     }
 
     /// Walks two canonical graphs in step. An arrow that only one has leads to a state that is

@@ -1,10 +1,9 @@
 use proptest::prelude::*;
 
-use super::runs::only_in;
 use super::*;
-use crate::automata::{Edge, Graph, Key, Nfa};
 use crate::base::Limits;
 use crate::base::wording::quoted;
+use crate::comparison::{self, Verdict};
 use crate::project::Input;
 use crate::testing::seeded;
 
@@ -37,7 +36,8 @@ fn told(diff: &Diff) -> Vec<String> {
             if change.matters { text } else { format!("({text})") }
         });
         Vec::from_iter(
-            changes.chain(spec.runs.iter().map(|run| format!("{}: {}", run.title(), run.shown))),
+            changes
+                .chain(spec.runs.iter().map(|run| format!("{}: {}", run.title(), run.run.shown()))),
         )
     };
     diff.specs.iter().flat_map(of_spec).collect()
@@ -130,7 +130,7 @@ fn swapped_names_show_though_the_runs_are_the_same() {
         &rules("good", "bad"),
         &rules("bad", "good"),
         Status::Fails,
-        &["changed state `bad`; the run `fail` enters it in one version only"],
+        &["changed rule `run`; it now matches the run `[run] → fail → [good]`"],
     );
 }
 
@@ -173,7 +173,7 @@ fn a_kept_rule_is_compared_on_its_text() {
     let diff = compared([("md", &spec("A")), ("md", &spec("AB"))], None);
     assert_eq!(diff.status(), Status::Fails);
     assert!(
-        told(&diff)[0].starts_with("changed rule `begin`; it no longer matches `a`"),
+        told(&diff)[0].starts_with("changed rule `begin`; it no longer matches \"a\""),
         "{:?}",
         told(&diff)
     );
@@ -216,7 +216,7 @@ fn rules_may_move_between_blocks_and_a_restated_one_counts_too() {
         &twice("a = \"2\""),
         &twice("a = \"2\" / \"3\""),
         Status::Fails,
-        &["changed rule `a`; it now matches `3`"],
+        &["changed rule `a`; it now matches \"3\""],
     );
 }
 
@@ -294,42 +294,43 @@ fn arrows() -> impl Strategy<Value = Vec<(u32, u32, u32)>> {
     prop::collection::vec((0..4u32, 0..2u32, 0..4u32), 1..8)
 }
 
-fn graph(arrows: &[(u32, u32, u32)]) -> Graph {
-    let edges: Vec<_> = arrows
-        .iter()
-        .map(|&(from, symbol, to)| Edge { symbol, ..Edge::silent(from, to) })
-        .collect();
-    let nfa = Nfa::new(vec![0], vec![false, false, true, true], &edges);
-    Graph::new(&nfa, &["a", "b"].map(Key::event), 100).unwrap()
-}
-
-/// Whether the arrows allow a run, and whether it may end.
-fn answer(arrows: &[(u32, u32, u32)], run: &[u32]) -> (bool, bool) {
-    let states = run.iter().fold(vec![0], |states, &symbol| {
-        arrows
-            .iter()
-            .filter(|arrow| arrow.1 == symbol && states.contains(&arrow.0))
-            .map(|arrow| arrow.2)
-            .collect()
+/// A machine with these arrows, in which every state is reached and ends by `stop`: an extension,
+/// and the text of a grammar, a state diagram or a flowchart.
+fn written(arrows: &[(u32, u32, u32)], notation: usize) -> (&'static str, String) {
+    let named =
+        arrows.iter().map(|&(from, label, to)| (from, format!("e{label}"), format!("s{to}")));
+    let ring = (0..4).map(|from| (from, "next".to_owned(), format!("s{}", (from + 1) % 4)));
+    let all = ring.chain(named).chain([(0, "stop".to_owned(), "done".to_owned())]);
+    let lines = all.enumerate().map(|(at, (from, label, to))| match notation {
+        0 => format!("s{from} {} \"{label} \" {to}\n", if at < 4 { "=" } else { "=/" }),
+        1 => format!("s{from} --> {to}: {label}\n"),
+        _ => format!("s{from} -->|{label}| {to}\n"),
     });
-    (!states.is_empty(), states.iter().any(|&state| state >= 2))
+    let lines = String::from_iter(lines);
+    match notation {
+        0 => ("abnf", format!("{lines}done = \"\"\n")),
+        1 => ("mmd", format!("stateDiagram-v2\n[*] --> s0\n{lines}")),
+        _ => ("mmd", format!("flowchart TD\nStart --> s0\n{lines}")),
+    }
 }
 
 proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn the_run_in_one_direction_is_the_first_of_all_runs(has in arrows(), lacks in arrows()) {
-        let all = (0..=7).flat_map(|length| (0..1u32 << length).map(move |bits| {
-            Vec::from_iter((0..length).rev().map(|at| bits >> at & 1))
-        }));
-        let expected = all.into_iter().find(|run| {
-            let (has, lacks) = (answer(&has, run), answer(&lacks, run));
-            has.0 && !lacks.0 || has.1 && !lacks.1
-        });
-        let found = only_in(&graph(&has), &graph(&lacks), 1000).unwrap();
-        let found = found.map(|found| Vec::from_iter(found.run.iter().map(|key| u32::from(key.text() == "b"))));
-        prop_assert_eq!(found.filter(|run| run.len() <= 7), expected);
+    fn check_and_diff_agree_on_whether_the_meaning_differs(
+        old in arrows(),
+        edits in prop::collection::vec((0..8usize, 0..2u32, 0..4u32), 0..3),
+        notations in [0..3usize, 0..3],
+    ) {
+        let mut new = old.clone();
+        edits.into_iter().for_each(|(at, label, to)| new[at % old.len()] = (old[at % old.len()].0, label, to));
+        let [old, new] = [(old, notations[OLD]), (new, notations[NEW])].map(|(all, it)| written(&all, it));
+        let sources = [("old", &old), ("new", &new)].map(|(name, (it, text))| Source::new(format!("{name}.{it}"), text));
+        let check = comparison::check(&Project::in_memory(sources), &Default::default());
+        let diff = compared([(old.0, &old.1), (new.0, &new.1)], None);
+        let changed = diff.count(Effect::Changed) == 1;
+        prop_assert_eq!(check.specs[0].verdict == Verdict::Different, changed, "{}\n{}", old.1, new.1);
     }
 
     #[test]
@@ -354,18 +355,38 @@ proptest! {
 fn a_state_that_a_run_now_skips_is_a_change_whatever_it_is_called() {
     for state in ["a", "z"] {
         let grammar = |first: &str| {
-            format!("s = \"go\" {first} / \"do\" {state}\n{state} = \"m\" done\ndone = \"\"\n")
+            format!("s = \"go \" {first} / \"do\" {state}\n{state} = \"m\" done\ndone = \"\"\n")
         };
         let skipping = grammar("\"m\" done");
-        let told = format!("changed state `{state}`; the run `go` enters it in one version only");
-        check("abnf", &grammar(state), &skipping, Status::Fails, &[&told]);
-        let retitled = "(renamed spec `t`, which was `s`)";
-        check(
-            "abnf",
-            &grammar(state),
-            &skipping.replacen('s', "t", 1),
-            Status::Fails,
-            &[&told, retitled],
-        );
+        let told = "changed rule `s`; it now matches the run `[s] → go m → [done]`";
+        check("abnf", &grammar(state), &skipping, Status::Fails, &[told]);
+        let retitled =
+            compared([("abnf", &grammar(state)), ("abnf", &skipping.replacen('s', "t", 1))], None);
+        assert_eq!(retitled.status(), Status::Fails);
     }
+}
+
+#[test]
+fn swapped_state_rules_show_though_a_rule_was_split_off() {
+    let states = "good = \"x\" done\nbad = \"x\" done\ndone = \"\"\n";
+    let old = format!("run = \"pass\" good / \"fail\" bad\n{states}");
+    let new = format!("run = ok bad / \"fail\" good\n{states}ok = \"pass\"\n");
+    let told = "changed rule `run`; it now matches the run `[run] → fail → [good] → x → [done]`";
+    check("abnf", &old, &new, Status::Fails, &[told, "added rule `ok`"]);
+}
+
+#[test]
+fn an_undefined_name_is_an_event() {
+    let told = "changed rule `t`; it now matches the run `begin → timeout`";
+    check("abnf", "t = begin commit\n", "t = begin (commit / timeout)\n", Status::Fails, &[told]);
+}
+
+#[test]
+fn a_new_level_or_group_is_mentioned_and_is_no_change() {
+    let rules = "s = x \"c\"\nx = \"a\" \"b\"\n";
+    let told = "(added directive `open x`; that changes the level of detail, and so the checksum, but no text)";
+    check("abnf", rules, &format!("; triglot: open x\n{rules}"), Status::Holds, &[told]);
+    let chart = |inside| format!("flowchart TD\nsubgraph Vault\n{inside}\nend\nGate --> Safe");
+    let told = "(changed state `Gate`; it is in `Vault`, and was in no group)";
+    check("mmd", &chart("Safe"), &chart("Safe\nGate"), Status::Holds, &[told]);
 }

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use super::translate::Translator;
 use super::{Target, gaps, target};
-use crate::automata::{Ends, Graph, Key, witness};
 use crate::base::wording::{count, list, quoted};
 use crate::base::{Code, Diagnostic, Limits, Severity, Source, Span};
+use crate::comparison::Member;
+use crate::comparison::pair::{self, Policy, Refusal, Setting, Side};
 use crate::documents::{Directives, Format};
 use crate::matcher::{Language, Scope, changes};
-use crate::meaning::{Detail, Figure, Keying, Labels, Level, Machine, Rules, Show, View};
+use crate::meaning::{Detail, Figure, Level, Machine, Rules};
 use crate::models::drawing::Kind;
 use crate::models::{Drawing, Grammar, Model, Reading};
 use crate::notations::Notation;
@@ -83,7 +84,7 @@ pub fn convert(
         text = notation.with_directive(&text, &format!("read {}", reading.name()));
         copy = read_back(&text, notation, limits, span)?;
     }
-    compare(&machine, &model, reading, &copy, span).map(|()| text)
+    compare(&Arc::new(machine), &model, reading, &copy, span).map(|()| text)
 }
 
 /// From grammar to grammar. Each rule must match the same text as before, but for the loss of case
@@ -152,54 +153,33 @@ pub(super) fn read_back(
 
 /// The copy must have the source's runs and, if it is a drawing, the names that it was given.
 pub(super) fn compare(
-    source: &Machine,
+    source: &Arc<Machine>,
     model: &Model,
     reading: Option<Reading>,
     copy: &Project,
     span: Span,
 ) -> Result<(), Diagnostic> {
-    let (limits, notation) = (&copy.limits, copy.encodings[0].notation);
-    let same = |ours: &Machine, theirs: &Machine| {
-        let graph = |machine: &Machine| -> Result<Arc<Graph>, _> {
-            machine.graph(&Keying::of([machine]), limits)
-        };
-        let Some(found) = witness(&*graph(ours)?, &*graph(theirs)?, Ends::Compared) else {
-            return Ok(());
-        };
-        Err(lossy(notation, span).note(format!(
-            "it would differ on the run {}",
-            list(found.run.iter().map(Key::text), "then")
-        )))
+    let (limits, encoding) = (&copy.limits, &copy.encodings[0]);
+    let notation = encoding.notation;
+    let read = Member::new(&Subjects::new(copy), 0).map_err(|it| unread(it, notation, span))?;
+    let meant = match model {
+        Model::Drawing(meant) => Some(Figure::new(meant, notation, &Directives::default())?),
+        Model::Grammar(_) => None,
     };
-    match (
-        Subjects::new(copy).get(0).map_err(|error| unread(error, notation, span))?,
-        model,
-        reading,
-    ) {
-        (Subject::Grammar(rules), ..) => same(
-            source,
-            &Machine::of_rules(&rules, &Level::alone(&rules, &Detail::default()), limits, span)?,
-        ),
-        (Subject::Drawing(read), Model::Drawing(meant), Some(reading)) => {
-            let machine =
-                |figure: &Figure, view: &View| Machine::of_figure(figure, view, None, limits, span);
-            same(source, &machine(&read, &View::alone(&read, reading))?)?;
-            let meant = Figure::new(meant, notation, &Directives::default())?;
-            same(
-                &machine(&meant, &everything(&meant, reading))?,
-                &machine(&read, &everything(&read, reading))?,
-            )
+    let meant = meant.map(|figure| Member::of(0, encoding, Subject::Drawing(figure)));
+    let side =
+        |member| Side::alone(member, reading, limits).map_err(|it| unread(it, notation, span));
+    let meant = Side { machine: source.clone(), ..side(meant.as_ref().unwrap_or(&read))? };
+    let sides = [&meant, &side(&read)?];
+    let found = pair::compare(sides, &Setting::of(sides, limits), Policy::Versions)
+        .map_err(|Refusal(_, error)| unread(error, notation, span))?;
+    match found.runs.first() {
+        Some(run) => {
+            Err(lossy(notation, span).note(format!("it would differ on the run {}", run.shown())))
         }
-        _ => Err(lossy(notation, span)),
+        None if found.any() => Err(lossy(notation, span)),
+        None => Ok(()),
     }
-}
-
-/// Every name and every label.
-fn everything(figure: &Figure, reading: Reading) -> View {
-    let boxes = figure
-        .ids()
-        .map(|node| if figure.twin_name(node).is_some() { Show::State } else { Show::Silent });
-    View { boxes: boxes.collect(), labels: Labels::All, ..View::alone(figure, reading) }
 }
 
 fn lossy(notation: Notation, span: Span) -> Diagnostic {

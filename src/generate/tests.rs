@@ -189,7 +189,7 @@ fn output_that_means_something_else_is_refused() {
     let subject = Subjects::new(&project).get(0).unwrap();
     let figure = subject.figure().unwrap();
     let view = View::alone(figure, reading);
-    let machine = Machine::of_figure(figure, &view, None, &limits, span).unwrap();
+    let machine = Machine::of_figure(figure, &view, None, &limits, span).unwrap().into();
     let model = Model::Drawing(figure.drawing.clone());
     let verdict = |written: &str| {
         let copy = read_back(written, Notation::Mermaid, &limits, span)?;

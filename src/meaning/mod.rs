@@ -25,7 +25,7 @@ pub use figure::{Arrow, Figure, Node, Role};
 pub use flow::Flow;
 pub use label::Label;
 pub use level::{Detail, Level};
-pub use machine::{Machine, Standing};
+pub use machine::Machine;
 pub use rule_index::{Neighbours, RuleIndex};
 pub use rules::{RuleId, Rules};
 pub use symbol::{Form, Keying, Symbol};

@@ -75,7 +75,7 @@ fn spec(spec: &Compared, sources: &Sources) -> String {
         );
     }
     for run in &spec.runs {
-        _ = writeln!(out, "  {BOLD}{}:{BOLD:#} {}", run.title(), one_line(&run.shown));
+        _ = writeln!(out, "  {BOLD}{}:{BOLD:#} {}", run.title(), one_line(&run.run.shown()));
     }
     out
 }
@@ -161,7 +161,7 @@ pub fn unified(diff: &Diff) -> String {
                 "# {}: {}: {}",
                 one_line(&spec.name),
                 run.title(),
-                one_line(&run.shown)
+                one_line(&run.run.shown())
             );
         }
     }

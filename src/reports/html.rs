@@ -37,7 +37,7 @@ struct Spec<'a> {
     name: String,
     /// The CSS class of its verdict.
     tone: &'static str,
-    exhibit: &'a SpecSummary<'a>,
+    summary: &'a SpecSummary<'a>,
     changes: Vec<Change>,
     findings: Vec<Finding>,
     scenes: Vec<Scene>,
@@ -83,12 +83,12 @@ struct Piece {
 }
 
 pub fn report(report: &Report) -> String {
-    let exhibits = spec_summary::all(report, |_| true);
+    let summaries = spec_summary::all(report, |_| true);
     let page = Page {
         command: report.command(),
         totals: summary::totals(report),
         loose: findings(report.loose(), report.sources()),
-        specs: exhibits.iter().map(|exhibit| spec(exhibit, report)).collect(),
+        specs: summaries.iter().map(|summary| spec(summary, report)).collect(),
     };
     // Only a failing `Display` fails a template, and there is none.
     page.render().unwrap_or_default() + "\n"
@@ -103,9 +103,9 @@ fn findings(diagnostics: &[Diagnostic], sources: &Sources) -> Vec<Finding> {
     diagnostics.iter().map(finding).collect()
 }
 
-fn spec<'a>(exhibit: &'a SpecSummary, report: &Report) -> Spec<'a> {
+fn spec<'a>(summary: &'a SpecSummary, report: &Report) -> Spec<'a> {
     let sources = report.sources();
-    let changes = listed(exhibit.changes).map(|change| Change {
+    let changes = listed(summary.changes).map(|change| Change {
         how: change.how.name(),
         // An inert text holds no NUL.
         pieces: change
@@ -120,27 +120,27 @@ fn spec<'a>(exhibit: &'a SpecSummary, report: &Report) -> Spec<'a> {
             .map(|remark| one_line(remark).split('`').map(str::to_owned).collect())
             .collect(),
     });
-    let scenes = exhibit.scenes.iter().map(|scene| Scene {
+    let scenes = summary.scenes.iter().map(|scene| Scene {
         run: scene.run.as_ref().map(|(title, run)| (*title, one_line(run))),
         listings: scene.panels.iter().map(|panel| listing(panel, sources)).collect(),
     });
-    let svg = exhibit.picture.as_ref().map(|picture| svg::draw(picture, &report.project.limits));
+    let svg = summary.picture.as_ref().map(|picture| svg::draw(picture, &report.project.limits));
     Spec {
-        name: one_line(exhibit.name),
-        tone: match exhibit.status {
+        name: one_line(summary.name),
+        tone: match summary.status {
             Status::Holds => "holds",
             Status::Fails => "fails",
             Status::Undecided => "undecided",
         },
-        exhibit,
+        summary,
         changes: changes.collect(),
-        findings: findings(exhibit.diagnostics, sources),
+        findings: findings(summary.diagnostics, sources),
         scenes: scenes.collect(),
         undrawn: svg.as_ref().and_then(|svg| svg.as_ref().err()).map(|refusal| {
             [std::slice::from_ref(&refusal.message), &refusal.help].concat().join("; ")
         }),
         svg: svg.and_then(Result::ok),
-        legend: exhibit.legend.as_ref().map(|legend| legend.each_ref().map(|text| one_line(text))),
+        legend: summary.legend.as_ref().map(|legend| legend.each_ref().map(|text| one_line(text))),
     }
 }
 

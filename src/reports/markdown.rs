@@ -24,20 +24,20 @@ const MOST_ARROWS: usize = 60;
 
 pub fn report(report: &Report) -> String {
     let sources = report.sources();
-    let mut exhibits = spec_summary::all(report, |status| status == Status::Fails);
-    exhibits.sort_by_key(|exhibit| exhibit.status == Status::Holds);
+    let mut specs = spec_summary::all(report, |status| status == Status::Fails);
+    specs.sort_by_key(|spec| spec.status == Status::Holds);
     let mut pieces =
         vec![format!("## triglot {}\n\n{}\n", report.command(), summary::totals(report))];
-    if !exhibits.is_empty() {
+    if !specs.is_empty() {
         pieces.push("\n| Spec | Verdict | Encodings | Checksum |\n|---|---|---|---|\n".to_owned());
-        pieces.extend(exhibits.iter().take(MOST_ROWS).map(row));
+        pieces.extend(specs.iter().take(MOST_ROWS).map(row));
     }
-    if exhibits.len() > MOST_ROWS {
-        pieces.push(format!("\n… and {} more.\n", exhibits.len() - MOST_ROWS));
+    if specs.len() > MOST_ROWS {
+        pieces.push(format!("\n… and {} more.\n", specs.len() - MOST_ROWS));
     }
     pieces.extend(report.loose().iter().map(|found| diagnostic(found, sources)));
     let is_diff = matches!(report.results, Results::Diff(_));
-    pieces.extend(exhibits.iter().flat_map(|exhibit| section(exhibit, sources, is_diff)));
+    pieces.extend(specs.iter().flat_map(|spec| section(spec, sources, is_diff)));
 
     let mut out = String::new();
     for (at, piece) in pieces.iter().enumerate() {
@@ -52,26 +52,23 @@ pub fn report(report: &Report) -> String {
     out
 }
 
-fn row(exhibit: &SpecSummary) -> String {
-    let mut notations: Vec<_> = exhibit.encodings.iter().map(|row| row.notation).collect();
+fn row(spec: &SpecSummary) -> String {
+    let mut notations: Vec<_> = spec.encodings.iter().map(|row| row.notation).collect();
     notations.dedup();
-    let checksums = exhibit
-        .encodings
-        .iter()
-        .map(|row| &row.checksums)
-        .filter(|checksums| !checksums.is_empty());
+    let checksums =
+        spec.encodings.iter().map(|row| &row.checksums).filter(|checksums| !checksums.is_empty());
     let mut checksums: Vec<_> =
         checksums.map(|all| Vec::from_iter(all.iter().map(|sum| code(sum))).join(" → ")).collect();
     checksums.dedup();
     checksums.truncate(5);
-    let at = exhibit.encodings.first().map_or(String::new(), |row| code(&row.place));
-    let verdict = if exhibit.status == Status::Holds {
-        exhibit.verdict.to_owned()
+    let at = spec.encodings.first().map_or(String::new(), |row| code(&row.place));
+    let verdict = if spec.status == Status::Holds {
+        spec.verdict.to_owned()
     } else {
-        format!("**{}**", exhibit.verdict)
+        format!("**{}**", spec.verdict)
     };
     let cells = [
-        code(exhibit.name),
+        code(spec.name),
         verdict,
         format!("{} at {at}", notations.join(", ")),
         checksums.join(", "),
@@ -85,23 +82,22 @@ fn in_cell(text: &str) -> String {
 }
 
 /// The pieces that are said of one spec. The comment may be cut between any two.
-fn section(exhibit: &SpecSummary, sources: &Sources, is_diff: bool) -> Vec<String> {
+fn section(spec: &SpecSummary, sources: &Sources, is_diff: bool) -> Vec<String> {
     let mut pieces = Vec::new();
-    for change in listed(exhibit.changes) {
+    for change in listed(spec.changes) {
         let at = change.span().map_or(String::new(), |span| code(&place(sources, span)));
         let mut item = format!("- {} ({at})\n", change.sentence(&code));
         change.remarks.iter().for_each(|remark| _ = writeln!(item, "  - {}", prose(remark)));
         pieces.push(item);
     }
     for (title, run) in
-        exhibit.scenes.iter().filter(|_| is_diff).filter_map(|scene| scene.run.as_ref())
+        spec.scenes.iter().filter(|_| is_diff).filter_map(|scene| scene.run.as_ref())
     {
         pieces.push(format!("- **{title}:** {}\n", code(run)));
     }
     pieces.iter_mut().take(1).for_each(|first| first.insert(0, '\n'));
-    pieces.extend(exhibit.diagnostics.iter().map(|found| diagnostic(found, sources)));
-    if let Some((picture, [removed, added])) = exhibit.picture.as_ref().zip(exhibit.legend.as_ref())
-    {
+    pieces.extend(spec.diagnostics.iter().map(|found| diagnostic(found, sources)));
+    if let Some((picture, [removed, added])) = spec.picture.as_ref().zip(spec.legend.as_ref()) {
         let picture = picture.within(MOST_ARROWS);
         let partial =
             if picture.partial { " Only the arrows near a difference are drawn." } else { "" };
@@ -113,7 +109,7 @@ fn section(exhibit: &SpecSummary, sources: &Sources, is_diff: bool) -> Vec<Strin
         pieces.push(format!("{}\n{legend}\n", fenced("mermaid", &flowchart(picture))));
     }
     if !pieces.is_empty() {
-        pieces.insert(0, format!("\n### {}: {}\n", code(exhibit.name), exhibit.verdict));
+        pieces.insert(0, format!("\n### {}: {}\n", code(spec.name), spec.verdict));
     }
     pieces
 }

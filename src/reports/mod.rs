@@ -14,7 +14,6 @@ mod location;
 mod markdown;
 pub mod matched;
 pub mod parsed;
-mod replay;
 mod sarif;
 mod spec_summary;
 mod summary;

@@ -3,13 +3,13 @@
 use rustc_hash::FxHashMap;
 
 use super::location::place;
-use super::replay::Replay;
 use super::{Report, Results};
 use crate::base::{Diagnostic, Sources, Span, Status};
-use crate::comparison::{Outcome, Verdict};
+use crate::comparison::pair::{self, Trail};
+use crate::comparison::{Checked, Outcome, Pair, Verdict};
 use crate::diff::picture::Picture;
-use crate::diff::{Change, Compared, Effect, Entry, NEW, OLD, Run, Trail, extent};
-use crate::project::{EncodingId, Subjects};
+use crate::diff::{Change, Compared, Effect, Entry, NEW, OLD, Run, extent};
+use crate::project::{EncodingId, Project};
 
 pub struct SpecSummary<'a> {
     pub name: &'a str,
@@ -60,8 +60,7 @@ pub struct Flow {
 pub fn all<'a>(report: &Report<'a>, detailed: impl Fn(Status) -> bool) -> Vec<SpecSummary<'a>> {
     match report.results {
         Results::Check(check) => {
-            let subjects = Subjects::new(report.project);
-            check.specs.iter().map(|outcome| checked(&subjects, outcome, &detailed)).collect()
+            check.specs.iter().map(|it| checked(report.project, it, &detailed)).collect()
         }
         Results::Diff(diff) => diff.specs.iter().map(|spec| diffed(spec, &diff.sources)).collect(),
         Results::Lint(_) => Vec::new(),
@@ -69,11 +68,10 @@ pub fn all<'a>(report: &Report<'a>, detailed: impl Fn(Status) -> bool) -> Vec<Sp
 }
 
 fn checked<'a>(
-    subjects: &Subjects,
+    project: &Project,
     outcome: &'a Outcome,
     detailed: impl Fn(Status) -> bool,
 ) -> SpecSummary<'a> {
-    let project = subjects.project;
     let status = Status::of(&outcome.diagnostics).max(match outcome.verdict {
         Verdict::Equivalent => Status::Holds,
         Verdict::Different => Status::Fails,
@@ -93,24 +91,20 @@ fn checked<'a>(
             checksums: Vec::from_iter(checked.checksum().map(ToString::to_string)),
         }
     });
-    let replay = detailed(status).then(|| Replay::new(subjects, outcome));
-    let run = replay.as_ref().zip(outcome.differences.first());
-    let followed = run.map_or(Vec::new(), |(replay, run)| replay.follow(run));
+    let runs = runs(outcome).filter(|_| detailed(status));
+    let shortest = runs.min_by_key(|(_, run)| (run.keys.len(), &run.keys));
     let panels = outcome.encodings.iter().map(|checked| {
         let encoding = &project.encodings[checked.id];
-        let own = followed.iter().find(|followed| followed.id == checked.id);
         Panel {
             title: encoding.notation.noun().to_owned(),
             span: encoding.span(),
             extent: extent(encoding),
-            trail: own.map(|own| own.trail.clone()),
+            trail: shortest.and_then(|shortest| trail(project, checked, shortest)),
             marks: Vec::new(),
         }
     });
-    let run = followed
-        .iter()
-        .find_map(|followed| Some(("shortest difference", followed.spelling.clone()?)));
-    let (picture, pair) = replay.and_then(|replay| replay.picture()).unzip();
+    let run = shortest.map(|(_, run)| ("shortest difference", run.shown()));
+    let picture = detailed(status).then(|| picture(outcome)).flatten();
     SpecSummary {
         name: &outcome.name,
         verdict: outcome.verdict.name(),
@@ -120,18 +114,53 @@ fn checked<'a>(
         diagnostics: &outcome.diagnostics,
         scenes: vec![Scene { run, panels: panels.collect() }],
         picture,
-        legend: pair
-            .flatten()
-            .map(|pair| pair.map(|id| format!("only in {}", title(subjects, id)))),
+        legend: shown_pair(outcome)
+            .map(|pair| pair.members.map(|id| format!("only in {}", title(project, id)))),
     }
 }
 
-fn title(subjects: &Subjects, id: EncodingId) -> String {
-    format!(
-        "the {} at {}",
-        subjects.project.encodings[id].notation.noun(),
-        subjects.project.place(id)
-    )
+/// Each run that tells two encodings apart, with those two.
+fn runs(outcome: &Outcome) -> impl Iterator<Item = ([EncodingId; 2], &pair::Run)> {
+    outcome
+        .pairs
+        .iter()
+        .flat_map(|pair| pair.differences.runs.iter().map(|run| (pair.members, run)))
+}
+
+/// A run's way through an encoding. One with states among its steps is known only to its own pair.
+fn trail(
+    project: &Project,
+    checked: &Checked,
+    (pair, run): ([EncodingId; 2], &pair::Run),
+) -> Option<Trail> {
+    if let Some(side) = pair.iter().position(|&id| id == checked.id) {
+        return Some(run.trails[side].clone());
+    }
+    let (machine, keying) = checked.machine.as_ref().filter(|_| !run.by_names)?;
+    Some(Trail::new(machine, &run.keys, keying, project.encodings[checked.id].span()))
+}
+
+/// Twins are best shown, by their own states and arrows.
+fn shown_pair(outcome: &Outcome) -> Option<&Pair> {
+    outcome.pairs.iter().min_by_key(|pair| pair.differences.arrows.is_none())
+}
+
+/// Two encodings that differ, in one picture, or else the canonical graph.
+fn picture(outcome: &Outcome) -> Option<Picture> {
+    let pair = shown_pair(outcome);
+    if let Some(arrows) = pair.and_then(|pair| pair.differences.arrows.as_ref()) {
+        return Some(Picture::of_arrows(arrows));
+    }
+    let [a, b] = pair.map_or([outcome.authority?; 2], |pair| pair.members).map(|id| {
+        let checked = outcome.encodings.iter().find(|checked| checked.id == id)?;
+        checked.canonical.as_ref().zip(checked.machine.as_ref())
+    });
+    let (((left, _), (of_left, keying)), ((right, _), (of_right, _))) = (a?, b?);
+    Some(Picture::of_graphs([left, right], [of_left, of_right], keying))
+}
+
+fn title(project: &Project, id: EncodingId) -> String {
+    format!("the {} at {}", project.encodings[id].notation.noun(), project.place(id))
 }
 
 fn diffed<'a>(spec: &'a Compared, sources: &Sources) -> SpecSummary<'a> {
@@ -156,12 +185,12 @@ fn diffed<'a>(spec: &'a Compared, sources: &Sources) -> SpecSummary<'a> {
                 title: format!("{} {}", ["old", "new"][side], notation.noun()),
                 span: *span,
                 extent: *extent,
-                trail: run.map(|run| run.trails[side].clone()),
+                trail: run.map(|run| run.run.trails[side].clone()),
                 marks: changed.filter(|_| run.is_none()).collect(),
             })
         };
         Scene {
-            run: run.map(|run| (run.title(), run.shown.clone())),
+            run: run.map(|run| (run.title(), run.run.shown())),
             panels: [OLD, NEW].into_iter().filter_map(panel).collect(),
         }
     };
@@ -195,7 +224,7 @@ pub fn flows(report: &Report) -> FxHashMap<*const Diagnostic, Vec<Flow>> {
             for (found, run) in spec.findings.iter().skip(spec.changes.len()).zip(&spec.runs) {
                 let flow = |(side, title): (usize, &str)| Flow {
                     title: title.to_owned(),
-                    trail: run.trails[side].clone(),
+                    trail: run.run.trails[side].clone(),
                 };
                 flows.insert(
                     std::ptr::from_ref(found),
@@ -205,19 +234,13 @@ pub fn flows(report: &Report) -> FxHashMap<*const Diagnostic, Vec<Flow>> {
         }
     }
     let Results::Check(check) = report.results else { return flows };
-    let subjects = Subjects::new(report.project);
-    for outcome in check.specs.iter().filter(|outcome| !outcome.differences.is_empty()) {
-        let replay = Replay::new(&subjects, outcome);
-        for followed in outcome.differences.iter().map(|run| replay.follow(run)) {
-            let tells = |found: &&Diagnostic| {
-                let told = found.message.split_once("\nrun: ").map(|(_, run)| run);
-                told.is_some()
-                    && followed.iter().any(|followed| followed.spelling.as_deref() == told)
-            };
-            for found in outcome.diagnostics.iter().filter(tells) {
-                let all = followed.iter().map(|followed| Flow {
-                    title: title(&subjects, followed.id),
-                    trail: followed.trail.clone(),
+    for outcome in &check.specs {
+        for run in runs(outcome) {
+            let told = format!("\nrun: {}", run.1.shown());
+            for found in outcome.diagnostics.iter().filter(|found| found.message.ends_with(&told)) {
+                let all = outcome.encodings.iter().filter_map(|checked| {
+                    let trail = trail(report.project, checked, run)?;
+                    Some(Flow { title: title(report.project, checked.id), trail })
                 });
                 let mut all: Vec<_> = all.collect();
                 all.sort_by_key(|flow| {

@@ -138,7 +138,10 @@ fn a_count_of_23_digits_is_refused() {
 
 #[test]
 fn an_automaton_that_explodes_is_refused() {
-    assert_refused("a.abnf", "a = *(x / y) x 40(x / y)", &MEANING[..4], "states=5000");
+    // `diff` compares two grammars on their text, and finds a difference without the automaton.
+    let commands =
+        Vec::from_iter(MEANING[..4].iter().copied().filter(|it| !it.starts_with("diff")));
+    assert_refused("a.abnf", "a = *(x / y) x 40(x / y)", &commands, "states=5000");
     let steps = numbered(40, |n| format!("s{n} --> s{0}: x\ns{n} --> s{0}: y\n", n + 1));
     let drawn = format!("{STATE}[*] --> s\ns --> s: x\ns --> s: y\ns --> s0: x\n{steps}");
     assert_refused("a.mmd", &drawn, &["sum @", "check @ other.abnf"], "states=5000");

@@ -192,7 +192,7 @@ proptest! {
             .or_else(|| difference(naive(&named, true)).filter(|_| twins));
         let found = outcome(&charts.each_ref().map(|chart| chart.written(reading, "n", false)).concat());
         prop_assert_eq!(found.verdict == Verdict::Different, expected.is_some());
-        prop_assert_eq!(Vec::from_iter(found.differences.iter().map(|run| texts(run))), Vec::from_iter(expected));
+        prop_assert_eq!(Vec::from_iter(found.differences().iter().map(|run| texts(run))), Vec::from_iter(expected));
 
         let has_lost_arrow = |chart: &Chart| {
             let reached = chart.naive(&symbols, true).reached();

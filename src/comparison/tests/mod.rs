@@ -116,10 +116,11 @@ fn described(project: &Project, found: &Check) -> String {
             (Some(_), Some((graph, _))) => {
                 _ = write!(text, " on {}", texts(graph.keys()).join(" "))
             }
-            _ => text
-                .extend(spec.differences.iter().map(|run| format!(" [{}]", texts(run).join(" ")))),
+            _ => text.extend(
+                spec.differences().iter().map(|run| format!(" [{}]", texts(run).join(" "))),
+            ),
         }
-        text.extend(spec.unmatched.iter().map(|[from, to]| format!(" {from}→{to}")));
+        text.extend(spec.unmatched().iter().map(|[from, to]| format!(" {from}→{to}")));
     }
     let is_shown =
         |found: &&Diagnostic| found.severity != Severity::Warning || WARNINGS.contains(&found.code);

@@ -3,10 +3,11 @@
 use super::Comparer;
 use crate::base::wording::list;
 use crate::base::{Diagnostic, Limit, Severity};
-use crate::comparison::{Member, Verdict};
+use crate::comparison::pair::Refusal;
+use crate::comparison::{Member, Verdict, share};
 use crate::diff::units::{extent, is_grammar};
 use crate::diff::{
-    Change, Effect, Entry, Item, NEW, OLD, Pair, Part, cast, drawings, pairing, symbols,
+    Change, Effect, Entry, Item, NEW, OLD, Pair, Part, Run, directives, drawings, pairing,
 };
 use crate::project::EncodingId;
 
@@ -32,7 +33,9 @@ impl<'a> Comparer<'a> {
                 [Some(old), Some(new)] if old.figure().is_some() || new.figure().is_some() => {
                     self.compare_drawn(at, [old, new])
                 }
-                [Some(old), Some(new)] if self.rule.is_none() => self.compare_symbols(&[old, new]),
+                [Some(old), Some(new)] if self.rule.is_none() => {
+                    self.compare_directives(&[old, new])
+                }
                 [Some(_), Some(_)] | [None, None] => Effect::Same,
                 [Some(only), None] => self.report_only(OLD, &only, by_rules),
                 [None, Some(only)] => self.report_only(NEW, &only, by_rules),
@@ -49,12 +52,12 @@ impl<'a> Comparer<'a> {
         let sound = self.members[side]
             .iter()
             .filter(|&&id| self.encoding(side, id).directives().errors.is_empty());
-        let mut members: Vec<_> = sound.filter_map(|&id| cast::member(subjects, id).ok()).collect();
+        let mut members: Vec<_> = sound.filter_map(|&id| Member::new(subjects, id).ok()).collect();
         if members.len() > 1 && members.iter().any(|member| member.figure().is_some()) {
-            cast::acquaint(&mut members);
+            share(&mut members, &mut Vec::new());
             // In a spec a Mermaid box may go by its id, which would hide a change to its label.
             for member in members.iter_mut().filter(|member| member.encoding.notation.has_ids()) {
-                cast::member(subjects, member.id).into_iter().for_each(|own| *member = own);
+                Member::new(subjects, member.id).into_iter().for_each(|own| *member = own);
             }
         }
         members
@@ -106,9 +109,9 @@ impl<'a> Comparer<'a> {
         let figures = members.each_ref().map(|member| member.figure().is_some());
         if members[OLD].encoding.notation != members[NEW].encoding.notation {
             // These point into both versions at once, so only their words can be kept.
-            let remarks = cast::acquaint(&mut members)
-                .into_iter()
-                .filter(|found| found.severity == Severity::Warning);
+            let mut remarks = Vec::new();
+            share(&mut members, &mut remarks);
+            let remarks = remarks.into_iter().filter(|found| found.severity == Severity::Warning);
             self.spec.faults.extend(remarks.map(|found| Diagnostic { marks: Vec::new(), ..found }));
         }
         let found = match members.each_ref().map(Member::figure) {
@@ -124,51 +127,52 @@ impl<'a> Comparer<'a> {
         };
         let found = match found {
             Ok(found) => found,
-            Err((side, error)) => {
+            Err(Refusal(side, error)) => {
                 self.fault(side, error);
                 return Effect::Undecided;
             }
         };
         let entries = self.spec.encodings[at].sides.iter_mut().flatten();
-        for (entry, (reading, graph)) in entries.zip(found.settled.into_iter().flatten()) {
+        for (entry, (reading, graph)) in entries.zip(found.chosen.into_iter().flatten()) {
             let checksum = graph.checksum();
             (entry.reading, entry.canonical) = (reading, Some((graph, checksum)));
         }
         let undecided =
             found.cautions.iter().any(|(_, caution)| caution.severity == Severity::Error);
         found.cautions.into_iter().for_each(|(side, caution)| self.fault(side, caution));
-        if found.changes.is_empty() && found.runs.runs.is_empty() {
+        let changed = found.changes.iter().any(|change| change.matters) || !found.runs.is_empty();
+        found.changes.into_iter().for_each(|change| self.change(change));
+        if !changed {
             return if undecided { Effect::Undecided } else { Effect::Same };
         }
-        if found.runs.cut_short {
+        if found.cut_short {
             let refusal =
                 Diagnostic { severity: Severity::Warning, ..limits.refusal(Limit::States) };
             self.spec
                 .faults
                 .push(refusal.note("the search for a run that changed the other way was given up"));
         }
-        found.changes.into_iter().for_each(|change| self.change(change));
-        for mut run in found.runs.runs {
-            run.encoding = at;
+        for mut run in found.runs {
             for (trail, version) in run.trails.iter_mut().zip(self.versions) {
                 let spans =
                     trail.steps.iter_mut().map(|step| &mut step.span).chain([&mut trail.last]);
                 spans.for_each(|span| *span = version.place(*span));
             }
-            self.spec.runs.push(run);
+            self.spec.runs.push(Run { encoding: at, run });
         }
         self.spec.picture = self.spec.picture.take().or(found.picture);
         Effect::Changed
     }
 
-    fn compare_symbols(&mut self, members: &[Member; 2]) -> Effect {
-        match symbols::compare(members, &self.versions[NEW].project.limits) {
+    fn compare_directives(&mut self, members: &[Member; 2]) -> Effect {
+        match directives::compare(members, &self.versions[NEW].project.limits) {
             Ok(None) => Effect::Same,
             Ok(Some(change)) => {
+                let effect = if change.matters { Effect::Changed } else { Effect::Same };
                 self.change(change);
-                Effect::Changed
+                effect
             }
-            Err((side, error)) => {
+            Err(Refusal(side, error)) => {
                 self.fault(side, error);
                 Effect::Undecided
             }

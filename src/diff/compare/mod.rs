@@ -129,8 +129,8 @@ impl<'a> Comparer<'a> {
                 || seen.insert((change.part, words))
         });
         spec.changes.sort_by_key(|change| (change.part == Part::Spec, change.part));
-        spec.runs.sort_by_key(|run| (run.side == OLD, run.keys.len()));
-        spec.runs.dedup_by_key(|run| run.side);
+        spec.runs.sort_by_key(|it| (it.run.side == OLD, it.run.keys.len()));
+        spec.runs.dedup_by_key(|it| it.run.side);
 
         let changed = spec.changes.iter().any(|change| change.matters) || !spec.runs.is_empty();
         spec.effect = match self.units {

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::Place;
+use crate::automata::texts;
 use crate::base::Sources;
 use crate::diff::{self, Compared, Diff, Effect, NEW};
 
@@ -12,8 +13,8 @@ pub struct Spec<'a> {
     status: &'static str,
     encodings: Vec<Encoding<'a>>,
     changes: Vec<Change<'a>>,
-    allowed: Option<Run<'a>>,
-    forbidden: Option<Run<'a>>,
+    allowed: Option<Run>,
+    forbidden: Option<Run>,
 }
 
 #[derive(Serialize)]
@@ -58,8 +59,8 @@ enum What<'a> {
 }
 
 #[derive(Serialize)]
-struct Run<'a> {
-    run: &'a [String],
+struct Run {
+    run: Vec<String>,
     ending: bool,
 }
 
@@ -97,8 +98,8 @@ impl<'a> Spec<'a> {
             Change { part, how, matters: change.matters, old, new, notes: &change.remarks }
         });
         let run = |allowed: bool| {
-            let run = spec.runs.iter().find(|run| (run.side == NEW) == allowed)?;
-            Some(Run { run: &run.keys, ending: run.on_ending })
+            let run = &spec.runs.iter().find(|it| (it.run.side == NEW) == allowed)?.run;
+            Some(Run { run: texts(&run.keys), ending: run.on_ending })
         };
         Self {
             name: &spec.name,

@@ -162,8 +162,12 @@ fn spec<'a>(project: &'a Project, outcome: &'a Outcome) -> Spec<'a> {
             .iter()
             .map(|checked| encoding(project, outcome, checked))
             .collect(),
-        differences: outcome.differences.iter().map(|run| Difference { run: texts(run) }).collect(),
-        unmatched: outcome.unmatched.iter().map(|[from, to]| Arrow { from, to }).collect(),
+        differences: outcome
+            .differences()
+            .iter()
+            .map(|run| Difference { run: texts(run) })
+            .collect(),
+        unmatched: outcome.unmatched().into_iter().map(|[from, to]| Arrow { from, to }).collect(),
         kept: &outcome.kept,
     }
 }

@@ -1,4 +1,4 @@
-//! The second check, between a grammar and a drawing: is a state where its rule is?
+//! Between a grammar and a drawing: is a state where its rule is?
 //!
 //! Where a state shares its name with a state rule, a run that enters the rule must be able to
 //! stand in the state, and may stand there only while that is the last state rule it entered. Both
@@ -9,86 +9,67 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::mismatch;
-use super::outcome::Findings;
-use super::settle::{Cast, Settlement, difference};
+use super::runs::Trail;
+use super::side::{Refusal, Setting, Side};
 use crate::automata::{Closure, Key, SILENT, State};
-use crate::base::wording::{list, quoted};
-use crate::base::{Code, Diagnostic, Limit};
-use crate::meaning::{Figure, Machine, RuleId, Rules, Show};
+use crate::base::{Limit, Mark, Text};
+use crate::meaning::{Machine, RuleId, Show};
 use crate::models::drawing::NodeId;
 
 /// Pairs of sets are larger than states, so fewer of them fit in the limit.
 const STATES_PER_PAIR: usize = 2;
 
-pub fn compare(
-    spec: &str,
-    cast: &Cast,
-    settlement: &Settlement,
-    findings: &mut Findings,
-) -> Result<(), Diagnostic> {
-    let Some((grammar, rules)) =
-        cast.grammar().filter(|(_, rules)| rules.recursion.state.contains(&true))
-    else {
-        return Ok(());
+/// A run after which the drawing is in one state, and the grammar in the rule of another.
+#[derive(Debug)]
+pub struct Misplaced {
+    /// The side that is the drawing, and the run's way through it.
+    pub side: usize,
+    pub trail: Trail,
+    pub keys: Vec<Key>,
+    /// The names of the boxes that the run leads to.
+    pub boxes: Vec<Text>,
+    pub rule: Mark,
+}
+
+/// The boxes of a drawing that have the name of a state rule, with that rule.
+pub fn named_rules(written: &Side, drawn: &Side) -> FxHashMap<NodeId, RuleId> {
+    let rules =
+        written.member.subject.rules().filter(|rules| rules.recursion.state.contains(&true));
+    let Some((rules, (figure, view))) = rules.zip(drawn.drawn()) else { return Default::default() };
+    let opened = |rule: &RuleId| {
+        written.machine.entries.binary_search_by_key(rule, |&(rule, _)| rule).is_ok()
     };
-    let written = &settlement.members[grammar];
-    for (at, drawn) in settlement.members.iter().enumerate() {
-        let (Some(figure), Some(view)) = (cast.members[at].figure(), &drawn.view) else { continue };
-        let states = figure.ids().filter(|&node| view.boxes[node] == Show::Silent);
-        let opened = |rule: &RuleId| {
-            written.machine.entries.binary_search_by_key(rule, |&(rule, _)| rule).is_ok()
-        };
-        let rule_of = |node| Some((node, rules.spelled(&figure.name(node)?.text).filter(opened)?));
-        let rule_of: FxHashMap<_, _> = states.filter_map(rule_of).collect();
-        if rule_of.is_empty() || difference(&written.graph, &drawn.graph).is_some() {
-            continue;
+    let rule_of = |node| Some((node, rules.spelled(&figure.name(node)?.text).filter(opened)?));
+    figure.ids().filter(|&node| view.boxes[node] == Show::Silent).filter_map(rule_of).collect()
+}
+
+/// The sides must have the same runs.
+pub fn compare(sides: [&Side; 2], setting: &Setting) -> Result<Option<Misplaced>, Refusal> {
+    let side = usize::from(sides[1].drawn().is_some());
+    let [written, drawn] = [sides[1 - side], sides[side]];
+    let rule_of = named_rules(written, drawn);
+    let both = written.member.subject.rules().zip(drawn.member.figure());
+    let Some((rules, figure)) = both.filter(|_| !rule_of.is_empty()) else { return Ok(None) };
+    let walk = Walk::new([&written.machine, &drawn.machine], rule_of);
+    let keys = walk.machines.map(|machine| machine.alphabet(&setting.keying));
+    let refusal = || Refusal(side, setting.limits.refusal(Limit::States).at(drawn.span(), ""));
+    let found = walk.search(&keys, setting.limits.get(Limit::States)).ok_or_else(refusal)?;
+    Ok(found.map(|(keys, Fault { boxes, rule })| {
+        let boxes = boxes.into_iter().filter(|node| node.index() < figure.nodes.len());
+        Misplaced {
+            side,
+            trail: Trail::new(&drawn.machine, &keys, &setting.keying, drawn.span()),
+            keys,
+            boxes: boxes.filter_map(|node| Some(figure.name(node)?.text.clone())).collect(),
+            rule: Mark { span: rules.rules[rule].span, text: rules.rules[rule].name.clone() },
         }
-        let walk = Walk::new([&written.machine, &drawn.machine], rule_of);
-        let keys = walk.machines.map(|machine| machine.alphabet(&settlement.keying));
-        let budget = cast.limits.get(Limit::States);
-        let refusal =
-            || cast.limits.refusal(Limit::States).at(cast.members[at].encoding.span(), "");
-        if let Some((run, fault)) = walk.search(&keys, budget).ok_or_else(refusal)? {
-            let standing = drawn.machine.follow(&run, &settlement.keying);
-            let (what, rule) = (fault.words(rules, figure), fault.rule);
-            let shown = mismatch::run(standing.taken.iter().map(|&(symbol, _)| symbol));
-            let (title, whole) = (&cast.members[at].title, cast.members[at].encoding.span());
-            let message = format!(
-                "spec {}: a run leads to different states in {title} and the grammar\nrun: {shown}",
-                quoted(spec)
-            );
-            findings.diagnostics.push(
-                Diagnostic::error(Code::Names, message)
-                    .at(standing.taken.last().map_or(whole, |&(_, span)| span), what)
-                    .at(
-                        rules.rules[rule].span,
-                        format!("the grammar is in {}", quoted(&rules.rules[rule].name)),
-                    ),
-            );
-            findings.differences.push(run);
-            findings.differing.push([grammar, at]);
-        }
-    }
-    Ok(())
+    }))
 }
 
 /// The boxes that the drawing is in, where it should not be, and the rule that the grammar is in.
 struct Fault {
     boxes: Vec<NodeId>,
     rule: RuleId,
-}
-
-impl Fault {
-    fn words(&self, rules: &Rules, figure: &Figure) -> String {
-        let boxes = self.boxes.iter().filter(|&&node| node.index() < figure.nodes.len());
-        let names: Vec<_> = boxes.filter_map(|&node| Some(&figure.name(node)?.text)).collect();
-        if names.is_empty() {
-            format!("this does not lead to {}", quoted(&rules.rules[self.rule].name))
-        } else {
-            format!("this leads to {}", list(names, "or"))
-        }
-    }
 }
 
 struct Walk<'a> {

@@ -3,64 +3,45 @@
 use std::sync::Arc;
 
 use super::member::Member;
-use super::twins::Twins;
-use crate::automata::{Difference, Ends, Graph, witness};
-use crate::base::{Diagnostic, Limits};
+use super::pair::{Refusal, Setting, Side, difference};
+use super::twins::{Overlap, Related};
+use crate::automata::Graph;
+use crate::base::Limits;
 use crate::meaning::{Detail, Figure, Keying, Keys, Level, Machine, Rules, View};
 use crate::models::Reading;
 
 /// The overlap of a reading with no symbols. It ranks last, since its mismatch would explain nothing.
 const NO_SYMBOLS: f64 = -1.0;
 
-/// The members of a spec, and their parts in it.
-pub struct Cast<'a> {
+/// The members of a spec, and how they stand to one another.
+pub struct Members<'a> {
     pub members: &'a [Member<'a>],
     pub authority: usize,
-    pub twins: &'a [Twins],
+    pub related: &'a [Related],
     pub limits: &'a Limits,
 }
 
-/// One member as it is compared.
-pub struct Settled {
-    pub reading: Option<Reading>,
-    pub view: Option<View>,
-    pub machine: Arc<Machine>,
-    pub graph: Arc<Graph>,
+/// Each member as it is compared, with its graph.
+pub struct Chosen<'a> {
+    pub sides: Vec<Side<'a>>,
+    pub graphs: Vec<Arc<Graph>>,
+    pub setting: Setting<'a>,
 }
-
-/// A spec that is ready to be compared.
-pub struct Settlement {
-    pub members: Vec<Settled>,
-    pub level: Level,
-    pub keying: Keying,
-}
-
-/// A member that cannot be compared, and why.
-pub struct Failure(pub usize, pub Diagnostic);
 
 #[derive(Clone, Copy)]
 struct Choice {
     reading: Reading,
-    /// Whether scaffolding is silent, rather than the drawing read as if alone.
+    /// Whether decisions and `start` boxes that the authority does not name are silent.
     bare: bool,
 }
 
-/// An encoding with no end is compared on its runs only.
-pub fn difference(left: &Graph, right: &Graph) -> Option<Difference> {
-    witness(
-        left,
-        right,
-        if left.has_end() && right.has_end() { Ends::Compared } else { Ends::Ignored },
-    )
-}
-
-impl<'a> Cast<'a> {
+impl<'a> Members<'a> {
     pub fn grammar(&self) -> Option<(usize, &'a Rules)> {
         self.members.iter().enumerate().find_map(|(at, member)| Some((at, member.subject.rules()?)))
     }
 
     /// `detail` applies if there is no drawing to set the level.
-    pub fn settle(&self, detail: &Detail) -> Result<Settlement, Failure> {
+    pub fn read(&self, detail: &Detail) -> Result<Chosen<'a>, Refusal> {
         let shared = self.shared_readings();
         let led = shared[self.authority].map(|reading| Choice { reading, bare: false });
         let mut choices = Vec::new();
@@ -84,17 +65,25 @@ impl<'a> Cast<'a> {
         let made = made.collect::<Result<Vec<_>, _>>()?;
         let keying = Keying::of(made.iter().map(|(_, machine)| &**machine));
         let leading = self.graph(self.authority, &leader, None, &keying)?;
-        let members = made.into_iter().enumerate().map(|(at, (view, machine))| {
-            let graph = self.graph(at, &machine, Some(&leading), &keying)?;
-            Ok(Settled { reading: choices[at].map(|choice| choice.reading), view, machine, graph })
+        let graph = |at: usize| self.graph(at, &made[at].1, Some(&leading), &keying);
+        let graphs = (0..made.len()).map(graph).collect::<Result<_, _>>()?;
+        let sides = made.into_iter().zip(self.members).zip(choices);
+        let sides = sides.map(|(((view, machine), member), choice)| Side {
+            member,
+            reading: choice.map(|choice| choice.reading),
+            view,
+            machine,
         });
-        Ok(Settlement { members: members.collect::<Result<_, _>>()?, level, keying })
+        let rules = self.grammar().map(|(_, rules)| rules);
+        let setting = Setting { rules, level, keying: Arc::new(keying), limits: self.limits };
+        Ok(Chosen { sides: sides.collect(), graphs, setting })
     }
 
     /// The reading of a drawn authority and, if there is no grammar, of its twins.
     fn shared_readings(&self) -> Vec<Option<Reading>> {
         let mut readings = vec![None; self.members.len()];
-        let twins = self.twins.iter().filter(|_| self.grammar().is_none());
+        let twins =
+            self.related.iter().filter(|it| it.overlap.are_twins() && self.grammar().is_none());
         let mut circle: Vec<_> = twins.filter_map(|twins| twins.other(self.authority)).collect();
         circle.push(self.authority);
         let own: Vec<_> = circle
@@ -105,8 +94,8 @@ impl<'a> Cast<'a> {
                     .map(|own| self.fixed(at).unwrap_or_else(|| own.own_reading()))
             })
             .collect();
-        let within = |twins: &&Twins| twins.pair.iter().all(|at| circle.contains(at));
-        let reworded = self.twins.iter().filter(within).any(|twins| twins.reworded);
+        let within = |twins: &&Related| twins.pair.iter().all(|at| circle.contains(at));
+        let reworded = self.related.iter().filter(within).any(|it| it.overlap == Overlap::Reworded);
         let shared = self.fixed(self.authority).unwrap_or(match () {
             () if reworded || own.iter().all(|&own| own == Reading::Boxes) => Reading::Boxes,
             () if own.contains(&Reading::Both) => Reading::Both,
@@ -126,7 +115,7 @@ impl<'a> Cast<'a> {
     }
 
     /// The first choice that agrees with the authority, else the one whose symbols overlap most.
-    fn choose(&self, at: usize, figure: &Figure, led: Option<Choice>) -> Result<Choice, Failure> {
+    fn choose(&self, at: usize, figure: &Figure, led: Option<Choice>) -> Result<Choice, Refusal> {
         let alone =
             Choice { reading: self.fixed(at).unwrap_or_else(|| figure.own_reading()), bare: false };
         if self.attempt(at, alone, led)?.is_none() {
@@ -151,9 +140,9 @@ impl<'a> Cast<'a> {
         Ok(best.0)
     }
 
-    /// Whether counting the figure's box names could only add symbols that the authority lacks, so
-    /// that no other reading can do better than `arrows`. A large machine is dear to try in vain.
-    fn names_are_foreign(&self, figure: &Figure, led: Option<Choice>) -> Result<bool, Failure> {
+    /// Whether counting the figure's box names could only add symbols that the authority lacks, in
+    /// which case `arrows` is the reading to report a difference in.
+    fn names_are_foreign(&self, figure: &Figure, led: Option<Choice>) -> Result<bool, Refusal> {
         if self.grammar().is_some() || View::merges(figure, Reading::Arrows) {
             return Ok(false);
         }
@@ -182,7 +171,7 @@ impl<'a> Cast<'a> {
         at: usize,
         choice: Choice,
         led: Option<Choice>,
-    ) -> Result<Option<f64>, Failure> {
+    ) -> Result<Option<f64>, Refusal> {
         let level = self.level([(self.authority, led), (at, Some(choice))]);
         let (_, leader) = self.machine(self.authority, led, &level, &Keys::default())?;
         let known = leader.keys();
@@ -222,7 +211,7 @@ impl<'a> Cast<'a> {
         choice: Option<Choice>,
         level: &Level,
         known: &Keys,
-    ) -> Result<(Option<View>, Arc<Machine>), Failure> {
+    ) -> Result<(Option<View>, Arc<Machine>), Refusal> {
         let member = &self.members[at];
         let view = member.figure().zip(choice).map(|(figure, Choice { reading, bare })| {
             if bare {
@@ -237,7 +226,7 @@ impl<'a> Cast<'a> {
             level,
             self.limits,
         );
-        Ok((view, machine.map_err(|error| Failure(at, error))?))
+        Ok((view, machine.map_err(|error| Refusal(at, error))?))
     }
 
     fn graph(
@@ -246,7 +235,7 @@ impl<'a> Cast<'a> {
         machine: &Machine,
         expected: Option<&Arc<Graph>>,
         keying: &Keying,
-    ) -> Result<Arc<Graph>, Failure> {
-        machine.graph_expecting(expected, keying, self.limits).map_err(|error| Failure(at, error))
+    ) -> Result<Arc<Graph>, Refusal> {
+        machine.graph_expecting(expected, keying, self.limits).map_err(|error| Refusal(at, error))
     }
 }
