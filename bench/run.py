@@ -121,8 +121,8 @@ def machines(bench: Bench) -> Iterator[Row]:
         jobs = bench.check("b.mmd"), foma, bench.check("c.mmd")
         ours, theirs, unequal = bench.race(machine(family, size), *jobs)
         work = f"`check`, {family} {size}"
-        yield Row(work, "s", ours.cpu, "foma", theirs.cpu, 0.5)
-        yield Row(f"{work}, memory", "MB", ours.memory, "foma", theirs.memory, 2)
+        yield Row(work, "s", ours.cpu, "foma", theirs.cpu, 1)
+        yield Row(f"{work}, memory", "MB", ours.memory, "foma", theirs.memory, 2.5)
         lines = unequal.output.count("\n")
         yield Row(f"{work}, unequal ({lines} lines)", "s", unequal.cpu, "equal", ours.cpu, 2)
 

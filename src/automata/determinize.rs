@@ -17,9 +17,6 @@ const EDGES_PER_STATE: usize = 48;
 const TRANSITIONS_PER_STATE: usize = 8;
 const MEMBERS_PER_STATE: usize = 16;
 
-/// How many subsets have their edges fetched together.
-const AHEAD: usize = 32;
-
 /// Symbol `s` of `nfa` becomes `renamed[s]`, so that several may become one.
 pub fn determinize(nfa: &Nfa, renamed: &[Symbol], budget: usize) -> Result<Dfa, Exhausted> {
     let mut subsets = Subsets::new(nfa.states());
@@ -31,9 +28,6 @@ pub fn determinize(nfa: &Nfa, renamed: &[Symbol], budget: usize) -> Result<Dfa, 
     let mut targets = Vec::new();
     let mut visited = 0;
     while dfa.states() < subsets.list.len() {
-        if dfa.states().is_multiple_of(AHEAD) {
-            fetch(nfa, &subsets.list, dfa.states());
-        }
         let mut end = false;
         moves.clear();
         for &state in closure.of(subsets.list.get(dfa.states() as State).iter().copied()) {
@@ -62,19 +56,10 @@ pub fn determinize(nfa: &Nfa, renamed: &[Symbol], budget: usize) -> Result<Dfa, 
     Ok(dfa)
 }
 
-/// Reads an edge of each of the subsets that come next. In a large automaton each read waits for
-/// memory, and here the waits overlap.
-fn fetch(nfa: &Nfa, list: &List, first: usize) {
-    let next =
-        (first..list.len().min(first + AHEAD)).filter_map(|at| list.get(at as State).first());
-    let ends = next.map(|&state| nfa.edges(state)).filter_map(|all| all.first().zip(all.last()));
-    std::hint::black_box(ends.fold(0, |any, (first, last)| any | first.to | last.to));
-}
-
 /// Sets of states, end to end in one vector.
 struct List {
     members: Vec<State>,
-    offsets: Vec<usize>,
+    offsets: Vec<u32>,
 }
 
 impl List {
@@ -83,12 +68,13 @@ impl List {
     }
 
     fn get(&self, number: State) -> &[State] {
-        &self.members[self.offsets[number as usize]..self.offsets[number as usize + 1]]
+        let number = number as usize;
+        &self.members[self.offsets[number] as usize..self.offsets[number + 1] as usize]
     }
 
     fn push(&mut self, states: &[State]) -> State {
         self.members.extend_from_slice(states);
-        self.offsets.push(self.members.len());
+        self.offsets.push(self.members.len() as u32);
         self.len() as State - 1
     }
 }

@@ -1,5 +1,7 @@
 //! Nondeterministic automata with silent edges.
 
+use std::collections::VecDeque;
+
 use super::{Grouped, SILENT, State, Symbol};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -54,25 +56,17 @@ impl Nfa {
         self.spread(ends, |state| sources.get(state).iter().copied())
     }
 
-    /// Marks `seeds`, and all that `next` leads to from them. It goes breadth-first, which lets the
-    /// processor fetch several states at once.
+    /// Marks `seeds`, and all that `next` leads to from them.
     fn spread<Next: Iterator<Item = State>>(
         &self,
         seeds: impl Iterator<Item = State>,
         next: impl Fn(State) -> Next,
     ) -> Vec<bool> {
         let mut marked = vec![false; self.states()];
-        let (mut queue, mut length) = (vec![0; self.states() + 1], 0);
-        // Every state is written to the queue and only a new one stays, so no branch is guessed.
-        let mut add = |queue: &mut [State], length: &mut usize, state: State| {
-            queue[*length] = state;
-            *length += usize::from(!std::mem::replace(&mut marked[state as usize], true));
-        };
-        seeds.for_each(|seed| add(&mut queue, &mut length, seed));
-        let mut done = 0;
-        while done < length {
-            next(queue[done]).for_each(|state| add(&mut queue, &mut length, state));
-            done += 1;
+        let mut is_new = |&state: &State| !std::mem::replace(&mut marked[state as usize], true);
+        let mut queue: VecDeque<_> = seeds.filter(&mut is_new).collect();
+        while let Some(state) = queue.pop_front() {
+            next(state).filter(&mut is_new).for_each(|state| queue.push_back(state));
         }
         marked
     }

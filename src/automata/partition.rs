@@ -28,8 +28,8 @@ impl Partition {
         let classed = (0..size as u32).map(|member| (class(member), member));
         let Grouped { offsets, items: members } = Grouped::new(classes, classed);
         let filled = offsets.windows(2).filter(|ends| ends[0] < ends[1]);
-        let sets: Vec<_> =
-            filled.map(|ends| Set { start: ends[0], unmarked: ends[0], end: ends[1] }).collect();
+        let mut sets = Vec::with_capacity(size);
+        sets.extend(filled.map(|ends| Set { start: ends[0], unmarked: ends[0], end: ends[1] }));
         let mut places = vec![Place::default(); size];
         for (set, Set { start, end, .. }) in (0..).zip(&sets) {
             for index in *start..*end {

@@ -1,8 +1,9 @@
 //! The text that a reader sees, with the way back to its source.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::{Source, SourceId, Span, Text};
+use super::{Source, SourceId, Span};
 
 /// Text cut from a source, without the indentation or markup around it.
 ///
@@ -11,7 +12,7 @@ use super::{Source, SourceId, Span, Text};
 #[derive(Debug, Clone, Default)]
 pub struct Excerpt {
     source: SourceId,
-    text: Text,
+    text: Arc<String>,
     /// Offsets in `text` and in the source at which an unbroken stretch begins.
     stretches: Vec<(usize, usize)>,
 }
@@ -19,7 +20,7 @@ pub struct Excerpt {
 impl Excerpt {
     /// An empty excerpt that stands at `offset` in its source.
     pub fn at(source: SourceId, offset: usize) -> Self {
-        Self { source, text: Text::new(), stretches: vec![(0, offset)] }
+        Self { source, text: Arc::default(), stretches: vec![(0, offset)] }
     }
 
     /// The whole of a source.
@@ -64,7 +65,7 @@ impl Excerpt {
         if self.origin(self.text.len()) != offset {
             self.stretches.push((self.text.len(), offset));
         }
-        self.text.push_str(text);
+        Arc::make_mut(&mut self.text).push_str(text);
     }
 
     pub fn text(&self) -> &str {

@@ -1,28 +1,20 @@
 //! Source files, and places in them.
 
 use std::ops::{Index, Range};
-use std::sync::OnceLock;
-
-use super::Text;
+use std::sync::{Arc, OnceLock};
 
 /// A named text to check: a document, or one encoding.
 #[derive(Debug, Clone)]
 pub struct Source {
     name: String,
-    text: Text,
+    text: Arc<String>,
     line_starts: OnceLock<Vec<u32>>,
 }
 
 impl Source {
     /// The extension of `name` says what `text` holds, as it would for a file.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self::copied(name.into(), &text.into())
-    }
-
-    pub(crate) fn copied(name: String, text: &str) -> Self {
-        let mut shared = Text::with_capacity(text.len());
-        shared.push_str(text);
-        Self { name, text: shared, line_starts: OnceLock::new() }
+        Self { name: name.into(), text: Arc::new(text.into()), line_starts: OnceLock::new() }
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -33,7 +25,7 @@ impl Source {
         &self.text
     }
 
-    pub(super) fn shared_text(&self) -> Text {
+    pub(super) fn shared_text(&self) -> Arc<String> {
         self.text.clone()
     }
 

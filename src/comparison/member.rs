@@ -84,3 +84,39 @@ impl<'a> Member<'a> {
         Ok(machine)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::base::{Limit, Source, Span};
+    use crate::lints::drawing::Paths;
+    use crate::models::Reading;
+    use crate::project::{Input, Project};
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(200))]
+
+        #[test]
+        fn the_lints_find_the_same_paths_in_a_borrowed_machine(
+            lines in "((a|b|c|failed|fork|\\[\\*\\]) --> (a|b|c|failed|\\[\\*\\]|fork)(|: x|: x\\+|: \\[y\\]\\?)\n){1,7}",
+            reading in prop::sample::select(&Reading::ALL[..]),
+        ) {
+            let text = format!("stateDiagram\nstate fork <<fork>>\n{lines}");
+            let mut limits = Limits::default();
+            limits.set(Limit::Concurrency, 200);
+            let input = Input::new(Source::new("a.mmd", text), None, true);
+            let project = Project::load(vec![input], Limits::default(), &|_, _| Err(String::new()));
+            let member = Member::new(&Subjects::new(&project), 0).unwrap();
+            let figure = member.figure().unwrap();
+            let made = member.machine(Some(&View::alone(figure, reading)), None, &Level::default(), &limits);
+            prop_assume!(made.is_ok());
+            let [borrowed, own] = [Some(member.paths().unwrap()), None].map(|machine| {
+                let paths = Paths::new(figure, machine, &limits, Span::default()).unwrap();
+                [paths.unreachable(), paths.isolated(), paths.endless(), paths.stuck_errors()]
+            });
+            prop_assert_eq!(borrowed, own);
+        }
+    }
+}

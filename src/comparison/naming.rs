@@ -46,7 +46,7 @@ fn rename(figure: &mut Figure, nodes: &[NodeId], diagnostics: &mut Vec<Diagnosti
     let mut labels = Vec::new();
     for &node in nodes {
         labels.extend(figure.name(node).cloned());
-        let id = figure.add_label(Label::new(&drawn[node].id, drawn[node].span));
+        let id = figure.add_label(Label::new(&drawn[node].id));
         figure.nodes[node].name = Some(id);
     }
     let names: Keys =

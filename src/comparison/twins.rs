@@ -1,11 +1,13 @@
 //! Twins: drawings that show the same boxes.
 
+use std::cell::OnceCell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::member::Member;
 use crate::base::wording::quoted;
 use crate::base::{Code, Diagnostic, Span, Text};
-use crate::meaning::{Arrow, Figure, Label, Node, Role};
+use crate::meaning::{Arrow, Figure, Label, Role};
 use crate::models::drawing::{Kind, NodeId};
 use crate::project::{Subject, are_twins};
 
@@ -46,27 +48,33 @@ impl Related {
 
 pub fn box_names<'f>(figure: &'f Figure) -> FxHashSet<&'f str> {
     let mut names = FxHashSet::with_capacity_and_hasher(figure.nodes.len(), Default::default());
-    names.extend(figure.ids().filter_map(|node| Some(&*figure.twin_name(node)?.key)));
+    names.extend(each_name(figure));
     names
 }
 
-pub fn find(members: &[Member]) -> Vec<Related> {
-    let drawings =
-        members.iter().enumerate().filter_map(|(at, member)| Some((at, member.figure()?)));
-    if drawings.clone().count() < 2 {
-        return Vec::new();
-    }
-    let words = |(at, figure)| {
-        let labels: FxHashSet<_> =
-            Figure::arrow_labels(figure).map(|(label, _)| &label.key).collect();
-        (at, box_names(figure), labels)
+fn each_name<'f>(figure: &'f Figure) -> impl Iterator<Item = &'f str> {
+    figure.ids().filter_map(|node| Some(&*figure.twin_name(node)?.key))
+}
+
+pub fn find<'a>(members: &'a [Member]) -> Vec<Related> {
+    let drawings = members.iter().enumerate().filter_map(|(at, it)| Some((at, it.figure()?)));
+    let drawings = Vec::from_iter(drawings);
+    // The sets of a large drawing are dear, and two that share no name need only one between them.
+    let sets = vec![(OnceCell::new(), OnceCell::new()); members.len()];
+    let names = |(at, figure): (usize, &'a Figure)| sets[at].0.get_or_init(|| box_names(figure));
+    let labels = |(at, figure): (usize, &'a Figure)| {
+        sets[at].1.get_or_init(|| FxHashSet::from_iter(figure.arrow_labels().map(|it| &it.0.key)))
     };
-    let drawings: Vec<_> = drawings.map(words).collect();
     let mut related = Vec::new();
-    for (index, (a, names, labels)) in drawings.iter().enumerate() {
-        for (b, other_names, other_labels) in &drawings[index + 1..] {
-            let shared = Vec::from_iter(names.intersection(other_names));
-            let overlap = if are_twins(shared.len(), [names.len(), other_names.len()]) {
+    for (index, &a) in drawings.iter().enumerate() {
+        for &b in &drawings[index + 1..] {
+            let [small, large] = if a.1.nodes.len() < b.1.nodes.len() { [a, b] } else { [b, a] };
+            let known = names(large);
+            let shared = FxHashSet::from_iter(each_name(small.1).filter(|it| known.contains(it)));
+            let overlap = if shared.is_empty() {
+                continue;
+            } else if are_twins(shared.len(), [names(a).len(), names(b).len()]) {
+                let (labels, other_labels) = (labels(a), labels(b));
                 let shared = labels.intersection(other_labels).count();
                 let reworded = 2 * shared < labels.len().max(other_labels.len());
                 if reworded { Overlap::Reworded } else { Overlap::Twins }
@@ -76,7 +84,7 @@ pub fn find(members: &[Member]) -> Vec<Related> {
             } else {
                 continue;
             };
-            related.push(Related { pair: [*a, *b], overlap });
+            related.push(Related { pair: [a.0, b.0], overlap });
             if related.len() > MOST_RELATED {
                 return related;
             }
@@ -137,9 +145,8 @@ fn marks(figure: &Figure, kind: Kind) -> Vec<Mark> {
     };
     let starting = kind == Kind::Start;
     let is_marker = |node: NodeId| {
-        let node = &figure.nodes[node];
-        node.kind == kind
-            && node.parent.is_none_or(|outer| figure.nodes[outer].kind == Kind::Subgraph)
+        figure.nodes[node].kind == kind
+            && figure.parent(node).is_none_or(|outer| figure.nodes[outer].kind == Kind::Subgraph)
     };
     let drawn = figure.arrows().filter_map(|arrow| {
         let (marker, node) = if starting { (arrow.from, arrow.to) } else { (arrow.to, arrow.from) };
@@ -165,13 +172,11 @@ fn adopt(figure: &mut Figure, kind: Kind, marks: &[Mark], diagnostics: &mut Vec<
             *known = if kind == Kind::End { node } else { *known };
         }
     }
-    let marker = NodeId::new(figure.nodes.len());
+    let mut marker = None;
     for Mark { name, label } in marks {
         let Some(&node) = name.as_ref().and_then(|name| boxes.get(name)) else { continue };
-        let span = figure.nodes[node].span;
-        if figure.nodes.len() == marker.index() {
-            figure.nodes.push(Node::marker(kind, span));
-        }
+        let span = figure.span(node);
+        let marker = *marker.get_or_insert_with(|| figure.add_marker(kind, span));
         let label = label.as_ref().map(|(label, lent_at)| {
             let (noun, text) = (figure.notation.noun(), quoted(&label.text));
             let end = if kind == Kind::Start { "start" } else { "end" };

@@ -195,7 +195,7 @@ fn node(figure: &Figure, id: NodeId, reading: Reading) -> Node {
 /// A label with its directives applied.
 fn text(label: Option<&Label>) -> String {
     let Some(label) = label.filter(|label| !label.is_hidden()) else { return String::new() };
-    let as_written = label::meaning(&label.text, label.span) == *label.meaning();
+    let as_written = label::meaning(&label.text, Span::default()) == *label.meaning();
     (!as_written)
         .then(|| label_for(label.meaning()))
         .flatten()

@@ -136,7 +136,7 @@ fn about(
 ) -> Option<Diagnostic> {
     let nodes: Vec<_> = nodes.collect();
     let names = list(nodes.iter().map(|&id| called(figure, id)), "or");
-    let places = nodes.iter().map(|&id| (figure.nodes[id].span, String::new()));
+    let places = nodes.iter().map(|&id| (figure.span(id), String::new()));
     (!nodes.is_empty()).then(|| at_each(Diagnostic::warning(code, message(&names)), places))
 }
 
@@ -286,7 +286,7 @@ pub fn unanswered(figure: &Figure) -> Vec<Diagnostic> {
             _ => "has only one way out",
         };
         let message = format!("the decision {} {lack}", quoted(name));
-        let found = Diagnostic::warning(Code::Unanswered, message).at(figure.nodes[id].span, "");
+        let found = Diagnostic::warning(Code::Unanswered, message).at(figure.span(id), "");
         Some(found.help("draw an arrow for each answer"))
     });
     reports.collect()

@@ -14,7 +14,7 @@ mod expected;
 mod fragment;
 mod items;
 mod load;
-mod matcher;
+mod matching;
 mod network;
 mod pairing;
 mod pool;
@@ -28,7 +28,7 @@ mod text;
 mod tree;
 
 pub use changes::{Change, Changes, Doubt, Scope, changes};
-pub use matcher::Matcher;
+pub use matching::Matcher;
 pub use samples::samples;
 pub use search::Witness;
 pub use terms::Language;

@@ -1,10 +1,13 @@
 //! Expands expressions into states and edges, opening rules on the way.
 //!
-//! This is Thompson's construction with three additions. A rule used last shares its caller's
-//! exit, so it is expanded once for that exit and right recursion closes into a loop. Rules that
-//! begin with one another share an entry, so left recursion does too. Any other use of a rule
-//! within itself is nested, and stays a symbol. Rules wait in a queue, so the stack grows only
-//! with the nesting of one expression.
+//! This is Thompson's construction, with three additions for recursion.
+//!
+//! - In `a = "x" a / "y"`, `a` is used last, so it ends where its caller does. It is expanded once
+//!   for that exit, and the second use loops back to the entry.
+//! - In `a = a "x" / "y"`, `a` is used first, so the `"x"` goes on from the exit of `a`.
+//! - In `a = "(" a ")" / "y"`, `a` nests. No loop can count, so the inner `a` stays a symbol.
+//!
+//! Rules wait in a queue, so the stack grows only with the nesting of one expression.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -58,7 +61,7 @@ struct Context {
     /// The frame and the rule being expanded. There is none in a drawing's label.
     within: Option<(usize, RuleId)>,
     zone: u32,
-    /// Stands in for the spans of text that is not in the encoding itself.
+    /// Where to point instead of into a core rule, or into a label that several arrows share.
     span: Option<Span>,
 }
 
@@ -135,7 +138,7 @@ impl<'a> Expander<'a> {
                 self.repeat(*count, item, from, to, at.of_repeated(*count), context)
             }
             _ => {
-                let Leaf { symbol, rule } = self.leaf(expr, context.within.is_none());
+                let Leaf { symbol, rule } = self.leaf(expr, context);
                 let span = context.span.unwrap_or(expr.span);
                 let opened = match rule {
                     Some(rule) => self.open(rule, from, to, at, context, span)?,
@@ -187,11 +190,13 @@ impl<'a> Expander<'a> {
         Ok(())
     }
 
-    fn leaf(&mut self, expr: &'a Expr, in_label: bool) -> Leaf {
+    fn leaf(&mut self, expr: &'a Expr, context: Context) -> Leaf {
         if let Some(&leaf) = self.leaves.get(&std::ptr::from_ref(expr)) {
             return leaf;
         }
-        let mut symbol = Symbol::of(expr);
+        let in_label = context.within.is_none();
+        let span = context.span.filter(|_| in_label).unwrap_or(expr.span);
+        let mut symbol = Symbol::of(expr).map(|symbol| Symbol { span, ..symbol });
         let mut rule = None;
         if let (Some((rules, level)), Some(name), Some(found)) =
             (self.grammar, expr.name(), &mut symbol)

@@ -1,12 +1,17 @@
-//! A drawing with its names settled: titles taken apart, directives applied, two-headed links split.
+//! A drawing as its directives say to read it.
+//!
+//! A figure borrows its drawing, and adds the name that each box goes by and what each label
+//! stands for, after `alias` and `hide`. A link with two heads counts as two arrows.
 
 use std::borrow::Cow;
 use std::num::NonZeroU32;
 
+use arcstr::ArcStr;
 use rustc_hash::FxHashMap;
 
+use super::label::Label;
 use super::rewrite::{Rewriter, no_match};
-use super::{Keys, Label};
+use super::symbol::Keys;
 use crate::base::{Code, Diagnostic, Span};
 use crate::documents::{Directives, Word};
 use crate::models::directive::Scope;
@@ -31,6 +36,8 @@ pub struct Figure<'a> {
     pub notation: Notation,
     /// One for each node of the drawing, and then any borrowed markers.
     pub nodes: Vec<Node>,
+    /// Where to point for each borrowed marker.
+    markers: Vec<Span>,
     /// The drawing's arrows, copied only if some are added, and the label of each.
     drawn: Cow<'a, [drawing::Arrow]>,
     drawn_labels: Vec<Option<LabelId>>,
@@ -44,20 +51,19 @@ pub struct Figure<'a> {
     read: Option<Reading>,
 }
 
+/// What a figure knows of a node, beyond what is drawn.
 #[derive(Debug, Clone)]
 pub struct Node {
     pub kind: Kind,
-    pub parent: Option<NodeId>,
-    /// Only boxes with text have one, and only those that are not decoration.
+    /// Only a box with text has one, and only if it is `linked`: a box on its own is a legend.
     pub name: Option<LabelId>,
     pub role: Role,
     pub initial: bool,
     pub terminal: bool,
     /// Whether an arrow touches the node, something in it, or a subgraph around it.
     pub linked: bool,
-    /// Whether an alias or `hide` names the box, which settles what it goes by.
+    /// Whether an alias or `hide` names the box, so that it never goes by its id.
     pub rewritten: bool,
-    pub span: Span,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -84,19 +90,9 @@ impl Arrow {
 }
 
 impl Node {
-    pub fn marker(kind: Kind, span: Span) -> Self {
+    fn new(kind: Kind, linked: bool) -> Self {
         let (initial, terminal, rewritten) = (false, false, false);
-        Self {
-            kind,
-            parent: None,
-            name: None,
-            role: Role::Plain,
-            initial,
-            terminal,
-            linked: true,
-            rewritten,
-            span,
-        }
+        Self { kind, name: None, role: Role::Plain, initial, terminal, linked, rewritten }
     }
 }
 
@@ -114,6 +110,7 @@ impl<'a> Figure<'a> {
             drawing,
             notation,
             nodes: Vec::new(),
+            markers: Vec::new(),
             drawn: if is_split { one_way(drawing).into() } else { drawing.arrows[..].into() },
             one_headed,
             drawn_labels: Vec::new(),
@@ -145,14 +142,14 @@ impl<'a> Figure<'a> {
     /// Says whether any label lost a guard or an action.
     fn label_arrows(&mut self, rewriter: &mut Rewriter, ignore_guards: bool) -> bool {
         let drawn = std::mem::take(&mut self.drawn);
-        let mut known: FxHashMap<&str, Option<LabelId>> = FxHashMap::default();
+        let mut known: FxHashMap<&ArcStr, Option<LabelId>> = FxHashMap::default();
         let mut guarded = false;
         let labels = drawn.iter().map(|arrow| {
             *known.entry(&arrow.label).or_insert_with(|| {
                 let whole = Some(arrow.label.trim()).filter(|whole| !whole.is_empty())?;
                 let text = if ignore_guards { label::event(whole) } else { whole };
                 guarded |= text != whole;
-                Some(self.rewrite(text, &[whole], arrow.span, rewriter).0)
+                Some(self.rewrite(text, &[whole], rewriter).0)
             })
         });
         self.drawn_labels = labels.collect();
@@ -178,24 +175,20 @@ impl<'a> Figure<'a> {
             }
         }
         // With nothing else to go by, a lone box is the drawing, or the inside of its composite.
-        let mut children: FxHashMap<Option<NodeId>, Vec<NodeId>> = FxHashMap::default();
+        let mut lone = FxHashMap::default();
         let is_box = |id: NodeId| matches!(nodes[id].kind, Kind::Box | Kind::Decision);
         for id in self.drawing.ids().filter(|&id| nodes[id].kind != Kind::Subgraph) {
             let scope = around(id).skip(1).find(|&outer| nodes[outer].kind != Kind::Subgraph);
-            let siblings = children.entry(scope).or_default();
-            siblings.extend((siblings.len() < 2).then_some(id));
+            lone.entry(scope).and_modify(|lone| *lone = None).or_insert(Some(id));
         }
-        for only in children.values().filter(|siblings| siblings.len() == 1) {
-            linked[only[0]] = true;
-        }
+        lone.into_values().flatten().for_each(|id| linked[id] = true);
 
         self.nodes.reserve(nodes.len());
         self.labels.reserve(nodes.len());
         for (id, node) in self.drawing.iter() {
             let hollow = node.kind == Kind::Subgraph && !holds[id];
             let kind = if hollow { Kind::Box } else { node.kind };
-            let mut made =
-                Node { parent: node.parent, linked: linked[id], ..Node::marker(kind, node.span) };
+            let mut made = Node::new(kind, linked[id]);
             let title = label::title(&node.label, &node.body);
             (made.initial, made.terminal) = (title.initial, title.terminal);
             let named = (is_box(id) || hollow) && linked[id] && self.drawing.script.is_none();
@@ -207,7 +200,7 @@ impl<'a> Figure<'a> {
                     format!("{}\n{}", node.label, node.body)
                 };
                 let (name, rewritten) =
-                    self.rewrite(&title.name, &[whole.trim(), own_id], node.span, rewriter);
+                    self.rewrite(&title.name, &[whole.trim(), own_id], rewriter);
                 (made.name, made.rewritten) = (Some(name), rewritten);
                 let label = &self.labels[name.index()];
                 let asks = title.name.ends_with('?') && label.meaning().name().is_some();
@@ -231,11 +224,10 @@ impl<'a> Figure<'a> {
         &mut self,
         text: &str,
         other_names: &[&str],
-        span: Span,
         rewriter: &mut Rewriter,
     ) -> (LabelId, bool) {
         if rewriter.is_idle() {
-            return (self.add_label(Label::new(text, span)), false);
+            return (self.add_label(Label::new(text)), false);
         }
         let names = || {
             [text].into_iter().chain(other_names.iter().copied()).filter(|name| !name.is_empty())
@@ -243,16 +235,24 @@ impl<'a> Figure<'a> {
         let alias = names().find_map(|name| rewriter.alias(name));
         let hidden = names().any(|name| rewriter.hides(name));
         let text = alias.unwrap_or(text);
+        let span = Span::default();
         let mut meaning =
             if hidden { Expr::sequence(Vec::new(), span) } else { label::meaning(text, span) };
         rewriter.leaves(&mut meaning, alias.is_none());
-        (self.add_label(Label::new(text, span).standing_for(meaning)), hidden || alias.is_some())
+        (self.add_label(Label::standing_for(text, meaning)), hidden || alias.is_some())
     }
 
     pub fn add_label(&mut self, label: Label) -> LabelId {
         let id = LabelId(NonZeroU32::MIN.saturating_add(self.labels.len() as u32));
         self.labels.push(label);
         id
+    }
+
+    /// Adds a start or an end that the drawing lacks.
+    pub fn add_marker(&mut self, kind: Kind, span: Span) -> NodeId {
+        self.nodes.push(Node::new(kind, true));
+        self.markers.push(span);
+        NodeId::new(self.nodes.len() - 1)
     }
 
     pub fn add_arrow(&mut self, Arrow { from, to, label, span }: Arrow) {
@@ -285,6 +285,17 @@ impl<'a> Figure<'a> {
 
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = NodeId> + Clone + use<> {
         NodeId::first(self.nodes.len())
+    }
+
+    pub fn span(&self, node: NodeId) -> Span {
+        let drawn = &self.drawing.nodes;
+        drawn
+            .get(node.index())
+            .map_or_else(|| self.markers[node.index() - drawn.len()], |it| it.span)
+    }
+
+    pub fn parent(&self, node: NodeId) -> Option<NodeId> {
+        self.drawing.nodes.get(node.index())?.parent
     }
 
     pub fn name(&self, node: NodeId) -> Option<&Label> {

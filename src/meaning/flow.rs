@@ -1,7 +1,8 @@
 //! A figure without its hierarchy: places and links, with the start and the ends worked out.
 //!
 //! Place `n` is where node `n` is entered. Composite states, subgraphs, forks and joins get further
-//! places, which have no name.
+//! places, which have no name. For `state P { [*] --> a }` and `x --> P`, the arrow is a link from
+//! `x` to `P`, and a link with no arrow goes on from `P` to the inner `[*]`.
 
 use rustc_hash::FxHashMap;
 
@@ -36,9 +37,7 @@ pub struct Flow {
 impl Flow {
     /// With `merge`, boxes of one name are one place.
     pub fn new(figure: &Figure, merge: bool) -> Result<Self, Diagnostic> {
-        let mut flattener = Flattener::new(figure, merge);
-        flattener.link_arrows()?;
-        Ok(flattener.finish())
+        Flattener::new(figure, merge).flatten()
     }
 }
 
@@ -48,7 +47,7 @@ struct Flattener<'a> {
     /// The node that stands for each node.
     merged: Vec<NodeId>,
     children: FxHashMap<NodeId, Vec<NodeId>>,
-    /// Whether each node is just its own place and lies in no other, so that its arrows are links as they are.
+    /// Whether each node is one place at top level. An arrow between two such is a link as it is.
     plain: Vec<bool>,
     /// Whether an arrow enters, or leaves, each node from within its parent.
     entered: Vec<bool>,
@@ -81,7 +80,7 @@ impl<'a> Flattener<'a> {
         };
         let mut this = Self {
             figure,
-            flow: Flow::default(),
+            flow: Flow { zones: Vec::with_capacity(nodes.len()), ..Flow::default() },
             merged: figure.ids().map(first).collect(),
             children: FxHashMap::default(),
             plain: nodes.iter().map(|node| !matches!(node.kind, Kind::Fork | Kind::Join)).collect(),
@@ -92,9 +91,9 @@ impl<'a> Flattener<'a> {
             bars: FxHashMap::default(),
         };
         for (id, node) in figure.ids().zip(nodes) {
-            this.place(node.parent);
+            this.place(figure.parent(id));
             this.plain[id] &= this.merged[id] == id;
-            if let Some(parent) = node.parent {
+            if let Some(parent) = figure.parent(id) {
                 this.children.entry(parent).or_default().push(id);
                 (this.plain[parent], this.plain[id]) = (false, false);
             }
@@ -102,18 +101,20 @@ impl<'a> Flattener<'a> {
                 this.around(id).skip(1).for_each(|outer| this.concurrent[outer] = true);
             }
         }
-        for arrow in figure.arrows() {
-            if this.are_plain(arrow) {
-                (this.left[arrow.from], this.entered[arrow.to]) = (true, true);
-                continue;
-            }
-            let (from, to) = (this.merged[arrow.from], this.merged[arrow.to]);
-            let (outer_from, outer_to) = this.apart(from, to);
+        this
+    }
+
+    fn flatten(mut self) -> Result<Flow, Diagnostic> {
+        for arrow in self.figure.arrows() {
+            let (from, to) = (self.merged[arrow.from], self.merged[arrow.to]);
+            let (outer_from, outer_to) =
+                if self.are_plain(arrow) { (from, to) } else { self.apart(from, to) };
             if outer_from != outer_to || from == to {
-                (this.left[outer_from], this.entered[outer_to]) = (true, true);
+                (self.left[outer_from], self.entered[outer_to]) = (true, true);
             }
         }
-        this
+        self.link_arrows()?;
+        Ok(self.finish())
     }
 
     fn are_plain(&self, ends: Arrow) -> bool {
@@ -142,8 +143,9 @@ impl<'a> Flattener<'a> {
             if let Some(abandoned) =
                 self.within(from, outer_from).filter(|&outer| self.concurrent[outer]).last()
             {
-                // The token steps aside first, so that the other branches stop only if this arrow is taken.
-                let aside = self.place(figure.nodes[from].parent);
+                // Leaving one region stops the others. A place of its own in between keeps them
+                // running for as long as this arrow is not taken.
+                let aside = self.place(figure.parent(from));
                 self.link(source, aside);
                 source = self.leave(abandoned, vec![aside], false);
             }
@@ -160,7 +162,9 @@ impl<'a> Flattener<'a> {
             marked_ends.push(self.way(self.merged[id], Way::Out));
         }
         let is_state = |kind| matches!(kind, Kind::Composite | Kind::Region);
-        let top = |&id: &NodeId| !self.around(id).skip(1).any(|outer| is_state(nodes[outer].kind));
+        let top = |&id: &NodeId| {
+            self.plain[id] || !self.around(id).skip(1).any(|outer| is_state(nodes[outer].kind))
+        };
         let top: Vec<_> =
             self.figure.ids().filter(top).filter(|&id| nodes[id].kind != Kind::Subgraph).collect();
         let mut entered = self.entered.clone();
@@ -204,7 +208,7 @@ impl<'a> Flattener<'a> {
     fn departure(&mut self, node: NodeId, way: Way) -> Place {
         match self.figure.nodes[node].kind {
             Kind::Fork => {
-                let branch = self.place(self.figure.nodes[node].parent);
+                let branch = self.place(self.figure.parent(node));
                 self.bar(node, Sync { needs: vec![node.0], ..Sync::default() }).puts.push(branch);
                 branch
             }
@@ -218,7 +222,7 @@ impl<'a> Flattener<'a> {
         if self.figure.nodes[node].kind != Kind::Join {
             return self.way(node, Way::In);
         }
-        let branch = self.place(self.figure.nodes[node].parent);
+        let branch = self.place(self.figure.parent(node));
         self.bar(node, Sync { puts: vec![node.0], ..Sync::default() }).needs.push(branch);
         branch
     }
@@ -311,7 +315,7 @@ impl<'a> Flattener<'a> {
             clears.extend(inner.map(|id| id.0));
             next += 1;
         }
-        let outside = self.place(self.figure.nodes[node].parent);
+        let outside = self.place(self.figure.parent(node));
         self.flow.syncs.push(Sync { needs, clears, waits, puts: vec![outside] });
         outside
     }
@@ -335,22 +339,62 @@ impl<'a> Flattener<'a> {
 
     /// `node`, and what holds it, innermost first.
     fn around(&self, node: NodeId) -> impl Iterator<Item = NodeId> + use<'a> {
-        let nodes = &self.figure.nodes;
-        std::iter::successors(Some(node), move |&node| nodes[node].parent)
+        let figure = self.figure;
+        std::iter::successors(Some(node), move |&node| figure.parent(node))
     }
 
     /// What holds `node`, up to and with `outer`.
     fn within(&self, node: NodeId, outer: NodeId) -> impl Iterator<Item = NodeId> + use<'a> {
-        let beyond = self.figure.nodes[outer].parent;
+        let beyond = self.figure.parent(outer);
         self.around(node).skip(1).take_while(move |&holder| Some(holder) != beyond)
     }
 
     /// The siblings that are, or hold, `a` and `b`. If one holds the other, it is both.
     fn apart(&self, a: NodeId, b: NodeId) -> (NodeId, NodeId) {
-        let parent = |node: NodeId| self.figure.nodes[node].parent;
+        let parent = |node: NodeId| self.figure.parent(node);
         let [below_a, below_b] = [a, b].map(|node| self.around(node).count());
         let level_a = self.around(a).skip(below_a.saturating_sub(below_b));
         let level_b = self.around(b).skip(below_b.saturating_sub(below_a));
         level_a.zip(level_b).find(|&(a, b)| parent(a) == parent(b)).unwrap_or((a, b))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::base::Span;
+    use crate::models::drawing::{Drawing, Node};
+    use crate::notations::Notation;
+
+    const KINDS: [Kind; 8] = {
+        use Kind::*;
+        [Box, Box, Start, End, Fork, Join, Composite, Subgraph]
+    };
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(500))]
+
+        #[test]
+        fn plain_nodes_are_linked_as_any_others_are(
+            nodes in prop::collection::vec((0..KINDS.len(), 0..4usize, 0..4usize), 6),
+            arrows in prop::collection::vec((0..6u32, 0..6u32), 0..8),
+            merge: bool,
+        ) {
+            let (mut drawing, mut holders) = (Drawing::default(), Vec::new());
+            for (kind, name, holder) in nodes {
+                let node = Node::new("", KINDS[kind], name.to_string(), Span::default());
+                let id = drawing.add(Node { parent: holders.get(holder).copied(), ..node });
+                holders.extend(matches!(KINDS[kind], Kind::Composite | Kind::Subgraph).then_some(id));
+            }
+            for (from, to) in arrows {
+                drawing.connect(NodeId(from), NodeId(to), "", Span::default());
+            }
+            let figure = Figure::new(&drawing, Notation::Mermaid, &Default::default()).unwrap();
+            let mut general = Flattener::new(&figure, merge);
+            general.plain.fill(false);
+            prop_assert_eq!(format!("{:?}", Flow::new(&figure, merge)), format!("{:?}", general.flatten()));
+        }
     }
 }

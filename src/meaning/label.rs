@@ -2,37 +2,43 @@
 
 use std::cell::OnceCell;
 
-use super::Symbol;
+use super::symbol::Symbol;
 use crate::base::{Span, Text};
 use crate::models::grammar::Expr;
-use crate::models::{key, label};
+use crate::models::{key_text, label};
 
 #[derive(Debug, Clone)]
 pub struct Label {
     pub text: Text,
     pub key: Text,
-    pub span: Span,
-    /// Worked out when it is first needed, which for the name of a state is seldom.
+    /// Plain words such as `Wait for ack` are one symbol, so their expression is made only when it
+    /// is asked for. For the name of a state, that is seldom.
     meaning: OnceCell<Box<Expr>>,
 }
 
 impl Label {
-    pub fn new(text: &str, span: Span) -> Self {
-        Self { text: text.into(), key: key(text).into(), span, meaning: OnceCell::new() }
+    pub fn new(text: &str) -> Self {
+        let is_plain = text.starts_with(|c: char| c.is_ascii_alphanumeric())
+            && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b' '));
+        if is_plain {
+            Self { text: text.into(), key: key_text(text), meaning: OnceCell::new() }
+        } else {
+            Self::standing_for(text, label::meaning(text, Span::default()))
+        }
     }
 
-    /// The label, standing for something other than what its text says.
-    #[must_use]
-    pub fn standing_for(self, meaning: Expr) -> Self {
-        Self { meaning: Box::new(meaning).into(), ..self }
+    /// A label whose `meaning` need not be what its text says.
+    pub fn standing_for(text: &str, meaning: Expr) -> Self {
+        Self { text: text.into(), key: key_text(text), meaning: Box::new(meaning).into() }
     }
 
+    /// A label may stand in many places, so the spans in this point nowhere.
     pub fn meaning(&self) -> &Expr {
-        self.meaning.get_or_init(|| Box::new(label::meaning(&self.text, self.span)))
+        self.meaning.get_or_init(|| Box::new(label::meaning(&self.text, Span::default())))
     }
 
     pub fn is_hidden(&self) -> bool {
-        !self.is_plain() && self.meaning().is_empty()
+        self.meaning.get().is_some_and(|meaning| meaning.is_empty())
     }
 
     /// The keys of the symbols that it stands for.
@@ -43,16 +49,25 @@ impl Label {
     }
 
     pub fn for_each_key(&self, mut visit: impl FnMut(&str)) {
-        if self.is_plain() {
-            return visit(&self.key);
-        }
-        self.meaning()
-            .for_each_leaf(&mut |leaf| Symbol::of(leaf).iter().for_each(|s| visit(&s.key)));
+        let Some(meaning) = self.meaning.get() else { return visit(&self.key) };
+        meaning.for_each_leaf(&mut |leaf| Symbol::of(leaf).iter().for_each(|s| visit(&s.key)));
     }
+}
 
-    /// Whether it is sure to be one symbol, without its meaning being worked out.
-    fn is_plain(&self) -> bool {
-        let is_word = || self.text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-        self.meaning.get().is_none() && !self.text.is_empty() && is_word()
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(1000))]
+
+        #[test]
+        fn plain_words_stand_for_what_the_parser_says(text in "[aaBB1__  +|\"\n-]{0,5}") {
+            let quick = Label::new(&text);
+            let parsed = Label::standing_for(&text, label::meaning(&text, Span::default()));
+            prop_assert_eq!((quick.is_hidden(), quick.keys()), (parsed.is_hidden(), parsed.keys()));
+        }
     }
 }

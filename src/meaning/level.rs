@@ -70,7 +70,7 @@ impl Level {
         fixed: &[(RuleId, bool)],
         silent: Vec<&'static str>,
     ) -> Self {
-        // A rule that is asked for is of no use unless the way down to it is open too.
+        // `open c` shows nothing in `a = b`, `b = c "x"` unless `b` is opened too.
         let asked = fixed.iter().filter(|(_, open)| *open).map(|&(rule, _)| rule);
         let above = reach(&users(&rules.recursion.uses), asked, |_| true);
         above.into_iter().for_each(|rule| opened[rule] = true);

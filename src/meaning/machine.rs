@@ -76,7 +76,7 @@ impl Machine {
             None => expand_flow(&mut expander, figure, view, Flow::new(figure, view.merge)?),
         };
         let (starts, sources) = expanded.map_err(|Exhausted| refusal(limits, span))?;
-        Self::new(expander, starts, &sources, limits, span)
+        Ok(Self { zones: Vec::new(), ..Self::new(expander, starts, &sources, limits, span)? })
     }
 
     /// `sources` has the state that each arrow leaves.
@@ -152,7 +152,7 @@ impl Machine {
         Some((self.symbols.get(edge.symbol as usize)?, *self.origins.get(edge.origin as usize)?))
     }
 
-    /// The nodes of the figure in which `state` stands, among numbers that are no node.
+    /// The places that are active in `state`. Those below the number of nodes are nodes.
     pub fn nodes<'a>(&'a self, state: &'a State) -> &'a [State] {
         self.markings.as_ref().map_or(std::slice::from_ref(state), |all| &all[*state as usize])
     }
@@ -234,6 +234,12 @@ impl Machine {
     }
 }
 
+impl Keying {
+    pub fn of<'a>(machines: impl IntoIterator<Item = &'a Machine>) -> Self {
+        Self::of_symbols(machines.into_iter().map(Machine::symbols))
+    }
+}
+
 fn refusal(limits: &Limits, span: Span) -> Diagnostic {
     limits.refusal(Limit::States).at(span, "")
 }
@@ -253,7 +259,7 @@ fn expand_flow<'a>(
     expander.builder.ends.copy_from_slice(&flow.ends);
     for (node, &show) in figure.ids().zip(&view.boxes) {
         let Some(name) = figure.name(node).filter(|_| show != Show::Silent) else { continue };
-        let (entry, span) = (expander.builder.state(flow.zones[node])?, figure.nodes[node].span);
+        let (entry, span) = (expander.builder.state(flow.zones[node])?, figure.span(node));
         entries[node] = entry;
         expander.builder.box_entries.push(entry);
         if show == Show::Symbol {

@@ -1,6 +1,6 @@
 //! What a model means: from a grammar or a drawing, and its directives, to an automaton.
 //!
-//! A grammar becomes [`Rules`] and a drawing a [`Figure`], with names and aliases settled. Either
+//! A grammar becomes [`Rules`] and a drawing a [`Figure`], with its directives applied. Either
 //! becomes a [`Machine`] at a [`Level`] of detail, a figure also through a [`View`] that says which
 //! of its texts are symbols. Choosing levels and views is left to the comparison.
 
@@ -13,6 +13,7 @@ mod level;
 mod machine;
 mod recursion;
 mod rewrite;
+mod rule;
 mod rule_index;
 mod rules;
 mod script;
@@ -21,15 +22,13 @@ mod symbol;
 mod tests;
 mod view;
 
-pub use figure::{Arrow, Figure, Node, Role};
+pub use figure::{Arrow, Figure, Role};
 pub use flow::Flow;
 pub use label::Label;
 pub use level::{Detail, Level};
 pub use machine::Machine;
+pub use rule::RuleId;
 pub use rule_index::{Neighbours, RuleIndex};
-pub use rules::{RuleId, Rules};
-pub use symbol::{Form, Keying, Symbol};
+pub use rules::Rules;
+pub use symbol::{Form, Keying, Keys, Symbol};
 pub use view::{Labels, Show, View};
-
-/// Keys of names and labels.
-pub type Keys = rustc_hash::FxHashSet<String>;

@@ -4,8 +4,7 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::RuleId;
-use super::rules::Rule;
+use super::rule::{Rule, RuleId};
 use crate::automata::Exhausted;
 use crate::models::grammar::{Count, Expr, ExprKind};
 
@@ -64,7 +63,8 @@ impl Recursion {
 
         let nests = nesting(&uses, start);
 
-        // Rules that are nothing but one another are state rules, which loop without help.
+        // `a = b "x"` with `b = a "y"` is left recursion. `a = b` with `b = a` is not, since each is
+        // also used last, and so loops as right recursion does.
         let (beginning, _) = cycles(&uses, |_, (_, at)| at.first);
         let mut group_of = FxHashMap::default();
         for (user, used) in uses.iter().enumerate() {
@@ -106,8 +106,9 @@ pub fn uses(rules: &[Rule], by_name: &FxHashMap<String, RuleId>) -> Uses {
     rules.iter().map(of_rule).collect()
 }
 
-/// Of the first `own` rules, the start rule, and the others that only rules they reach use. Each
-/// candidate walks what it reaches, so the walks together must fit in the `budget` of states.
+/// The start rule, and the other candidates for it. A candidate is one of the first `own` rules that
+/// nothing uses, except in a cycle through it. The one that reaches most rules is the start. Each
+/// is walked from, and the walks together must fit in the `budget` of states.
 pub fn start_rule(
     rules: &[Rule],
     uses: &Uses,
@@ -202,7 +203,7 @@ fn nesting(uses: &Uses, start: RuleId) -> Vec<bool> {
 }
 
 /// A state rule is only ever used last, in the start rule or another state rule, and leads by such
-/// uses to a cycle or to an empty rule.
+/// uses to a cycle or to an empty rule. Both of `idle = "go" busy` and `busy = "stop" idle` are.
 fn state_rules(rules: &[Rule], uses: &Uses, reached: &[bool], start: RuleId) -> Vec<bool> {
     let in_reach = (0..rules.len()).filter(|&rule| reached[rule]);
     let used_inside = in_reach.clone().flat_map(|rule| &uses[rule]).filter(|(_, at)| !at.last);

@@ -3,7 +3,6 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Rules;
 use crate::models::Grammar;
 use crate::models::grammar::Definition;
 
@@ -26,7 +25,7 @@ impl<'a> RuleIndex<'a> {
     pub fn new(grammars: impl IntoIterator<Item = (usize, &'a Grammar)>) -> Self {
         let mut index = Self::default();
         for (block, grammar) in grammars {
-            for (name, definitions) in Rules::index(grammar) {
+            for (name, definitions) in grammar.by_name() {
                 let Holders { defining, adding } = index.0.entry(name).or_default();
                 if defines(&definitions) { defining } else { adding }.push((block, definitions));
             }

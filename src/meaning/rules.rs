@@ -6,33 +6,24 @@ use rustc_hash::FxHashMap;
 
 use super::recursion::{self, Recursion};
 use super::rewrite::{Rewriter, no_match};
-use super::{Form, Keys, Neighbours, Symbol};
-use crate::base::{Code, Diagnostic, Excerpt, Limit, Limits, Span};
+use super::rule::{Rule, RuleId};
+use super::rule_index::Neighbours;
+use super::symbol::{Form, Keys, Symbol};
+use crate::automata::Exhausted;
+use crate::base::{Code, Diagnostic, Excerpt, Limit, Limits};
 use crate::documents::{Directives, Word};
 use crate::models::directive::Scope;
 use crate::models::grammar::{Count, Definition, Expr, ExprKind, Grammar};
 use crate::models::key;
 use crate::notations::{Context, abnf};
 
-pub type RuleId = usize;
-
 /// A leaf of a list that is written out takes as much room as this many states.
 const STATES_PER_LEAF: usize = 16;
 
-static CORE: LazyLock<Grammar> = LazyLock::new(|| {
+static CORE: LazyLock<Result<Grammar, Diagnostic>> = LazyLock::new(|| {
     let text = Excerpt::detached(include_str!("../../grammars/core.abnf"));
-    abnf::read(&text, &mut Context::new(&Limits::default(), &mut Vec::new())).unwrap_or_default()
+    abnf::read(&text, &mut Context::new(&Limits::default(), &mut Vec::new()))
 });
-
-#[derive(Debug)]
-pub struct Rule {
-    pub name: String,
-    pub span: Span,
-    /// All alternatives, with directives applied and lists written out.
-    pub body: Expr,
-    /// A core rule has no place in any source, so its spans mean nothing.
-    pub core: bool,
-}
 
 #[derive(Debug)]
 pub struct Rules {
@@ -53,18 +44,7 @@ pub struct Rules {
     strings: Keys,
 }
 
-/// The definitions of each lower-case name in one grammar.
-pub type Index<'a> = FxHashMap<String, Vec<&'a Definition>>;
-
 impl Rules {
-    pub fn index(grammar: &Grammar) -> Index<'_> {
-        let mut index = Index::default();
-        for definition in &grammar.definitions {
-            index.entry(definition.name.to_lowercase()).or_default().push(definition);
-        }
-        index
-    }
-
     pub fn new(
         grammar: &Grammar,
         others: &Neighbours,
@@ -73,7 +53,7 @@ impl Rules {
     ) -> Result<Self, Diagnostic> {
         refuse_drawing_directives(directives)?;
         let mut rewriter = Rewriter::new(directives)?;
-        let (own, core) = (Self::index(grammar), Self::index(&CORE));
+        let (own, core) = (grammar.by_name(), CORE.as_ref().map_err(Clone::clone)?.by_name());
         let mut names: Vec<_> = grammar.rules().iter().map(|rule| rule.name.clone()).collect();
         let own_rules = names.len();
         names.extend(directives.start.iter().map(|word| word.text.clone()));
@@ -113,18 +93,21 @@ impl Rules {
             let keyed = || rules.iter().position(|rule| key(&rule.name) == key(&word.text));
             rule.or_else(keyed).ok_or_else(|| no_match(word, "rule", known()))
         };
+        let mut fixed = Vec::new();
+        for opened in &directives.open {
+            fixed.push((find(opened)?, true));
+        }
         for kept in &directives.keep {
-            if let Some(opened) =
-                directives.open.iter().find(|word| word.text.eq_ignore_ascii_case(&kept.text))
+            let rule = find(kept)?;
+            if let Some((opened, _)) =
+                directives.open.iter().zip(&fixed).find(|(_, it)| it.0 == rule)
             {
                 return Err(Diagnostic::error(Code::Directive, "one rule is both kept and opened")
                     .at(kept.span, "")
                     .at(opened.span, ""));
             }
+            fixed.push((rule, false));
         }
-        let opened = directives.open.iter().map(|word| Ok((find(word)?, true)));
-        let kept = directives.keep.iter().map(|word| Ok((find(word)?, false)));
-        let fixed = opened.chain(kept).collect::<Result<_, Diagnostic>>()?;
         let ends: Vec<_> = directives.end.iter().map(find).collect::<Result<_, _>>()?;
         let named_start = directives.start.first().map(find).transpose()?;
         for end in ends {
@@ -136,7 +119,7 @@ impl Rules {
         let (start, other_starts) = match named_start {
             Some(start) => (start, Vec::new()),
             None => recursion::start_rule(&rules, &uses, own_rules, limits.get(Limit::States))
-                .map_err(|_| too_many_starts(&rules[0], limits))?,
+                .map_err(|Exhausted| too_many_starts(&rules[0], limits))?,
         };
         let recursion = Recursion::new(&rules, uses, start);
         let (spellings, strings) = reached_words(&rules, start, &recursion.reached);
@@ -196,7 +179,7 @@ impl Rules {
 /// blocks add to them with `=/`.
 fn definitions<'a>(
     name: &str,
-    own: &Index<'a>,
+    own: &FxHashMap<String, Vec<&'a Definition>>,
     others: &Neighbours<'a>,
     borrowed_from: &mut Vec<usize>,
 ) -> Vec<&'a Definition> {

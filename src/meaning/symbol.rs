@@ -1,12 +1,14 @@
 //! Symbols, and the keys that keep two different ones apart.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Keys, Machine};
 use crate::automata::Key;
 use crate::base::Span;
 use crate::models::grammar::{Expr, ExprKind, quote, range};
 use crate::models::key;
+
+/// Keys of names and labels.
+pub type Keys = FxHashSet<String>;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Symbol {
@@ -23,7 +25,7 @@ pub struct Symbol {
 pub enum Form {
     /// A rule name or a label.
     Name,
-    /// A name whose key the grammar gives to several rules.
+    /// A name that shares its key with another rule, as `a-b` does with `ab`.
     Namesake,
     Prose,
     String {
@@ -78,7 +80,10 @@ impl Symbol {
     }
 }
 
-/// The keys that are not enough, among the machines being compared, to say which symbol is meant.
+/// Gives each symbol its key, among the machines being compared.
+///
+/// `"GET"` and `get` usually share the key `get`. But if one machine has both `%s"GET"` and
+/// `%s"get"`, or rules named `a-b` and `ab`, those are keyed by their spelling and stay apart.
 #[derive(Debug, Default)]
 pub struct Keying {
     strings: Keys,
@@ -86,12 +91,15 @@ pub struct Keying {
 }
 
 impl Keying {
-    pub fn of<'a>(machines: impl IntoIterator<Item = &'a Machine>) -> Self {
+    /// Takes the symbols of each machine.
+    pub(super) fn of_symbols<'a>(
+        machines: impl Iterator<Item = impl Iterator<Item = &'a Symbol>>,
+    ) -> Self {
         let mut keying = Self::default();
         let mut namesakes = FxHashMap::default();
-        for machine in machines {
+        for symbols in machines {
             let mut forms = FxHashMap::default();
-            for symbol in machine.symbols().filter(|symbol| symbol.form != Form::State) {
+            for symbol in symbols.filter(|symbol| symbol.form != Form::State) {
                 let form = symbol.string_form();
                 if *forms.entry(&symbol.key).or_insert_with(|| form.clone()) != form {
                     keying.strings.insert(symbol.key.clone());

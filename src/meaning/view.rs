@@ -34,7 +34,7 @@ pub enum Labels {
 }
 
 impl View {
-    /// Every text that the reading counts, scaffolding and all.
+    /// Every text that the reading counts, even a `start` box, a question or its `yes`.
     pub fn whole(figure: &Figure, reading: Reading) -> Self {
         let counts = |node| reading != Reading::Arrows && figure.name(node).is_some();
         let show = |node| if counts(node) { Show::Symbol } else { Show::Silent };
@@ -60,9 +60,13 @@ impl View {
         view
     }
 
-    /// Without the scaffolding that the authority, which has the symbols `known`, does not name.
+    /// Without the `start` and `end` boxes, questions and answers that the authority does not name.
+    /// Its symbols are `known`. So `Valid?` with its `yes` and `no` is only a fork in the way.
     pub fn without_scaffolding(figure: &Figure, reading: Reading, known: &Keys) -> Self {
         let mut view = Self::whole(figure, reading);
+        if figure.nodes.iter().all(|node| node.role == Role::Plain) {
+            return view;
+        }
         let mut uses: FxHashMap<&str, usize> = FxHashMap::default();
         let names = figure.ids().filter_map(|node| figure.name(node));
         for label in names.chain(figure.arrow_labels().map(|(label, _)| label)) {

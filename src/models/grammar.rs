@@ -1,6 +1,6 @@
 //! Rules and expressions as they were written.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::Span;
 
@@ -17,6 +17,15 @@ pub const CORE_NAMES: [&str; 16] = [
 ];
 
 impl Grammar {
+    /// The definitions of each lower-case name.
+    pub fn by_name(&self) -> FxHashMap<String, Vec<&Definition>> {
+        let mut by_name: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for definition in &self.definitions {
+            by_name.entry(definition.name.to_lowercase()).or_default().push(definition);
+        }
+        by_name
+    }
+
     /// The first definition of each name, whatever its case.
     pub fn rules(&self) -> Vec<&Definition> {
         let mut seen = FxHashSet::default();

@@ -3,10 +3,21 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use crate::base::Text;
+
 /// The key by which `text` is compared. Checksums hold keys, so this function is part of the
 /// `triglot 1` format.
 pub fn key(text: &str) -> String {
     plain_key(text).unwrap_or_else(|| general_key(text))
+}
+
+/// The same key, with no allocation if it is short and `text` is one ASCII word.
+pub fn key_text(text: &str) -> Text {
+    if text.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        Text::from(text).to_ascii_lowercase()
+    } else {
+        key(text).into()
+    }
 }
 
 /// The key of ASCII words with single separators, none of which is beside a digit. Most texts are so.
@@ -85,6 +96,7 @@ mod tests {
         fn the_short_cut_gives_the_general_key(text in prop::collection::vec(0..8usize, 0..7)) {
             let text: String = text.into_iter().map(|at| char::from(b"aaB1 _-."[at])).collect();
             prop_assert_eq!(key(&text), general_key(&text));
+            prop_assert_eq!(key_text(&text), general_key(&text));
         }
     }
 

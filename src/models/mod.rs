@@ -12,7 +12,7 @@ mod vocabulary;
 pub use directive::{Directives, Word};
 pub use drawing::{Drawing, Reading};
 pub use grammar::Grammar;
-pub use key::key;
+pub use key::{key, key_text};
 pub use vocabulary::Vocabulary;
 
 /// What a reader makes of a block.

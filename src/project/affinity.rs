@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Encoding, EncodingId, Subject, Subjects};
 use crate::documents::SectionId;
-use crate::meaning::{Keys, Rules};
+use crate::meaning::Keys;
 use crate::models::grammar::{Definition, Grammar};
 use crate::models::key;
 
@@ -27,7 +27,7 @@ pub fn fragments(blocks: &[EncodingId], subjects: &Subjects) -> FxHashSet<Encodi
             continue;
         }
         let Ok(Subject::Grammar(rules)) = subjects.get(id) else { continue };
-        let own = Rules::index(whole);
+        let own = whole.by_name();
         let adds = |rule: &Definition| {
             let restates = !rule.incremental && own.contains_key(&rule.name.to_lowercase());
             rules.find(&rule.name).is_some() && !restates

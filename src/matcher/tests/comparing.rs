@@ -2,6 +2,7 @@ use proptest::prelude::*;
 
 use super::{NAMES, bodies, derive, expression, grammar, language, written};
 use crate::base::{Limit, Limits, Span};
+use crate::matcher::fragment::{Loops, Opening, Step};
 use crate::matcher::{Changes, Doubt, Matcher, Scope, Text, changes};
 use crate::testing::seeded;
 
@@ -34,8 +35,9 @@ fn report(old: &str, new: &str, scope: Scope) -> Vec<String> {
     compare(old, new, scope).pairs.iter().map(line).collect()
 }
 
-/// Holds each proof to the oracle, and each witness to the matcher. Gives the number of proofs.
-fn audit(old: &str, new: &str) -> Result<usize, TestCaseError> {
+/// Holds each proof to the oracle, and each witness to the matcher. A proof is owed for a rule that
+/// reaches no change, and a proof or a witness for one that is regular on both sides.
+fn audit(old: &str, new: &str) -> Result<(), TestCaseError> {
     let found = compare(old, new, Scope::All);
     let derived = [old, new].map(|abnf| derive(&grammar(abnf), 4));
     let (languages, limits) = ([old, new].map(language), Limits::default());
@@ -44,14 +46,25 @@ fn audit(old: &str, new: &str) -> Result<usize, TestCaseError> {
             prop_assert_eq!(&derived[0][name], &derived[1][name], "a false proof of {}", name);
             continue;
         };
-        let Ok(witness) = &change.evidence else { continue };
+        let is_kept =
+            |&rule: &usize| rule >= NAMES.len() || old.lines().nth(rule) == new.lines().nth(rule);
+        prop_assert!(!languages[0].reach([rule]).iter().all(is_kept), "no proof of {}", name);
+        let witness = match &change.evidence {
+            Ok(witness) => witness,
+            Err(doubt) => {
+                let is_regular = languages.iter().all(|side| Loops::new(side).regular[rule]);
+                let is_excused = !is_regular || *doubt == Doubt::Limit(Limit::States);
+                prop_assert!(is_excused, "{} is left open: {:?}", name, doubt);
+                continue;
+            }
+        };
         for (side, language) in languages.iter().enumerate() {
             let mut matcher = Matcher::new(language, rule, &limits).expect("a small grammar");
             let judged = matcher.judge(Text::codes(&witness.text), Span::default());
             prop_assert_eq!(judged.is_ok(), side == witness.side);
         }
     }
-    Ok(NAMES.len() - found.pairs.len())
+    Ok(())
 }
 
 proptest! {
@@ -84,7 +97,6 @@ proptest! {
     /// Were a loop made wrongly, the grammar would be proved equal to a wrong regular one.
     #[test]
     fn an_opened_rule_has_the_rules_texts(bodies in bodies()) {
-        use crate::matcher::fragment::{Loops, Opening, Step};
         let abnf = written(&bodies);
         let (language, derived) = (language(&abnf), derive(&grammar(&abnf), 4));
         let loops = Loops::new(&language);

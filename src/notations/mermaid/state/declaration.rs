@@ -1,8 +1,8 @@
 //! The statements that begin with `state`: descriptions, composites, choices, forks and joins.
 
-use super::machine::{Mention, Statement};
 use super::misreads::NAME_IT;
 use super::read::{Open, Reader};
+use super::statement::{Mention, Statement};
 use crate::base::{Code, Diagnostic, Limit};
 use crate::models::drawing::Kind;
 use crate::notations::mermaid::cursor::{Cursor, misread};

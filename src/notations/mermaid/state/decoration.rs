@@ -1,7 +1,7 @@
 //! The statements that only change how a state diagram looks.
 
-use super::machine::{Mention, Statement};
 use super::read::{Keyword, Reader};
+use super::statement::{Mention, Statement};
 use crate::base::Diagnostic;
 use crate::models::drawing::Kind;
 use crate::notations::mermaid::cursor::Cursor;

@@ -1,6 +1,6 @@
 //! Warnings for lines of a state diagram that Mermaid accepts but reads otherwise than they look.
 
-use super::machine::Mention;
+use super::statement::Mention;
 use crate::base::{Diagnostic, Span};
 use crate::notations::mermaid::cursor::{Cursor, misread};
 use crate::notations::mermaid::words::brief;

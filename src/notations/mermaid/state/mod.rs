@@ -1,12 +1,12 @@
 //! State diagrams.
 
+mod builder;
 mod declaration;
 mod decoration;
-mod ids;
-mod machine;
 mod misreads;
 mod plain;
 mod read;
+mod statement;
 #[cfg(test)]
 mod tests;
 mod write;

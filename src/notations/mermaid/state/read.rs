@@ -3,9 +3,10 @@
 //! Nothing has to part two statements, which is why `a b --> c` is a state and an arrow. Inside
 //! braces a line end is only a blank, and fewer words are keywords.
 
-use super::machine::{Machine, Mention, Statement};
+use super::builder::Builder;
 use super::misreads::{NAME_IT, crowded, odd_label};
 use super::plain::plain_arrow;
+use super::statement::{Mention, Statement};
 use crate::base::{Code, Diagnostic, Limits, Span, Text};
 use crate::models::Drawing;
 use crate::models::drawing::Kind;
@@ -32,7 +33,7 @@ pub fn read<'a>(
         limits,
         warnings,
         directions: Directions::find(cursor.text, &DIRECTIONS, <[u8]>::eq_ignore_ascii_case),
-        machine: Machine::new(body, limits),
+        builder: Builder::new(body, limits),
         extras: Extras { header: cursor.text_since(body.start), ..Extras::default() },
         open: Vec::new(),
         pending: Vec::new(),
@@ -45,13 +46,13 @@ pub fn read<'a>(
             .help("put `direction` on the next line"));
     }
     reader.statements()?;
-    let Reader { machine, extras, declared, .. } = reader;
-    for state in declared.iter().filter(|state| !machine.has(state.id)) {
+    let Reader { builder, extras, declared, .. } = reader;
+    for state in declared.iter().filter(|state| !builder.has(state.id)) {
         let id = brief(state.id);
         let warning = misread(format!("`state {id}` alone draws nothing"), state.span);
         warnings.push(warning.help(format!("write just `{id}`")));
     }
-    Ok((machine.finish(warnings)?, extras))
+    Ok((builder.finish(warnings)?, extras))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -84,7 +85,7 @@ pub struct Reader<'a, 'w> {
     pub limits: &'a Limits,
     pub warnings: &'w mut Vec<Diagnostic>,
     directions: Directions,
-    machine: Machine<'a>,
+    builder: Builder<'a>,
     extras: Extras<'a>,
     pub open: Vec<Open<'a>>,
     /// What the open composites hold. Only its `}` tells whether a composite has regions.
@@ -139,12 +140,9 @@ impl<'a> Reader<'a, '_> {
             self.cursor = ahead;
             if let Some(open) = self.open.last_mut() {
                 open.empty = false;
-                self.pending.push(arrow.statement());
-            } else {
-                self.machine.queue(arrow)?;
             }
+            self.emit(arrow)?;
         }
-        self.machine.flush()?;
         Ok(self.cursor.at > start)
     }
 
@@ -175,7 +173,7 @@ impl<'a> Reader<'a, '_> {
 
     pub fn emit(&mut self, statement: Statement<'a>) -> Result<(), Diagnostic> {
         if self.open.is_empty() {
-            return self.machine.apply(statement);
+            return self.builder.apply(statement);
         }
         self.pending.push(statement);
         Ok(())
@@ -376,7 +374,7 @@ impl<'a> Reader<'a, '_> {
         }
         self.pending.push(Statement::Close);
         if self.open.is_empty() {
-            self.pending.drain(..).try_for_each(|statement| self.machine.apply(statement))?;
+            self.pending.drain(..).try_for_each(|statement| self.builder.apply(statement))?;
         }
         Ok(())
     }

@@ -3,11 +3,13 @@
 //! An id names one state in the whole diagram. The state lies in the last composite that mentions
 //! it, and its first mention fixes whether it is a choice, fork or join.
 
-use rustc_hash::FxHashMap;
+use std::hash::BuildHasher;
 
-use super::ids::Ids;
+use hashbrown::HashTable;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
 use super::misreads::odd_id;
-use super::plain::PlainArrow;
+use super::statement::{Mention, Statement};
 use crate::base::{Code, Diagnostic, Limit, Limits, Span, Text};
 use crate::models::Drawing;
 use crate::models::drawing::{Kind, Node, NodeId};
@@ -15,34 +17,6 @@ use crate::notations::mermaid::body::Body;
 use crate::notations::mermaid::cursor::misread;
 use crate::notations::mermaid::label::with_references;
 use crate::notations::mermaid::words::brief;
-
-/// This many plain arrows have their ids looked up together.
-const BATCH: usize = 64;
-
-/// One mention of a state, or of `[*]`.
-#[derive(Clone, Copy)]
-pub struct Mention<'a> {
-    pub id: &'a str,
-    pub span: Span,
-}
-
-pub enum Statement<'a> {
-    State(Mention<'a>, Kind),
-    Description(Mention<'a>, Text),
-    Arrow {
-        from: Mention<'a>,
-        to: Mention<'a>,
-        label: Text,
-        span: Span,
-    },
-    /// `state id {`. It is `concurrent` if `--` parts it into regions.
-    Open {
-        state: Mention<'a>,
-        concurrent: bool,
-    },
-    Divider(Span),
-    Close,
-}
 
 /// The whole diagram, a composite state or a region.
 #[derive(Default)]
@@ -54,29 +28,28 @@ struct Scope {
     region_of: Option<NodeId>,
 }
 
-pub struct Machine<'a> {
+pub struct Builder<'a> {
     body: &'a Body<'a>,
     limits: &'a Limits,
     drawing: Drawing,
-    ids: Ids,
-    queue: Vec<PlainArrow<'a>>,
-    /// For each node, how many descriptions it has had.
-    descriptions: Vec<u32>,
+    /// Each node, with the hash of its id. The id itself is not copied from the drawing.
+    ids: HashTable<(u32, NodeId)>,
+    /// How many descriptions each node has had, if any.
+    descriptions: FxHashMap<NodeId, u32>,
     regions: FxHashMap<NodeId, usize>,
     scope: Scope,
     outer: Vec<Scope>,
     warnings: Vec<Diagnostic>,
 }
 
-impl<'a> Machine<'a> {
+impl<'a> Builder<'a> {
     pub fn new(body: &'a Body<'a>, limits: &'a Limits) -> Self {
         Self {
             body,
             limits,
             drawing: Drawing::default(),
-            ids: Ids::default(),
-            queue: Vec::new(),
-            descriptions: Vec::new(),
+            ids: HashTable::new(),
+            descriptions: FxHashMap::default(),
             regions: FxHashMap::default(),
             scope: Scope::default(),
             outer: Vec::new(),
@@ -106,7 +79,8 @@ impl<'a> Machine<'a> {
             Statement::Arrow { from, to, label, span } => {
                 let from = self.mention(from, Kind::Box, Kind::Start)?;
                 let to = self.mention(to, Kind::Box, Kind::End)?;
-                self.add_arrow(from, to, &label, span)?;
+                self.limits.check(Limit::Arrows, self.drawing.arrows.len() + 1, span)?;
+                self.drawing.connect(from, to, &label, span);
             }
             Statement::Open { state, concurrent } => {
                 let node = self.mention(state, Kind::Box, Kind::Start)?;
@@ -127,46 +101,16 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    /// Applies an arrow at top level, by the next [`Self::flush`] at the latest.
-    pub fn queue(&mut self, arrow: PlainArrow<'a>) -> Result<(), Diagnostic> {
-        self.queue.push(arrow);
-        if self.queue.len() < BATCH { Ok(()) } else { self.flush() }
-    }
-
-    pub fn flush(&mut self) -> Result<(), Diagnostic> {
-        let mut queue = std::mem::take(&mut self.queue);
-        let known = self.ids.get_all(queue.iter().flat_map(|arrow| arrow.ids));
-        for (arrow, known) in queue.drain(..).zip(known.chunks(2)) {
-            match *known {
-                [Some(from), Some(to)] => {
-                    self.add_arrow(from, to, arrow.label, arrow.span)?;
-                }
-                _ => self.apply(arrow.statement())?,
-            }
-        }
-        self.queue = queue;
-        Ok(())
-    }
-
-    fn add_arrow(
-        &mut self,
-        from: NodeId,
-        to: NodeId,
-        label: &str,
-        span: Span,
-    ) -> Result<(), Diagnostic> {
-        self.limits.check(Limit::Arrows, self.drawing.arrows.len() + 1, span)?;
-        self.drawing.connect(from, to, label, span);
-        Ok(())
-    }
-
     pub fn has(&self, id: &str) -> bool {
-        self.ids.get(id).is_some()
+        self.find(id).is_some()
     }
 
     pub fn finish(mut self, warnings: &mut Vec<Diagnostic>) -> Result<Drawing, Diagnostic> {
         warnings.append(&mut self.warnings);
-        for (index, &descriptions) in self.drawing.ids().zip(&self.descriptions) {
+        if self.body.text().contains('#') {
+            self.drawing.nodes.iter_mut().for_each(|node| node.id = with_references(&node.id));
+        }
+        for index in self.drawing.ids() {
             let Node { kind, parent, span, .. } = self.drawing.nodes[index];
             let within =
                 || parent.map_or(String::new(), |it| format!(":{}", self.drawing.nodes[it].id));
@@ -175,7 +119,9 @@ impl<'a> Machine<'a> {
                     self.drawing.nodes[index].id = format!("[*]start{}", within()).into()
                 }
                 Kind::End => self.drawing.nodes[index].id = format!("[*]end{}", within()).into(),
-                Kind::Composite if descriptions > 1 => {
+                Kind::Composite
+                    if self.descriptions.get(&index).is_some_and(|&count| count > 1) =>
+                {
                     let message = "a composite state can have only one description";
                     return Err(Diagnostic::error(Code::Syntax, message)
                         .at(span, "")
@@ -198,7 +144,7 @@ impl<'a> Machine<'a> {
         if state.id == "[*]" {
             return Ok(self.marker(marker, state.span));
         }
-        let Some(node) = self.ids.get(state.id) else {
+        let Some(node) = self.find(state.id) else {
             self.limits.check(Limit::Boxes, self.drawing.nodes.len() + 1, state.span)?;
             self.warnings.extend(odd_id(state));
             return Ok(self.add(state.id, kind, state.span));
@@ -248,7 +194,7 @@ impl<'a> Machine<'a> {
         // Mermaid's own id for a marker, which an author's id can collide with.
         let scope = self.scope.node.map_or("root", |node| &self.drawing.nodes[node].id);
         let id = format!("{scope}_{}", ["start", "end"][which]);
-        let node = self.ids.get(&id).unwrap_or_else(|| self.add(&id, kind, span));
+        let node = self.find(&id).unwrap_or_else(|| self.add(&id, kind, span));
         if self.drawing.nodes[node].kind != kind {
             let state = &self.drawing.nodes[node];
             self.warnings.push(
@@ -268,13 +214,19 @@ impl<'a> Machine<'a> {
         self.scope = Scope { node, markers: [None; 2], region_of: Some(composite) };
     }
 
+    fn find(&self, id: &str) -> Option<NodeId> {
+        let hash = hash(id);
+        let is_it =
+            |&(other, node): &(u32, NodeId)| other == hash && self.drawing.nodes[node].id == id;
+        self.ids.find(widened(hash), is_it).map(|&(_, node)| node)
+    }
+
     fn add(&mut self, id: &str, kind: Kind, span: Span) -> NodeId {
         let label = if kind == Kind::Box { self.body.shown(id, false) } else { Text::new() };
-        let node =
-            Node { parent: self.scope.node, ..Node::new(with_references(id), kind, label, span) };
+        let node = Node { parent: self.scope.node, ..Node::new(id, kind, label, span) };
         let node = self.drawing.add(node);
-        self.descriptions.push(0);
-        self.ids.insert(id, node);
+        let hash = hash(id);
+        self.ids.insert_unique(widened(hash), (hash, node), |&(hash, _)| widened(hash));
         node
     }
 
@@ -287,12 +239,23 @@ impl<'a> Machine<'a> {
                     .help("put the text in a note, or on the arrows"),
             );
         }
-        self.descriptions[index] += 1;
-        if self.descriptions[index] == 1 {
+        let count = self.descriptions.entry(index).or_default();
+        *count += 1;
+        if *count == 1 {
             (node.label, node.span) = (text, span);
         } else if !text.is_empty() {
             node.body.push_str(if node.body.is_empty() { "" } else { "\n" });
             node.body.push_str(&text);
         }
     }
+}
+
+/// Half a hash is enough, and keeps the table of a large diagram in the processor's cache.
+fn hash(id: &str) -> u32 {
+    FxBuildHasher.hash_one(id) as u32
+}
+
+/// The table reads both the lowest and the highest bits of a hash.
+fn widened(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
