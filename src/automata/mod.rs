@@ -12,6 +12,7 @@ mod key;
 mod minimize;
 mod nfa;
 mod partition;
+mod reach;
 #[cfg(test)]
 mod tests;
 mod witness;
@@ -21,6 +22,7 @@ pub use dfa::Dfa;
 pub use interleave::{Marking, Sync, interleave};
 pub use key::{Key, texts};
 pub use nfa::{Closure, Edge, Nfa};
+pub use reach::reachable;
 pub use witness::{Difference, Ends, Side, witness};
 
 pub type State = u32;

@@ -15,6 +15,14 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{ending}")
 }
 
+/// What to say at the first of several `places` with one fault: `here and in 2 more places`.
+pub fn first_of(places: usize) -> String {
+    match places {
+        0 | 1 => String::new(),
+        _ => format!("here and in {}", count(places - 1, "more place")),
+    }
+}
+
 /// Users' text on one line, in backticks.
 pub fn quoted(text: &str) -> String {
     format!("`{}`", text.replace('\n', " "))

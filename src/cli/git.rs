@@ -62,15 +62,14 @@ impl Repository {
         if !range.contains("...") {
             return Ok([stored(old)?, stored(new)?]);
         }
-        let base = git(["merge-base", &resolve(old, "commit")?, &resolve(new, "commit")?])
-            .map_err(|_| {
-                Diagnostic::error(
-                    Code::Usage,
-                    format!("{} and {} have no commit in common", quoted(old), quoted(new)),
-                )
-                .help("a shallow clone may lack it: fetch more history")
-            })?;
-        Ok([stored(git(["rev-parse", "--short", base.trim()])?.trim())?, stored(new)?])
+        let unrelated = |_| {
+            let message = format!("{} and {} have no commit in common", quoted(old), quoted(new));
+            let help = "a shallow clone may lack it: fetch more history";
+            Diagnostic::error(Code::Usage, message).help(help)
+        };
+        let commits = [resolve(old, "commit")?, resolve(new, "commit")?];
+        let base = git(["merge-base", &commits[0], &commits[1]]).map_err(unrelated)?;
+        Ok([stored(&git(["rev-parse", "--short", &base])?)?, stored(new)?])
     }
 
     /// Reads both versions of the files at or under `paths`, each of which must be in one of them.
@@ -81,21 +80,14 @@ impl Repository {
         reading: &Reading,
     ) -> Result<[Workspace<'a>; 2], Diagnostic> {
         let inside = |path: &PathBuf| {
-            self.path_from_top(path).ok_or_else(|| {
-                Diagnostic::error(
-                    Code::Usage,
-                    format!("{} is outside the repository", path.display()),
-                )
-            })
+            let message = format!("{} is outside the repository", path.display());
+            self.path_from_top(path).ok_or_else(|| Diagnostic::error(Code::Usage, message))
         };
         let wanted = paths.iter().map(inside).collect::<Result<Vec<_>, _>>()?;
         let listed = [self.list(&trees[0], &wanted)?, self.list(&trees[1], &wanted)?];
         for (given, wanted) in paths.iter().zip(&wanted).filter(|(given, _)| !given.is_dir()) {
             if !listed.iter().flatten().any(|file| file.path.starts_with(wanted)) {
-                return Err(Diagnostic::error(
-                    Code::Io,
-                    format!("git has {} in neither version", given.display()),
-                ));
+                return Err(failed(format!("git has {} in neither version", given.display())));
             }
         }
         let objects = Rc::new(RefCell::new(Objects::open()?));
@@ -117,10 +109,7 @@ impl Repository {
                     (Tree::Working, true) => Roots::new(&[]).admit(&self.top, &name),
                     _ => Ok(()),
                 };
-                match admitted
-                    .map_err(|why| Diagnostic::error(Code::Io, why))
-                    .and_then(|()| read(file))
-                {
+                match admitted.map_err(failed).and_then(|()| read(file)) {
                     // Paths only narrow the search, so files group as they do in a folder.
                     Ok(source) => {
                         inputs.push(Input::new(source, reading.from.filter(|_| named), false))
@@ -169,16 +158,13 @@ impl Repository {
             }
             Tree::Stored(_, id) => &["ls-tree", "-r", "-z", id],
         };
-        let pathspecs = paths
-            .iter()
-            .map(|path| if path == Path::new("") { OsStr::new(".") } else { path.as_os_str() });
-        let before = [OsStr::new("-C"), self.top.as_os_str(), OsStr::new("--literal-pathspecs")];
-        let listing = git_bytes(
-            before
-                .into_iter()
-                .chain(command.iter().chain(&["--"]).map(OsStr::new))
-                .chain(pathspecs),
-        )?;
+        let mut arguments = vec!["-C".as_ref(), self.top.as_os_str()];
+        arguments.extend(
+            [&["--literal-pathspecs"], command, &["--"]].concat().into_iter().map(OsStr::new),
+        );
+        let pathspecs = paths.iter().map(|path| path.as_os_str());
+        arguments.extend(pathspecs.map(|path| if path.is_empty() { ".".as_ref() } else { path }));
+        let listing = git_bytes(arguments)?;
         let entries = listing.split(|&byte| byte == 0);
         let mut files: Vec<_> = entries.filter_map(|entry| self.listed(entry)).collect();
         files.sort_by(|a, b| a.path.cmp(&b.path));
@@ -232,34 +218,23 @@ impl Repository {
                 (&**revision, format!("{id}:{path}"))
             }
         };
-        let failure = |reason: String| {
-            Diagnostic::error(
-                Code::Io,
-                format!("cannot read {revision}:{}: {reason}", name.display()),
-            )
-        };
+        let message = |reason: &str| format!("cannot read {revision}:{}: {reason}", name.display());
         let most = limits.get(Limit::FileSize);
-        let bytes = objects.blob(&object, most).map_err(|error| failure(error.to_string()))?;
+        let bytes = objects.blob(&object, most).map_err(|why| failed(message(&why.to_string())))?;
         if bytes.len() > most {
             let refusal = limits.refusal(Limit::FileSize);
-            return Err(Diagnostic {
-                message: failure(refusal.message.clone()).message,
-                ..refusal
-            });
+            return Err(Diagnostic { message: message(&refusal.message), ..refusal });
         }
         Ok(Source::new(name.to_string_lossy(), encoding_rs::UTF_8.decode(&bytes).0))
     }
 
     /// A path from the working directory, as a path from the top, unless it leaves the repository.
     fn path_from_top(&self, path: &Path) -> Option<PathBuf> {
-        let whole = match path.is_absolute() {
-            true => path
-                .canonicalize()
-                .unwrap_or(path.to_owned())
-                .strip_prefix(&self.top)
-                .ok()?
-                .to_owned(),
-            false => self.prefix.join(path),
+        let whole = if path.is_absolute() {
+            let real = path.canonicalize().unwrap_or(path.to_owned());
+            real.strip_prefix(&self.top).ok()?.to_owned()
+        } else {
+            self.prefix.join(path)
         };
         let mut plain = PathBuf::new();
         for component in whole.components() {
@@ -301,20 +276,15 @@ fn resolve(revision: &str, kind: &str) -> Result<String, Diagnostic> {
         Diagnostic::error(Code::Usage, format!("git knows no revision {}", quoted(revision)))
             .help("a shallow clone has only the last commit: fetch the one that you mean")
     };
-    let verify = |name: &str| {
-        git(["rev-parse", "--verify", "--quiet", "--end-of-options", name])
-            .map(|id| id.trim().to_owned())
-    };
-    let id = verify(revision)
-        .ok()
-        .filter(|id| id.bytes().all(|byte| byte.is_ascii_hexdigit()))
-        .ok_or_else(unknown)?;
+    let verify = |name: &str| git(["rev-parse", "--verify", "--quiet", "--end-of-options", name]);
+    let is_id = |id: &String| id.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let id = verify(revision).ok().filter(is_id).ok_or_else(unknown)?;
     verify(&format!("{id}^{{{kind}}}")).map_err(|_| unknown())
 }
 
-/// Runs git, and gives what it prints.
+/// Runs git, and gives the line that it prints.
 fn git<T: AsRef<OsStr>>(arguments: impl IntoIterator<Item = T>) -> Result<String, Diagnostic> {
-    git_bytes(arguments).map(|printed| String::from_utf8_lossy(&printed).into_owned())
+    git_bytes(arguments).map(|printed| String::from_utf8_lossy(&printed).trim().to_owned())
 }
 
 fn git_bytes<T: AsRef<OsStr>>(
@@ -324,10 +294,7 @@ fn git_bytes<T: AsRef<OsStr>>(
         Command::new("git").args(arguments).stdin(Stdio::null()).output().map_err(cannot_run)?;
     if !output.status.success() {
         let said = String::from_utf8_lossy(&output.stderr);
-        return Err(Diagnostic::error(
-            Code::Io,
-            format!("git failed: {}", said.trim().trim_start_matches("fatal: ")),
-        ));
+        return Err(failed(format!("git failed: {}", said.trim().trim_start_matches("fatal: "))));
     }
     Ok(output.stdout)
 }
@@ -340,9 +307,12 @@ fn path_of(bytes: &[u8]) -> PathBuf {
     return String::from_utf8_lossy(bytes).into_owned().into();
 }
 
+fn failed(message: String) -> Diagnostic {
+    Diagnostic::error(Code::Io, message)
+}
+
 fn cannot_run(error: io::Error) -> Diagnostic {
-    Diagnostic::error(Code::Io, format!("cannot run git: {error}"))
-        .help("`--git` needs the `git` command on the path")
+    failed(format!("cannot run git: {error}")).help("`--git` needs the `git` command on the path")
 }
 
 /// One git process that hands out stored files, so that a large repository does not take one each.
@@ -351,11 +321,8 @@ struct Objects(Child);
 impl Objects {
     fn open() -> Result<Self, Diagnostic> {
         let mut command = Command::new("git");
-        command
-            .args(["cat-file", "--batch", "--follow-symlinks"])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped());
-        command.spawn().map(Self).map_err(cannot_run)
+        command.args(["cat-file", "--batch", "--follow-symlinks"]);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map(Self).map_err(cannot_run)
     }
 
     /// Gives no more than one byte over `most`.

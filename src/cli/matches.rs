@@ -97,7 +97,7 @@ fn judge_file(
             .at(Span::new(source, at..at + 1), format!("the octet %x{:02X}", octets[at]))
             .help("`--bytes` matches octets"));
     }
-    let mut counts = [0; 3];
+    let (mut counts, mut worst) = ([0; 3], Status::Holds);
     for range in pieces(&octets, arguments.lines) {
         let span = Span::new(source, range.clone());
         let units = if arguments.bytes {
@@ -113,6 +113,7 @@ fn judge_file(
         };
         let judged = Judged { span, result };
         counts[judged.status() as usize] += 1;
+        worst = worst.max(judged.status());
         match (arguments.format, &judged.result) {
             (Output::Json, _) => terminal::emit(&judged.json(project, language)),
             (_, Err(error)) => terminal::show(&human::diagnostic(error, &project.sources)),
@@ -124,11 +125,7 @@ fn judge_file(
         let rule = language.name(language.rules.start);
         terminal::emit(&matched::summary(&name, rule, counts, arguments.lines));
     }
-    Ok(match counts {
-        [_, 0, 0] => Status::Holds,
-        [_, _, 0] => Status::Fails,
-        _ => Status::Undecided,
-    })
+    Ok(worst)
 }
 
 /// A file as messages show it. Each octet that is not UTF-8 becomes `?`, so offsets still hold.

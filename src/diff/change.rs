@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::picture::Picture;
-use super::{NEW, OLD};
+use super::sides::{NEW, OLD};
 use crate::automata::{Checksum, Graph};
 use crate::base::wording::quoted;
 use crate::base::{Code, Diagnostic, Mark, Severity, Span};
@@ -111,6 +111,11 @@ pub struct Run {
 }
 
 impl Compared {
+    /// Whether a change in meaning has been found.
+    pub(super) fn is_changed(&self) -> bool {
+        self.changes.iter().any(|change| change.matters) || !self.runs.is_empty()
+    }
+
     pub fn is_undecided(&self) -> bool {
         self.faults.iter().any(|fault| fault.severity == Severity::Error)
     }
@@ -119,6 +124,13 @@ impl Compared {
     pub fn span(&self) -> Option<Span> {
         let first = |side: usize| self.encodings.iter().find_map(|pair| pair.sides[side].as_ref());
         first(NEW).or(first(OLD)).map(|entry| entry.span)
+    }
+}
+
+impl Pair {
+    /// The new version, or else the old.
+    pub fn latest(&self) -> Option<&Entry> {
+        self.sides.iter().flatten().last()
     }
 }
 
@@ -160,11 +172,6 @@ impl How {
             Self::Changed => "changed",
         }
     }
-
-    /// What it means that only this side has something.
-    pub fn only_in(side: usize) -> Self {
-        if side == OLD { Self::Removed } else { Self::Added }
-    }
 }
 
 impl Item {
@@ -190,7 +197,8 @@ impl Change {
     pub fn only(part: Part, side: usize, item: Item) -> Self {
         let mut sides = [None, None];
         sides[side] = Some(item);
-        Self { part, how: How::only_in(side), sides, remarks: Vec::new(), matters: true }
+        let how = if side == OLD { How::Removed } else { How::Added };
+        Self { part, how, sides, remarks: Vec::new(), matters: true }
     }
 
     #[must_use]

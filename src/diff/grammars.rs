@@ -69,7 +69,7 @@ impl Comparer<'_> {
         let language = match blocks {
             [] => return Ok(None),
             [only] => Language::of(&version.subjects, *only, None),
-            _ => Language::merged(&version.subjects, blocks),
+            _ => Language::completed(&version.subjects, blocks, &[]),
         };
         let mut language = language.map_err(|error| version.placed(error))?;
         language.rules.rules.iter_mut().for_each(|rule| rule.span = version.place(rule.span));
@@ -80,26 +80,24 @@ impl Comparer<'_> {
         let languages = [self.language(OLD, &blocks[OLD])?, self.language(NEW, &blocks[NEW])?];
         let defined = |side: usize| {
             let rules = blocks[side].iter().flat_map(|&id| definitions(&self.versions[side], id));
-            let names = rules.map(|rule| rule.name.clone());
-            Vec::from_iter(
-                names.filter(|name| self.only.is_none_or(|only| only.eq_ignore_ascii_case(name))),
-            )
+            let is_asked = |name: &String| self.only.is_none_or(|it| it.eq_ignore_ascii_case(name));
+            Vec::from_iter(rules.map(|rule| rule.name.clone()).filter(is_asked))
         };
-        let mut strays = [defined(OLD), defined(NEW)];
-        if strays.iter().all(Vec::is_empty) {
+        let mut one_sided = [defined(OLD), defined(NEW)];
+        if one_sided.iter().all(Vec::is_empty) {
             return Ok(());
         }
         // A rule that others use was compared as part of them, so to split it off, fold it in or
         // rename it is in itself no change in meaning.
-        let mut matter = true;
+        let mut matters = true;
         if let [Some(old), Some(new)] = &languages {
-            (strays, matter) =
+            (one_sided, matters) =
                 self.compare_languages([old, new], self.only.map_or(Scope::All, Scope::Rule));
         }
         let mut gone = [Vec::new(), Vec::new()];
         for side in [OLD, NEW] {
             let Some(language) = &languages[side] else { continue };
-            for name in &strays[side] {
+            for name in &one_sided[side] {
                 if !self.compare_with_moved(side, language, name)? {
                     gone[side]
                         .extend(item(language, name).map(|item| (item, body(language, name))));
@@ -115,12 +113,9 @@ impl Comparer<'_> {
                 [None, Some(new)] => Change::only(Part::Rule, NEW, new),
                 [None, None] => continue,
             };
-            self.found.changes.push(match matter {
-                true => change,
-                false => {
-                    Change { matters: false, ..change.remark("that alone is no change in meaning") }
-                }
-            });
+            let remark = "that alone is no change in meaning";
+            let change = if matters { change } else { change.remark(remark) };
+            self.found.changes.push(Change { matters, ..change });
         }
         Ok(())
     }
@@ -132,17 +127,12 @@ impl Comparer<'_> {
         language: &Language,
         name: &str,
     ) -> Result<bool, Diagnostic> {
-        let defines = |&&id: &&EncodingId| {
-            definitions(&self.versions[1 - side], id)
-                .iter()
-                .any(|rule| rule.name.eq_ignore_ascii_case(name))
-        };
+        let is_it = |rule: &Definition| rule.name.eq_ignore_ascii_case(name);
+        let defines = |&&id: &&_| definitions(&self.versions[1 - side], id).iter().any(is_it);
         let block = Vec::from_iter(self.near[1 - side].iter().find(defines).copied());
         let Some(other) = self.language(1 - side, &block)? else { return Ok(false) };
-        self.compare_languages(
-            if side == OLD { [language, &other] } else { [&other, language] },
-            Scope::Rule(name),
-        );
+        let languages = if side == OLD { [language, &other] } else { [&other, language] };
+        self.compare_languages(languages, Scope::Rule(name));
         Ok(true)
     }
 
@@ -158,11 +148,10 @@ impl Comparer<'_> {
         let compared =
             grammars::compare(parties, scope, Code::Changed, &self.versions[NEW].project.limits);
         let differ = compared.verdict == Verdict::Different;
-        let refusals =
-            compared.diagnostics.into_iter().filter(|found| found.code.prevents_verdict());
-        self.found
-            .faults
-            .extend(refusals.filter(|found| differ || found.severity == Severity::Error));
+        let is_fault = |found: &Diagnostic| {
+            found.code.prevents_verdict() && (differ || found.severity == Severity::Error)
+        };
+        self.found.faults.extend(compared.diagnostics.into_iter().filter(is_fault));
 
         let of_kind = |kind| compared.changes.iter().filter(move |change| change.kind == kind);
         let is_asked = |change: &&RuleChange| matches!(scope, Scope::Rule(name) if name.eq_ignore_ascii_case(&change.rule));
@@ -171,21 +160,16 @@ impl Comparer<'_> {
         let mut changes: Vec<_> = changed.map(|change| worded(languages, change)).collect();
         if let Some(last) = changes.last_mut().filter(|_| !affected.is_empty()) {
             let names = list(affected.iter().rev().map(|change| &change.rule), "and");
-            last.remarks.push(format!(
-                "the changes reach {}: {names}",
-                count(affected.len(), "other rule")
-            ));
+            let others = count(affected.len(), "other rule");
+            last.remarks.push(format!("the changes reach {others}: {names}"));
         }
         // Rules that reach one another may all be affected, with none the innermost.
         if changes.is_empty() && differ {
             changes.extend(affected.iter().map(|change| worded(languages, change)));
         }
         self.found.changes.append(&mut changes);
-        (
-            [Kind::Removed, Kind::Added]
-                .map(|kind| of_kind(kind).map(|change| change.rule.clone()).collect()),
-            differ,
-        )
+        let names = |kind| of_kind(kind).map(|change| change.rule.clone()).collect();
+        ([Kind::Removed, Kind::Added].map(names), differ)
     }
 }
 

@@ -14,28 +14,17 @@ mod drawings;
 mod grammars;
 mod pairing;
 pub mod picture;
+mod sides;
 #[cfg(test)]
 mod tests;
 mod units;
 
 pub use change::{Change, Compared, Effect, Entry, How, Item, Pair, Part, Run};
-pub use units::{extent, is_grammar};
+pub use sides::{NEW, OLD};
+pub use units::{Snapshot, extent, is_grammar};
 
 use self::units::Version;
 use crate::base::{Diagnostic, Severity, Source, SourceId, Sources, Span, Status};
-use crate::project::Project;
-
-/// The indexes of the two sides, wherever something comes in twos.
-pub const OLD: usize = 0;
-pub const NEW: usize = 1;
-
-/// One version of a project.
-#[derive(Clone, Copy)]
-pub struct Snapshot<'a> {
-    pub project: &'a Project,
-    /// The file or folder that was named. Files pair by their paths below it.
-    pub root: &'a str,
-}
 
 #[derive(Default)]
 pub struct Options<'a> {

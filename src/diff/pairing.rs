@@ -5,8 +5,8 @@
 
 use rustc_hash::FxHashMap;
 
+use super::sides::{NEW, OLD};
 use super::units::{Unit, Version, is_grammar};
-use super::{NEW, OLD};
 use crate::meaning::Keys;
 use crate::models::pairing::{Matching, likeness};
 use crate::project::EncodingId;

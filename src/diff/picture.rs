@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use rustc_hash::FxHashMap;
 
-use super::{NEW, OLD};
+use super::sides::{NEW, OLD};
 use crate::automata::{Graph, Key, State};
 use crate::base::Span;
 use crate::comparison::pair::{Arrows, ended};
@@ -34,17 +34,11 @@ pub enum Tint {
     Altered,
 }
 
-impl Tint {
-    pub fn only_in(side: usize) -> Self {
-        if side == OLD { Self::Removed } else { Self::Added }
-    }
-}
-
 /// Where a run stands in each graph that allows it.
 type States = [Option<State>; 2];
 
 impl Picture {
-    pub fn add_node(&mut self, kind: Kind, label: String, tint: Tint) -> NodeId {
+    fn add_node(&mut self, kind: Kind, label: String, tint: Tint) -> NodeId {
         let id = format!("n{}", self.node_tints.len());
         let label = if matches!(kind, Kind::Start | Kind::End) { String::new() } else { label };
         self.node_tints.push(tint);
@@ -52,18 +46,14 @@ impl Picture {
     }
 
     /// The label gets a sign, so that colour is not all that tells arrows apart.
-    pub fn add_arrow(&mut self, [from, to]: [NodeId; 2], label: &str, tint: Tint) {
+    fn add_arrow(&mut self, [from, to]: [NodeId; 2], label: &str, tint: Tint) {
         let sign = match tint {
             Tint::Added => "(+)",
             Tint::Removed => "(−)",
             Tint::Plain | Tint::Altered => "",
         };
-        self.drawing.arrows.push(Arrow::new(
-            from,
-            to,
-            format!("{sign} {label}").trim(),
-            Span::default(),
-        ));
+        let label = format!("{sign} {label}");
+        self.drawing.arrows.push(Arrow::new(from, to, label.trim(), Span::default()));
         self.arrow_tints.push(tint);
     }
 
@@ -83,7 +73,7 @@ impl Picture {
                     let id = arrows.pairing.states.id(side, end);
                     *nodes.entry(id).or_insert_with(|| picture.add_state(arrows, side, end))
                 });
-                let tint = if is_changed { Tint::only_in(side) } else { Tint::Plain };
+                let tint = if is_changed { tint([side == OLD, side == NEW]) } else { Tint::Plain };
                 picture.add_arrow(ends, &arrow.text(), tint);
             }
         }
@@ -93,7 +83,7 @@ impl Picture {
     fn add_state(&mut self, arrows: &Arrows, side: usize, at: usize) -> NodeId {
         let own = &arrows.sides[side].states[at];
         let Some(other) = arrows.pairing.states.partner(side, at) else {
-            return self.add_node(own.kind, own.name.to_string(), Tint::only_in(side));
+            return self.add_node(own.kind, own.name.to_string(), tint([side == OLD, side == NEW]));
         };
         let other = &arrows.sides[1 - side].states[other];
         let [old, new] = if side == OLD { [own, other] } else { [other, own] };
@@ -199,11 +189,8 @@ impl Walk {
         if let Some(&node) = self.nodes.get(&states) {
             return node;
         }
-        let node = self.picture.add_node(
-            Kind::Box,
-            self.states.to_string(),
-            tint(states.map(|at| at.is_some())),
-        );
+        let tint = tint(states.map(|at| at.is_some()));
+        let node = self.picture.add_node(Kind::Box, self.states.to_string(), tint);
         self.states += 1;
         for known_as in [states, [states[OLD], None], [None, states[NEW]]] {
             self.nodes.entry(known_as).or_insert(node);

@@ -1,10 +1,9 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::base::Limits;
 use crate::base::wording::quoted;
 use crate::comparison::{self, Verdict};
-use crate::project::Input;
+use crate::project::Project;
 use crate::testing::seeded;
 
 const DOOR: &str = "stateDiagram-v2
@@ -19,10 +18,8 @@ Locked --> [*]
 /// Each side is a file's extension and its text.
 fn compared(sides: [(&str, &str); 2], rule: Option<&str>) -> Diff {
     let names = [OLD, NEW].map(|side| format!("{}.{}", ["old", "new"][side], sides[side].0));
-    let projects = [OLD, NEW].map(|side| {
-        let input = Input::new(Source::new(&names[side], sides[side].1), None, true);
-        Project::load(vec![input], Limits::default(), &|_, _| Err(String::new()))
-    });
+    let projects =
+        [OLD, NEW].map(|side| Project::in_memory([Source::new(&names[side], sides[side].1)]));
     let snapshots =
         [OLD, NEW].map(|side| Snapshot { project: &projects[side], root: &names[side] });
     diff(snapshots, &Options { rule, revision: None })
@@ -35,21 +32,18 @@ fn told(diff: &Diff) -> Vec<String> {
             let text = [&[change.sentence(&quoted)], &change.remarks[..]].concat().join("; ");
             if change.matters { text } else { format!("({text})") }
         });
-        Vec::from_iter(
-            changes
-                .chain(spec.runs.iter().map(|run| format!("{}: {}", run.title(), run.run.shown()))),
-        )
+        let runs = spec.runs.iter().map(|run| format!("{}: {}", run.title(), run.run.shown()));
+        Vec::from_iter(changes.chain(runs))
     };
     diff.specs.iter().flat_map(of_spec).collect()
 }
 
+/// Two versions of a file come to `status`, with these changes and runs.
 #[track_caller]
 fn check(extension: &str, old: &str, new: &str, status: Status, expected: &[&str]) {
     let diff = compared([(extension, old), (extension, new)], None);
-    assert_eq!(
-        (told(&diff), diff.status()),
-        (expected.iter().map(|&line| line.to_owned()).collect(), status)
-    );
+    assert_eq!(told(&diff), expected);
+    assert_eq!(diff.status(), status);
 }
 
 fn fenced(heading: &str, blocks: &[(&str, &str)]) -> String {
@@ -125,23 +119,15 @@ fn swapped_names_show_though_the_runs_are_the_same() {
         ],
     );
     let rules = |a, b| format!("run = \"pass\" {a} / \"fail\" {b}\ngood = \"\"\nbad = \"\"\n");
-    check(
-        "abnf",
-        &rules("good", "bad"),
-        &rules("bad", "good"),
-        Status::Fails,
-        &["changed rule `run`; it now matches the run `[run] → fail → [good]`"],
-    );
+    let told = "changed rule `run`; it now matches the run `[run] → fail → [good]`";
+    check("abnf", &rules("good", "bad"), &rules("bad", "good"), Status::Fails, &[told]);
 }
 
 #[test]
 fn what_a_checksum_leaves_out_still_shows() {
     let fails = |extension, old: &str, from, to| {
-        assert_eq!(
-            compared([(extension, old), (extension, &old.replace(from, to))], None).status(),
-            Status::Fails,
-            "{to}"
-        );
+        let diff = compared([(extension, old), (extension, &old.replace(from, to))], None);
+        assert_eq!(diff.status(), Status::Fails, "{to}");
     };
     fails("mmd", "flowchart TD\n%% triglot: read boxes\nA -->|fast| B", "fast", "slow");
     fails("mmd", "flowchart TD\n%% triglot: read boxes\nA -->|fast| B", "boxes", "arrows");
@@ -162,21 +148,14 @@ fn what_a_checksum_leaves_out_still_shows() {
 #[test]
 fn a_kept_rule_is_compared_on_its_text() {
     let spec = |verb| {
-        fenced(
-            "S",
-            &[
-                ("abnf", &format!("s = begin 1*step\nbegin = \"{verb}\"")),
-                ("mermaid", "flowchart TD\nbegin --> step --> step\nstep --> e([end])"),
-            ],
-        )
+        let grammar = format!("s = begin 1*step\nbegin = \"{verb}\"");
+        let chart = "flowchart TD\nbegin --> step --> step\nstep --> e([end])";
+        fenced("S", &[("abnf", &grammar), ("mermaid", chart)])
     };
     let diff = compared([("md", &spec("A")), ("md", &spec("AB"))], None);
     assert_eq!(diff.status(), Status::Fails);
-    assert!(
-        told(&diff)[0].starts_with("changed rule `begin`; it no longer matches \"a\""),
-        "{:?}",
-        told(&diff)
-    );
+    let told = told(&diff);
+    assert!(told[0].starts_with("changed rule `begin`; it no longer matches \"a\""), "{told:?}");
     let span = diff.specs[0].changes[0].span().unwrap();
     assert_eq!((diff.sources[span.source].name(), diff.sources.position(span).line), ("new.md", 5));
 }
@@ -184,24 +163,14 @@ fn a_kept_rule_is_compared_on_its_text() {
 #[test]
 fn a_grammar_may_be_refactored_but_not_extended() {
     let old = "n = 1*DIGIT\nw = ALPHA\n";
-    check("abnf", old, "w = %x41-5A / %x61-7A\nn = DIGIT *DIGIT\n", Status::Holds, &[]);
-    check(
-        "abnf",
-        old,
-        "n = d *d\nd = DIGIT\nw = ALPHA\n",
-        Status::Holds,
-        &["(added rule `d`; that alone is no change in meaning)"],
-    );
-    check("abnf", old, "n = 1*DIGIT\nw = ALPHA\nx = \"x\"\n", Status::Fails, &["added rule `x`"]);
-    check(
-        "abnf",
-        old,
-        "n = 1*DIGIT\nword = ALPHA\n",
-        Status::Fails,
-        &["renamed rule `word`, which was `w`"],
-    );
+    let becomes = |new: &str, status, told: &[&str]| check("abnf", old, new, status, told);
+    becomes("w = %x41-5A / %x61-7A\nn = DIGIT *DIGIT\n", Status::Holds, &[]);
+    let told = "(added rule `d`; that alone is no change in meaning)";
+    becomes("n = d *d\nd = DIGIT\nw = ALPHA\n", Status::Holds, &[told]);
+    becomes("n = 1*DIGIT\nw = ALPHA\nx = \"x\"\n", Status::Fails, &["added rule `x`"]);
+    becomes("n = 1*DIGIT\nword = ALPHA\n", Status::Fails, &["renamed rule `word`, which was `w`"]);
     let new = "n = *DIGIT\nw = ALPHA\n";
-    check("abnf", old, new, Status::Fails, &["changed rule `n`; it now matches the empty text"]);
+    becomes(new, Status::Fails, &["changed rule `n`; it now matches the empty text"]);
     assert_eq!(compared([("abnf", old), ("abnf", new)], Some("w")).status(), Status::Holds);
     assert_eq!(compared([("abnf", old), ("abnf", new)], Some("N")).status(), Status::Fails);
 }
@@ -211,13 +180,8 @@ fn rules_may_move_between_blocks_and_a_restated_one_counts_too() {
     let split = fenced("G", &[("abnf", "a = b \"!\""), ("abnf", "b = \"x\"")]);
     check("md", &fenced("G", &[("abnf", "a = b \"!\"\nb = \"x\"")]), &split, Status::Holds, &[]);
     let twice = |second| fenced("G", &[("abnf", "a = \"1\""), ("abnf", second)]);
-    check(
-        "md",
-        &twice("a = \"2\""),
-        &twice("a = \"2\" / \"3\""),
-        Status::Fails,
-        &["changed rule `a`; it now matches \"3\""],
-    );
+    let told = "changed rule `a`; it now matches \"3\"";
+    check("md", &twice("a = \"2\""), &twice("a = \"2\" / \"3\""), Status::Fails, &[told]);
 }
 
 #[test]
@@ -235,21 +199,12 @@ fn specs_pair_by_title_and_then_by_content() {
         String::from_iter(parts.iter().map(|&(title, text)| fenced(title, &[("mermaid", text)])))
     };
     let old = document(&[("Door", DOOR), ("Lamp", lamp)]);
-    check("md", &old, &document(&[("Lamp", lamp), ("Door", DOOR)]), Status::Holds, &[]);
-    check(
-        "md",
-        &old,
-        &document(&[("Gate", DOOR), ("Lamp", lamp)]),
-        Status::Holds,
-        &["(renamed spec `Gate`, which was `Door`)"],
-    );
-    check(
-        "md",
-        &old,
-        &document(&[("Door", DOOR), ("Job", "flowchart TD\nA --> B")]),
-        Status::Fails,
-        &["added spec `Job`", "removed spec `Lamp`"],
-    );
+    let becomes = |new: &str, status, told: &[&str]| check("md", &old, new, status, told);
+    becomes(&document(&[("Lamp", lamp), ("Door", DOOR)]), Status::Holds, &[]);
+    let retitled = document(&[("Gate", DOOR), ("Lamp", lamp)]);
+    becomes(&retitled, Status::Holds, &["(renamed spec `Gate`, which was `Door`)"]);
+    let replaced = document(&[("Door", DOOR), ("Job", "flowchart TD\nA --> B")]);
+    becomes(&replaced, Status::Fails, &["added spec `Job`", "removed spec `Lamp`"]);
     let swapped =
         compared([("md", &old), ("md", &document(&[("Door", lamp), ("Lamp", DOOR)]))], None);
     assert_eq!(swapped.count(Effect::Changed), 2);
@@ -259,20 +214,10 @@ fn specs_pair_by_title_and_then_by_content() {
 fn an_encoding_joins_a_spec_freely_only_if_it_agrees() {
     let with = |chart| fenced("S", &[("abnf", "s = a b"), ("mermaid", chart)]);
     let alone = fenced("S", &[("abnf", "s = a b")]);
-    check(
-        "md",
-        &alone,
-        &with("flowchart TD\na --> b"),
-        Status::Holds,
-        &["(added encoding `mermaid`; it agrees with the others)"],
-    );
-    check(
-        "md",
-        &alone,
-        &with("flowchart TD\nb --> a"),
-        Status::Fails,
-        &["added encoding `mermaid`; the encodings disagree"],
-    );
+    let told = "(added encoding `mermaid`; it agrees with the others)";
+    check("md", &alone, &with("flowchart TD\na --> b"), Status::Holds, &[told]);
+    let told = "added encoding `mermaid`; the encodings disagree";
+    check("md", &alone, &with("flowchart TD\nb --> a"), Status::Fails, &[told]);
 }
 
 #[test]

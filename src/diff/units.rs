@@ -5,9 +5,17 @@ use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{NEW, OLD, Snapshot};
+use super::sides::{NEW, OLD};
 use crate::base::{Diagnostic, Severity, Source, SourceId, Sources, Span};
 use crate::project::{Content, Encoding, EncodingId, Groups, Project, Subjects, stem, title};
+
+/// One version of a project, as it was given.
+#[derive(Clone, Copy)]
+pub struct Snapshot<'a> {
+    pub project: &'a Project,
+    /// The file or folder that was named. Files pair by their paths below it.
+    pub root: &'a str,
+}
 
 pub struct Version<'a> {
     pub project: &'a Project,

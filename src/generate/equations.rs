@@ -10,7 +10,7 @@ use std::collections::{BTreeSet, BinaryHeap};
 
 use super::simplify::{either, leaf, nothing, repeat, sequence, size};
 use super::terms::Terms;
-use crate::automata::{Graph, State};
+use crate::automata::{Graph, State, reachable};
 use crate::base::Span;
 use crate::models::drawing::Kind;
 use crate::models::grammar::{Count, Definition, Expr, ExprKind};
@@ -40,10 +40,9 @@ pub fn by_state(drawing: &Drawing, terms: &mut Terms, title: &str) -> Grammar {
             (0..nodes.len()).filter(|&node| !entered[node] && !equations[node].is_empty());
         equations[start] = sources.map(|node| (nothing(), Some(node))).collect();
     }
-    equations
-        .iter_mut()
-        .filter(|equation| equation.is_empty())
-        .for_each(|sink| sink.push((nothing(), None)));
+    for sink in equations.iter_mut().filter(|equation| equation.is_empty()) {
+        sink.push((nothing(), None));
+    }
     let first = match &equations[start][..] {
         [(label, Some(only))] if label.is_empty() => *only,
         _ => start,
@@ -92,16 +91,20 @@ pub fn compact(graph: &Graph, terms: &mut Terms, title: &str) -> Grammar {
         }
     }
     solver.solve();
-    let name = |state: usize, terms: &mut Terms| match reached_by[state]
-        .map(|key| terms.of_key(key).kind)
-    {
-        _ if state == 0 => terms.invent(title),
-        Some(ExprKind::Name(text) | ExprKind::String { text, .. }) => {
-            terms.invent(&format!("after {text}"))
-        }
-        _ => terms.invent("state"),
+    let name = |state: usize, terms: &mut Terms| {
+        let text = match reached_by[state].map(|key| terms.of_key(key).kind) {
+            _ if state == 0 => title.to_owned(),
+            Some(ExprKind::Name(text) | ExprKind::String { text, .. }) => format!("after {text}"),
+            _ => "state".to_owned(),
+        };
+        terms.invent(&text)
     };
     rules(&solver.equations, 0, terms, name)
+}
+
+/// The alternative of an equation that leads to `next`. The solver keeps one at most.
+fn leading_to(equation: &Equation, next: usize) -> Option<usize> {
+    equation.iter().position(|(_, known)| *known == Some(next))
 }
 
 struct Solver {
@@ -116,9 +119,9 @@ impl Solver {
             Some((known, _)) => *known = either(std::mem::replace(known, nothing()), expr),
             None => self.equations[state].push((expr, next)),
         }
-        next.filter(|&next| next != state)
-            .iter()
-            .for_each(|&next| _ = self.users[next].insert(state));
+        if let Some(next) = next.filter(|&next| next != state) {
+            self.users[next].insert(state);
+        }
     }
 
     /// Substitutes the cheapest state first, and of those the last.
@@ -131,22 +134,16 @@ impl Solver {
                 continue;
             }
             self.unloop(state);
-            let (equation, users) = (
-                std::mem::take(&mut self.equations[state]),
-                std::mem::take(&mut self.users[state]),
-            );
+            let equation = std::mem::take(&mut self.equations[state]);
+            let users = std::mem::take(&mut self.users[state]);
             for &user in &users {
-                let Some(at) =
-                    self.equations[user].iter().position(|(_, next)| *next == Some(state))
-                else {
-                    continue;
-                };
+                let Some(at) = leading_to(&self.equations[user], state) else { continue };
                 let later = self.equations[user].split_off(at + 1);
                 let before = self.equations[user].pop().map_or_else(nothing, |(before, _)| before);
-                let joined = equation
-                    .iter()
-                    .map(|(expr, next)| (sequence([before.clone(), expr.clone()]), *next));
-                joined.chain(later).for_each(|(expr, next)| self.add(user, expr, next));
+                for (expr, next) in &equation {
+                    self.add(user, sequence([before.clone(), expr.clone()]), *next);
+                }
+                later.into_iter().for_each(|(expr, next)| self.add(user, expr, next));
             }
             let nexts: Vec<_> = equation.iter().filter_map(|(_, next)| *next).collect();
             nexts.iter().for_each(|&next| _ = self.users[next].remove(&state));
@@ -165,13 +162,9 @@ impl Solver {
         if ways_on == 0 || users.is_empty() || own * (users.len() - 1) > COPIED {
             return None;
         }
-        let into =
-            |user: &usize| self.equations[*user].iter().find(|(_, next)| *next == Some(state));
-        let sizes: Vec<_> = users.iter().filter_map(into).map(|(expr, _)| size(expr)).collect();
-        let looping = equation
-            .iter()
-            .find(|(_, next)| *next == Some(state))
-            .map_or(0, |(expr, _)| size(expr));
+        let into = |from: &Equation| leading_to(from, state).map(|at| size(&from[at].0));
+        let sizes: Vec<_> = users.iter().filter_map(|&user| into(&self.equations[user])).collect();
+        let looping = into(equation).unwrap_or(0);
         let copied =
             own * (users.len() - 1) + (sizes.iter().sum::<usize>() + looping) * (ways_on - 1);
         let short = own == 0 || sizes.iter().all(|size| size + own <= LONGEST);
@@ -181,11 +174,7 @@ impl Solver {
     /// A state that loops for ever has no other way on, and stays a rule that names itself.
     fn unloop(&mut self, state: usize) {
         let equation = &mut self.equations[state];
-        if let Some(at) = equation
-            .iter()
-            .position(|(_, next)| *next == Some(state))
-            .filter(|_| equation.len() > 1)
-        {
+        if let Some(at) = leading_to(equation, state).filter(|_| equation.len() > 1) {
             let again = repeat(Count::ANY, equation.remove(at).0);
             for (expr, _) in equation {
                 *expr = sequence([again.clone(), expr.clone()]);
@@ -201,18 +190,10 @@ fn rules(
     terms: &mut Terms,
     mut name: impl FnMut(usize, &mut Terms) -> String,
 ) -> Grammar {
-    let mut reached = BTreeSet::from([first]);
-    let mut pending = vec![first];
-    while let Some(state) = pending.pop() {
-        pending.extend(
-            equations[state]
-                .iter()
-                .filter_map(|(_, next)| *next)
-                .filter(|&next| reached.insert(next)),
-        );
-    }
-    let order: Vec<_> =
-        [first].into_iter().chain(reached.into_iter().filter(|&state| state != first)).collect();
+    let nexts = |state: usize| equations[state].iter().filter_map(|(_, next)| *next);
+    let reached = reachable(equations.len(), [first], nexts);
+    let others = (0..equations.len()).filter(|&state| reached[state] && state != first);
+    let order: Vec<_> = [first].into_iter().chain(others).collect();
     let mut names = vec![String::new(); equations.len()];
     order.iter().for_each(|&state| names[state] = name(state, terms));
 
@@ -232,11 +213,8 @@ fn rules(
         for (expr, next) in &equations[state] {
             let next =
                 next.map(|next| &names[next]).or(done.as_ref().filter(|_| needs_done(state)));
-            let alternative = sequence(
-                [expr.clone()]
-                    .into_iter()
-                    .chain(next.map(|next| leaf(ExprKind::Name(next.clone())))),
-            );
+            let next = next.map(|next| leaf(ExprKind::Name(next.clone())));
+            let alternative = sequence([expr.clone()].into_iter().chain(next));
             alternatives.extend((!alternatives.contains(&alternative)).then_some(alternative));
         }
         // A state with no way on and no end can only be left for itself.
@@ -244,11 +222,6 @@ fn rules(
             .extend(alternatives.is_empty().then(|| leaf(ExprKind::Name(names[state].clone()))));
         definition(&names[state], Expr::choice(alternatives, Span::default()))
     };
-    Grammar {
-        definitions: order
-            .iter()
-            .map(rule)
-            .chain(done.iter().map(|done| definition(done, nothing())))
-            .collect(),
-    }
+    let last = done.iter().map(|done| definition(done, nothing()));
+    Grammar { definitions: order.iter().map(rule).chain(last).collect() }
 }

@@ -28,11 +28,8 @@ impl Terms {
     pub fn new(machine: &Machine, as_names: bool, rules: &[&str]) -> Self {
         let keying = Keying::of([machine]);
         let rules: FxHashMap<_, _> = rules.iter().map(|&name| (key(name), name)).collect();
-        let quoted: Keys = machine
-            .symbols()
-            .filter(|s| matches!(s.form, Form::String { .. }))
-            .map(|s| s.key.clone())
-            .collect();
+        let strings = machine.symbols().filter(|symbol| matches!(symbol.form, Form::String { .. }));
+        let quoted: Keys = strings.map(|symbol| symbol.key.clone()).collect();
         let mut by_key = FxHashMap::default();
         let mut taken: Keys =
             CORE_NAMES.into_iter().map(key).chain(rules.keys().cloned()).collect();
@@ -40,21 +37,15 @@ impl Terms {
             let text = on_one_line(symbol).unwrap_or_else(|| symbol.spelling.to_string());
             let core = CORE_NAMES.into_iter().find(|&name| name == text);
             let named = as_names || quoted.contains(&symbol.key);
-            let name = core
-                .or(rules.get(&symbol.key).copied())
-                .map(str::to_owned)
-                .or(rule_name(&text).filter(|_| named));
-            let printable = text.chars().all(|c| matches!(c, ' '..='~'));
+            let kept = core.or(rules.get(&symbol.key).copied()).map(str::to_owned);
+            let name = kept.or(rule_name(&text).filter(|_| named));
+            let fits_prose = text.chars().all(|c| matches!(c, ' '..='~') && c != '>');
+            let needs_prose = text.contains('"') || quoted.contains(&symbol.key);
             let kind = match (symbol.form, name) {
                 (Form::String { exact_case }, _) => string(&symbol.spelling, exact_case),
                 (Form::Range(first, last), _) => ExprKind::Range(first, last),
                 (_, Some(name)) => ExprKind::Name(name),
-                _ if printable
-                    && !text.contains('>')
-                    && (text.contains('"') || quoted.contains(&symbol.key)) =>
-                {
-                    ExprKind::Prose(text)
-                }
+                _ if fits_prose && needs_prose => ExprKind::Prose(text),
                 _ => string(&text, false),
             };
             // A label that matches a state rule and a string means the string, so only names clash.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::at_each;
-use crate::base::wording::{count, list, nearest, quoted};
+use crate::base::wording::{first_of, list, nearest, quoted};
 use crate::base::{Code, Diagnostic, Sources, Span};
 use crate::meaning::{RuleId, Rules};
 use crate::models::Grammar;
@@ -116,13 +116,11 @@ pub fn duplicates(grammar: &Grammar) -> Vec<Diagnostic> {
     let again = bases.filter_map(|rule| {
         let first = *firsts.entry(rule.name.to_lowercase()).or_insert(rule.name_span);
         (first != rule.name_span).then(|| {
-            Diagnostic::warning(
-                Code::Duplicate,
-                format!("{} is defined twice, and is read as either", quoted(&rule.name)),
-            )
-            .at(rule.name_span, "")
-            .at(first, "first defined here")
-            .help("remove one, or add alternatives with `=/`")
+            let message = format!("{} is defined twice, and is read as either", quoted(&rule.name));
+            Diagnostic::warning(Code::Duplicate, message)
+                .at(rule.name_span, "")
+                .at(first, "first defined here")
+                .help("remove one, or add alternatives with `=/`")
         })
     });
     again.collect()
@@ -235,8 +233,7 @@ pub fn extensions(grammar: &Grammar, sources: &Sources) -> Vec<Diagnostic> {
         uses.entry(message).or_insert((expr.span, 0)).1 += 1;
     }
     let reports = uses.into_iter().map(|(message, (span, number))| {
-        let more = (number > 1).then(|| format!("here and in {}", count(number - 1, "more place")));
-        Diagnostic::warning(Code::Extension, message).at(span, more.unwrap_or_default())
+        Diagnostic::warning(Code::Extension, message).at(span, first_of(number))
     });
     reports.collect()
 }

@@ -6,6 +6,7 @@ use super::pairing::{PairId, Pairing};
 use super::proof::Prover;
 use super::search::{Search, Witness};
 use super::terms::Language;
+use crate::automata::reachable;
 use crate::base::{Diagnostic, Limit, Limits};
 use crate::meaning::RuleId;
 
@@ -80,23 +81,16 @@ pub fn changes(
     let mut prover = Prover::new(sides, &pairing, limits);
     prover.prove(&in_reach);
 
-    let bearing = bearing(sides, &pairing, &asked, &prover.assumed);
-    let is_failed = |&pair: &PairId| {
-        !prover.assumed[pair] && pair < pairing.first_guess && bearing.contains(&pair)
-    };
-    let failed: Vec<_> = in_reach.iter().copied().filter(is_failed).collect();
+    let unproved = unproved(sides, &pairing, &asked, &prover.assumed);
+    let mut failed = in_reach;
+    failed.retain(|pair| *pair < pairing.first_guess && unproved.contains(pair));
     let mut pairs = Vec::new();
     for &pair in &failed {
         let (rules, is_asked) = (pairing.pairs[pair], asked.contains(&pair));
         let is_innermost = !prover.is_locally_equal(pair, false);
         let is_only_case = is_innermost && prover.is_locally_equal(pair, true);
-        pairs.push(Change {
-            rules,
-            is_asked,
-            is_innermost,
-            is_only_case,
-            evidence: Err(Doubt::Recursion),
-        });
+        let evidence = Err(Doubt::Recursion);
+        pairs.push(Change { rules, is_asked, is_innermost, is_only_case, evidence });
     }
     find_witnesses(sides, &prover, &failed, &mut pairs, limits)?;
     pairs.sort_by_key(|change| !change.is_innermost);
@@ -127,26 +121,22 @@ fn asked(sides: [&Language; 2], pairing: &Pairing, scope: Scope) -> BTreeSet<Pai
     }
 }
 
-/// The pairs that the asked ones reach, without passing through one that is proved.
-fn bearing(
+/// The unproved pairs that the asked ones reach, without passing through one that is proved.
+fn unproved(
     sides: [&Language; 2],
     pairing: &Pairing,
     asked: &BTreeSet<PairId>,
     proved: &[bool],
 ) -> BTreeSet<PairId> {
-    let mut bearing = BTreeSet::new();
+    let mut unproved = BTreeSet::new();
     for (side, language) in sides.into_iter().enumerate() {
-        let mut pending: Vec<_> = asked.iter().map(|&pair| pairing.pairs[pair][side]).collect();
-        let mut seen = vec![false; language.bodies.len()];
-        while let Some(rule) = pending.pop() {
-            let pair = pairing.pair_of[side][rule];
-            if !std::mem::replace(&mut seen[rule], true) && !pair.is_some_and(|pair| proved[pair]) {
-                bearing.extend(pair);
-                pending.extend(language.uses(rule));
-            }
-        }
+        let pair_of = &pairing.pair_of[side];
+        let is_unproved = |&rule: &RuleId| pair_of[rule].is_none_or(|pair| !proved[pair]);
+        let roots = asked.iter().map(|&pair| pairing.pairs[pair][side]).filter(is_unproved);
+        let reached = reachable(pair_of.len(), roots, |it| language.uses(it).filter(is_unproved));
+        unproved.extend((0..pair_of.len()).filter(|&it| reached[it]).filter_map(|it| pair_of[it]));
     }
-    bearing
+    unproved
 }
 
 /// `changes` are those of the `failed` pairs.
@@ -165,8 +155,8 @@ fn find_witnesses(
     let mut found: Vec<([RuleId; 2], Witness)> = Vec::new();
     // The cheap ways come first for every pair, so that one hard pair cannot starve the rest.
     for (&pair, change) in failed.iter().zip(&mut *changes) {
-        let leads = prover.failures[pair].leads.iter();
-        let witnesses = leads.filter_map(|lead| search.follow(change.rules, lead));
+        let runs = prover.failures[pair].runs.iter();
+        let witnesses = runs.filter_map(|run| search.follow(change.rules, run));
         if let Some(witness) = witnesses.min_by_key(|witness| witness.text.len()) {
             found.push((change.rules, witness.clone()));
             change.evidence = Ok(witness);
@@ -180,31 +170,21 @@ fn find_witnesses(
                 continue;
             }
             let (rules, known) = (change.rules, change.evidence.clone().ok());
-            let witness = if is_first {
-                search
-                    .walk(rules)
-                    .or(known)
-                    .or_else(|| search.embed(rules, &found))
-                    .or_else(|| search.sample(rules))
-            } else {
-                known
-                    .or_else(|| search.embed(rules, &found))
-                    .or_else(|| search.sample(rules))
-                    .or_else(|| search.walk(rules))
-            };
-            found.extend(
-                witness
-                    .clone()
-                    .filter(|_| change.evidence.is_err())
-                    .map(|witness| (rules, witness)),
-            );
-            change.evidence = witness.ok_or_else(|| doubt(sides, prover, pair, rules));
+            // A walk gives the shortest witness but costs most, so for the rest it comes last.
+            let witness = (is_first.then(|| search.walk(rules)).flatten().or(known))
+                .or_else(|| search.embed(rules, &found))
+                .or_else(|| search.sample(rules))
+                .or_else(|| if is_first { None } else { search.walk(rules) });
+            if let (Some(witness), Err(_)) = (&witness, &change.evidence) {
+                found.push((rules, witness.clone()));
+            }
+            change.evidence = witness.ok_or_else(|| reason(sides, prover, pair, rules));
         }
     }
     Ok(())
 }
 
-fn doubt(sides: [&Language; 2], prover: &Prover, pair: PairId, rules: [RuleId; 2]) -> Doubt {
+fn reason(sides: [&Language; 2], prover: &Prover, pair: PairId, rules: [RuleId; 2]) -> Doubt {
     let [left, right] = [0, 1].map(|side| unknowns(sides[side], &sides[side].reach([rules[side]])));
     let one_sided: Vec<_> = left.symmetric_difference(&right).cloned().collect();
     match prover.failures[pair].limit {

@@ -17,7 +17,6 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::alphabet::Alphabet;
-use super::fragment::Step;
 use super::items::{Cause, FrameId, Item, Items};
 use super::network::{ACCEPT, Call, Network};
 use super::pool::Pool;
@@ -78,12 +77,11 @@ pub struct Chart {
 }
 
 impl Chart {
-    pub fn new(network: Rc<Network>) -> Self {
-        let reads = network.nodes.iter().flat_map(|node| &node.reads);
-        let alphabet = Alphabet::new(reads.map(|&(first, last, _)| Step::Read(first, last)));
+    pub fn new(network: Network) -> Self {
+        let alphabet = Alphabet::new(network.reads());
         let mut chart = Self {
             items: Items::new(network.nodes.len()),
-            network,
+            network: network.into(),
             classes: (0..256).map(|octet| alphabet.class(octet)).collect(),
             alphabet,
             frames: Pool::default(),

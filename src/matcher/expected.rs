@@ -2,6 +2,7 @@
 
 use super::chart::{Chart, SetId};
 use super::text::{Unit, code_points};
+use crate::models::characters::Characters;
 
 /// A message names at most this many things, and follows a word for this many letters.
 const LISTED: usize = 24;
@@ -9,24 +10,20 @@ const LETTERS: usize = 32;
 
 /// As in `expected "true", "0"-"9" or the end of the text`.
 pub fn expected(chart: &mut Chart, set: SetId) -> String {
-    let mut ranges: Vec<_> = chart.expected(set).collect();
-    let letters = letters(&ranges);
+    let mut singles = Characters::new(chart.expected(set).collect());
+    let letters = letters(singles.ranges());
     let mut items = Vec::new();
     // Where any letter will do, none begins a word.
     for &letter in letters.iter().rev().filter(|_| letters.len() < 26) {
         let word = word(chart, set, letter);
         if word.len() > 1 {
-            let code = u32::from(letter);
-            let around = |&(first, last): &(u32, u32)| {
-                [(first, last.min(code - 1)), (first.max(code + 1), last)]
-            };
-            ranges = ranges.iter().flat_map(around).filter(|(first, last)| first <= last).collect();
+            singles = singles.without(&Characters::new(vec![(letter.into(), letter.into())]));
             items.push(format!("\"{word}\""));
         }
     }
     items.sort_by_key(|word| word.to_ascii_lowercase());
     items.dedup_by(|a, b| a.eq_ignore_ascii_case(b));
-    items.extend(code_points(ranges));
+    items.extend(code_points(&singles));
     if items.len() > LISTED {
         let more = items.drain(LISTED - 1..).count();
         items.push(format!("{more} more"));
@@ -52,16 +49,15 @@ fn word(chart: &mut Chart, mut set: SetId, first: u8) -> String {
         if !only_letters || chart.accepts(set) || chart.unknown(set).is_some() {
             return word;
         }
-        letter =
-            match letters(&ranges)[..] {
-                _ if word.len() == LETTERS => return word + "…",
-                [] => return word,
-                [only] => only,
-                [upper, lower] if upper.eq_ignore_ascii_case(&lower) => {
-                    if first.is_ascii_uppercase() { upper } else { lower }
-                }
-                _ => return word + "…",
-            };
+        letter = match letters(&ranges)[..] {
+            _ if word.len() == LETTERS => return word + "…",
+            [] => return word,
+            [only] => only,
+            [upper, lower] if !upper.eq_ignore_ascii_case(&lower) => return word + "…",
+            [upper, _] if first.is_ascii_uppercase() => upper,
+            [_, lower] => lower,
+            _ => return word + "…",
+        };
     }
 }
 

@@ -20,11 +20,9 @@ impl Language {
     ) -> Result<Self, Diagnostic> {
         let encoding = &subjects.project.encodings[id];
         let Some(grammar) = encoding.grammar() else {
-            let error = Diagnostic::error(
-                Code::Usage,
-                "this is a drawing, and only a grammar matches text",
-            );
-            return Err(encoding.failure().unwrap_or(error.at(encoding.span(), "")));
+            let message = "this is a drawing, and only a grammar matches text";
+            let error = Diagnostic::error(Code::Usage, message).at(encoding.span(), "");
+            return Err(encoding.failure().unwrap_or(error));
         };
         let word = |text: &str| vec![Word { text: text.to_owned(), span: encoding.span() }];
         let start = start.map_or_else(|| encoding.directives().start.clone(), word);
@@ -33,12 +31,8 @@ impl Language {
         Self::within(Rules::new(grammar, &subjects.seen_by(id), &directives, limits)?, limits)
     }
 
-    /// Several blocks as one grammar. Where two define a rule, the first stands.
-    pub fn merged(subjects: &Subjects, ids: &[EncodingId]) -> Result<Self, Diagnostic> {
-        Self::completed(subjects, ids, &[])
-    }
-
     /// The blocks `ids` as one grammar, to which `spare` blocks give only the rules that it lacks.
+    /// Where two define a rule, the first stands.
     pub fn completed(
         subjects: &Subjects,
         ids: &[EncodingId],
@@ -49,14 +43,10 @@ impl Language {
         let mut merged = Grammar::default();
         for (at, encoding) in encodings.clone().enumerate() {
             let definitions = encoding.grammar().map_or(&[][..], |grammar| &grammar.definitions);
-            let mut based = FxHashSet::default();
-            for name in definitions
-                .iter()
-                .filter(|rule| !rule.incremental)
-                .map(|rule| rule.name.to_lowercase())
-            {
+            let bases = definitions.iter().filter(|rule| !rule.incremental);
+            let based: FxHashSet<_> = bases.map(|rule| rule.name.to_lowercase()).collect();
+            for name in &based {
                 definer.entry(name.clone()).or_insert(at);
-                based.insert(name);
             }
             let counts = |rule: &&Definition| {
                 let name = rule.name.to_lowercase();
@@ -116,17 +106,12 @@ impl Language {
                 }
             }
         }
-        let defines = |grammar: &Grammar, name: &str, incremental: bool| {
-            let mut definitions = grammar.definitions.iter();
-            definitions.any(|d| {
-                d.incremental == incremental && d.name.to_lowercase() == name.to_lowercase()
-            })
-        };
-        let defining = |name, incremental| {
-            let has = |&&id: &&usize| {
-                encodings[id].grammar().is_some_and(|g| defines(g, name, incremental))
-            };
-            grammars.iter().find(has)
+        let defining = |name: &str, incremental| {
+            let name = name.to_lowercase();
+            let is_it =
+                |it: &Definition| it.incremental == incremental && it.name.to_lowercase() == name;
+            let defines = |grammar: &Grammar| grammar.definitions.iter().any(is_it);
+            grammars.iter().find(|&&id| encodings[id].grammar().is_some_and(defines))
         };
         let marked = || grammars.iter().find(|&&id| !encodings[id].directives().start.is_empty());
         let id = match (rule, &grammars[..]) {

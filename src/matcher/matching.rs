@@ -29,8 +29,8 @@ impl<'a> Matcher<'a> {
         rule: RuleId,
         limits: &'a Limits,
     ) -> Result<Self, Diagnostic> {
-        let network = Network::new(language, &[rule], Opened::Small, limits)?;
-        Ok(Self { language, rule, limits, quick: Chart::new(network.into()), named: None })
+        let quick = Chart::new(Network::new(language, &[rule], Opened::Small, limits)?);
+        Ok(Self { language, rule, limits, quick, named: None })
     }
 
     /// The error has [`Code::NoMatch`] only if no derivation can exist. `span` is where `text` is.
@@ -60,8 +60,7 @@ impl<'a> Matcher<'a> {
         let chart = match self.named.take() {
             Some(chart) => chart,
             None => {
-                let network = Network::new(self.language, &[self.rule], Opened::Core, self.limits)?;
-                Chart::new(network.into())
+                Chart::new(Network::new(self.language, &[self.rule], Opened::Core, self.limits)?)
             }
         };
         Ok(self.named.insert(chart))

@@ -2,7 +2,7 @@
 
 use super::fragment::{Fragment, Opening, Step};
 use super::terms::{Language, Term, TermId, components};
-use crate::automata::{Exhausted, State};
+use crate::automata::{Exhausted, State, reachable};
 use crate::base::{Diagnostic, Limit, Limits};
 use crate::meaning::RuleId;
 
@@ -75,10 +75,8 @@ impl Network {
             }
             let budget = limits.get(Limit::States).saturating_sub(network.nodes.len());
             let opening = Opening { language, opens: &|rule| opens[rule], loops: None, budget };
-            let fragment = opening.fragment(rule).map_err(|Exhausted| {
-                let refusal = limits.refusal(Limit::States);
-                language.place(rule).into_iter().fold(refusal, |refusal, span| refusal.at(span, ""))
-            })?;
+            let refusal = |Exhausted| language.at_rule(rule, limits.refusal(Limit::States));
+            let fragment = opening.fragment(rule).map_err(refusal)?;
             // The matcher can do without a deterministic automaton, so a large one is not made.
             let minimal = fragment.minimal(budget.min(4 * fragment.edges.len() + 64));
             network.add(rule, &minimal.unwrap_or(fragment), &mut pending);
@@ -86,6 +84,12 @@ impl Network {
         network.rank();
         network.find_tails();
         Ok(network)
+    }
+
+    /// Every step that reads a character.
+    pub fn reads(&self) -> impl Iterator<Item = Step> {
+        let reads = self.nodes.iter().flat_map(|node| &node.reads);
+        reads.map(|&(first, last, _)| Step::Read(first, last))
     }
 
     fn add(&mut self, rule: RuleId, fragment: &Fragment, called: &mut Vec<RuleId>) {
@@ -109,7 +113,8 @@ impl Network {
     }
 
     fn rank(&mut self) {
-        let early = spread(self.nodes.len(), self.starts.clone(), |state| &self.nodes[state].skips);
+        let skips = |state: usize| self.nodes[state].skips.iter().map(|&to| to as usize);
+        let early = reachable(self.nodes.len(), self.starts.iter().map(|&at| at as usize), skips);
         let early = self.nodes.iter().zip(early).filter(|&(_, early)| early);
         let calls = early.flat_map(|(node, _)| {
             node.calls.iter().map(|call| (node.rule as usize, call.rule as usize))
@@ -120,11 +125,11 @@ impl Network {
     fn find_tails(&mut self) {
         let mut before = vec![Vec::new(); self.nodes.len()];
         for (from, node) in self.nodes.iter().enumerate() {
-            node.skips.iter().for_each(|&to| before[to as usize].push(from as State));
+            node.skips.iter().for_each(|&to| before[to as usize].push(from));
         }
         let skipping_to = |is_goal: fn(&Node) -> bool| {
-            let goals = (0..).zip(&self.nodes).filter(|(_, node)| is_goal(node));
-            spread(before.len(), goals.map(|(state, _)| state).collect(), |state| &before[state])
+            let goals = (0..before.len()).filter(|&state| is_goal(&self.nodes[state]));
+            reachable(before.len(), goals, |state| before[state].iter().copied())
         };
         let may_end = skipping_to(|node| node.ends);
         let may_go_on = skipping_to(|node| {
@@ -143,21 +148,6 @@ impl Network {
             }
         }
     }
-}
-
-/// Whether `next` leads to each state from one of `pending`.
-fn spread<'a>(
-    states: usize,
-    mut pending: Vec<State>,
-    next: impl Fn(usize) -> &'a [State],
-) -> Vec<bool> {
-    let mut reached = vec![false; states];
-    while let Some(state) = pending.pop() {
-        if !std::mem::replace(&mut reached[state as usize], true) {
-            pending.extend(next(state as usize));
-        }
-    }
-    reached
 }
 
 fn small_rules(language: &Language, roots: &[RuleId]) -> Vec<bool> {

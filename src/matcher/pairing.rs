@@ -3,7 +3,7 @@
 //! A pair is only a guess that two rules match the same texts. Nothing rests on it until it is
 //! proved, so a bad guess costs a proof at most.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Language;
 use crate::meaning::RuleId;
@@ -37,11 +37,9 @@ impl Pairing {
             for (name, left) in names(0) {
                 let is_written =
                     |&&right: &&RuleId| sides[0].place(left).or(sides[1].place(right)).is_some();
-                rights
-                    .get(&name)
-                    .filter(is_written)
-                    .into_iter()
-                    .for_each(|&right| pairing.add([left, right]));
+                if let Some(&right) = rights.get(&name).filter(is_written) {
+                    pairing.add([left, right]);
+                }
             }
         }
         pairing.first_guess = pairing.pairs.len();
@@ -55,7 +53,7 @@ impl Pairing {
         while let Some(&rules) = self.pairs.get(at) {
             let [lefts, rights] = [0, 1].map(|side| {
                 let (mut found, mut pending) = (Vec::new(), vec![rules[side]]);
-                let mut seen = rustc_hash::FxHashSet::default();
+                let mut seen = FxHashSet::default();
                 while let Some(rule) = pending.pop() {
                     for used in sides[side].uses(rule) {
                         if self.pair_of[side][used].is_none() && seen.insert(used) {

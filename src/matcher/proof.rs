@@ -23,7 +23,7 @@ use crate::automata::{Ends, Exhausted, Key, witness};
 use crate::base::{Limit, Limits};
 use crate::meaning::RuleId;
 
-/// The states that an attempt may make when it cannot be the last word on its pair.
+/// The states that an attempt may make when its failure would not show a difference.
 const ATTEMPT: usize = 30_000;
 /// One edge of an automaton takes about as long as this many steps of the matcher.
 const WORK_PER_EDGE: usize = 8;
@@ -44,7 +44,7 @@ pub struct Prover<'a> {
 #[derive(Debug, Clone, Default)]
 pub struct Failure {
     /// Runs on which the fragments differ. A call is of a side and a rule.
-    pub leads: Vec<Vec<Piece>>,
+    pub runs: Vec<Vec<Piece>>,
     /// The limit that kept an exact answer from being found.
     pub limit: Option<Limit>,
 }
@@ -76,7 +76,7 @@ impl<'a> Prover<'a> {
         }
     }
 
-    /// Settles `pairs`, which is quickest if each comes after those that it uses.
+    /// Tries to prove `pairs`, which is quickest if each comes after those that it uses.
     pub fn prove(&mut self, pairs: &[PairId]) {
         pairs.iter().for_each(|&pair| self.assumed[pair] = true);
         let mut reliers = vec![Vec::new(); self.assumed.len()];
@@ -109,12 +109,8 @@ impl<'a> Prover<'a> {
         let keeps: [fn(&Self, PairId) -> bool; 2] =
             [|_, _| true, |prover, other| !prover.assumed[other] || prover.is_nested(other)];
         keeps.into_iter().any(|keeps| {
-            let fragments = self.fragments(
-                pair,
-                &|other| self.is_credible(other) && keeps(self, other),
-                budget,
-            );
-            let attempt = fragments.and_then(|mut fragments| {
+            let kept = |other| self.is_credible(other) && keeps(self, other);
+            let attempt = self.fragments(pair, &kept, budget).and_then(|mut fragments| {
                 fragments.iter_mut().filter(|_| caseless).for_each(ignore_case);
                 self.attempt(fragments, Self::is_credible, budget)
             });
@@ -153,8 +149,8 @@ impl<'a> Prover<'a> {
             });
             match attempt {
                 Ok(Attempt { relied_on, difference: None }) => return Ok(relied_on),
-                Ok(Attempt { relied_on, difference: Some(lead) }) => {
-                    failure.leads.push(lead);
+                Ok(Attempt { relied_on, difference: Some(run) }) => {
+                    failure.runs.push(run);
                     kept_before = Some(relied_on);
                 }
                 Err(Exhausted) if self.work == 0 => failure.limit = Some(Limit::Work),
@@ -162,7 +158,7 @@ impl<'a> Prover<'a> {
                     self.work = self.work.saturating_sub(budget * WORK_PER_EDGE);
                     if is_exact {
                         failure.limit = Some(Limit::States);
-                        // The rules above this one would all run into the same wall.
+                        // The rules above this one would all reach the same limit.
                         self.states = self.states.min(ATTEMPT);
                     }
                 }
@@ -182,13 +178,9 @@ impl<'a> Prover<'a> {
         }
         let fragment = |side: usize| {
             let opens = |rule: RuleId| !self.pairing.pair_of[side][rule].is_some_and(keeps);
-            let opening = Opening {
-                language: self.sides[side],
-                opens: &opens,
-                loops: Some(&self.loops[side]),
-                budget,
-            };
-            opening.fragment(self.pairing.pairs[pair][side])
+            let (language, loops) = (self.sides[side], Some(&self.loops[side]));
+            Opening { language, opens: &opens, loops, budget }
+                .fragment(self.pairing.pairs[pair][side])
         };
         Ok([fragment(0)?, fragment(1)?])
     }
@@ -235,10 +227,8 @@ impl<'a> Prover<'a> {
             Step::Unknown(_) | Step::Silent => Piece::Unknown,
         };
         let difference = witness(&graphs[0], &graphs[1], Ends::Compared);
-        Ok(Attempt {
-            relied_on,
-            difference: difference.map(|found| found.run.iter().map(piece).collect()),
-        })
+        let difference = difference.map(|found| found.run.iter().map(piece).collect());
+        Ok(Attempt { relied_on, difference })
     }
 
     /// One number for the same name or the same words, on either side.

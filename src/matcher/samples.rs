@@ -37,9 +37,7 @@ pub fn samples(
 ) -> Result<Samples, Diagnostic> {
     let mut matcher = Matcher::new(language, rule, limits)?;
     let name = quoted(language.name(rule));
-    let located = |error: Diagnostic| {
-        language.place(rule).into_iter().fold(error, |error, span| error.at(span, ""))
-    };
+    let located = |error| language.at_rule(rule, error);
     let refusal = |Exhausted| located(limits.refusal(Limit::Work));
     let mut sampler = Sampler::new(language, rule, seed);
     let (mut texts, mut seen, mut written) = (Vec::new(), FxHashSet::default(), 0);
@@ -67,11 +65,8 @@ pub fn samples(
         let message =
             format!("the samples of {name} leave out {}", count(missed.len(), "alternative"));
         let spans = missed.iter().take(MARKED).map(|goal| language.spans[goal.term()]);
-        spans
-            .fold(Diagnostic::warning(Code::Uncovered, message), |warning, span| {
-                warning.at(span, "")
-            })
-            .note(why)
+        let warning = Diagnostic::warning(Code::Uncovered, message).note(why);
+        spans.fold(warning, |warning, span| warning.at(span, ""))
     });
     Ok(Samples { texts, warning })
 }

@@ -49,13 +49,10 @@ impl<'a> Search<'a> {
     ) -> Result<Self, Diagnostic> {
         let chart = |side: usize| {
             let roots: Vec<_> = pairs.iter().map(|rules| rules[side]).collect();
-            Network::new(sides[side], &roots, Opened::Core, limits)
-                .map(|network| Chart::new(network.into()))
+            Network::new(sides[side], &roots, Opened::Core, limits).map(Chart::new)
         };
         let charts = [chart(0)?, chart(1)?];
-        let reads =
-            charts.iter().flat_map(|chart| &chart.network.nodes).flat_map(|node| &node.reads);
-        let alphabet = Alphabet::new(reads.map(|&(first, last, _)| Step::Read(first, last)));
+        let alphabet = Alphabet::new(charts.iter().flat_map(|chart| chart.network.reads()));
         let best = |class| match alphabet.step(class) {
             Step::Read(first, last) => Some(readable(first, last)),
             _ => None,
@@ -67,9 +64,9 @@ impl<'a> Search<'a> {
     }
 
     /// Tries a run on which the fragments differ, with the shortest text in place of each call.
-    pub fn follow(&mut self, rules: [RuleId; 2], lead: &[Piece]) -> Option<Witness> {
+    pub fn follow(&mut self, rules: [RuleId; 2], run: &[Piece]) -> Option<Witness> {
         let mut text = Vec::new();
-        for &piece in lead {
+        for &piece in run {
             match piece {
                 Piece::Read(first, last) => text.push(readable(first, last).1),
                 Piece::Call(side, rule) => {

@@ -6,7 +6,8 @@ use std::collections::BinaryHeap;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
-use crate::base::Span;
+use crate::automata::reachable;
+use crate::base::{Diagnostic, Span};
 use crate::meaning::{RuleId, Rules};
 use crate::models::grammar::{Count, Expr, ExprKind};
 
@@ -77,6 +78,11 @@ impl Language {
         Some(&self.rules.rules[rule]).filter(|rule| !rule.core).map(|rule| rule.span)
     }
 
+    /// Points `found` at a rule's definition, if it has one.
+    pub fn at_rule(&self, rule: RuleId, found: Diagnostic) -> Diagnostic {
+        self.place(rule).into_iter().fold(found, |found, span| found.at(span, ""))
+    }
+
     /// Takes each rule that is nothing but prose in both grammars to be one rule, however it is
     /// worded. That is how a document cites a rule of another. Gives their names.
     pub fn share_citations(&self, other: &mut Self) -> Vec<String> {
@@ -109,14 +115,8 @@ impl Language {
 
     /// `roots` and the rules that they reach, each after those it uses unless they are recursive.
     pub(super) fn reach(&self, roots: impl IntoIterator<Item = RuleId>) -> Vec<RuleId> {
-        let mut seen = vec![false; self.bodies.len()];
-        let (mut pending, mut reached) = (Vec::from_iter(roots), Vec::new());
-        while let Some(rule) = pending.pop() {
-            if !std::mem::replace(&mut seen[rule], true) {
-                reached.push(rule);
-                pending.extend(self.uses(rule));
-            }
-        }
+        let is_reached = reachable(self.bodies.len(), roots, |rule| self.uses(rule));
+        let mut reached: Vec<_> = (0..is_reached.len()).filter(|&rule| is_reached[rule]).collect();
         reached.sort_by_key(|&rule| (self.rules.recursion.component[rule], rule));
         reached
     }

@@ -1,5 +1,6 @@
 //! The text that is matched, and how a piece of one is shown.
 
+use crate::models::characters::Characters;
 use crate::models::grammar::{quote, range};
 
 pub const CR: u32 = 0x0D;
@@ -82,15 +83,7 @@ pub fn code_point(code: u32) -> String {
 }
 
 /// A set of code points, in order and in few words.
-pub fn code_points(mut ranges: Vec<(u32, u32)>) -> Vec<String> {
-    ranges.sort_unstable();
-    ranges.dedup_by(|next, kept| {
-        let touches = next.0 <= kept.1.saturating_add(1);
-        if touches {
-            kept.1 = kept.1.max(next.1);
-        }
-        touches
-    });
+pub fn code_points(set: &Characters) -> Vec<String> {
     let is_plain = |code| char::from_u32(code).is_some_and(|c| c.is_ascii_graphic() && c != '"');
     let words = |(first, last): (u32, u32)| match last - first {
         0..=2 => (first..=last).map(code_point).collect(),
@@ -99,5 +92,5 @@ pub fn code_points(mut ranges: Vec<(u32, u32)>) -> Vec<String> {
         }
         _ => vec![range(first, last)],
     };
-    ranges.into_iter().flat_map(words).collect()
+    set.ranges().iter().copied().flat_map(words).collect()
 }

@@ -63,11 +63,8 @@ pub fn parse(
                 Cause::Called => open.pop().and_then(|(back, end)| {
                     let called = chart.network.nodes[item.state as usize].rule;
                     if offset < end {
-                        branches.push(Branch {
-                            rule: called as RuleId,
-                            depth: 0,
-                            range: offset..end,
-                        });
+                        let (rule, range) = (called as RuleId, offset..end);
+                        branches.push(Branch { rule, depth: 0, range });
                     }
                     if before.is_none() && (called as RuleId, back.state) == (rule, ACCEPT) {
                         return None;

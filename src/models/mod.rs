@@ -1,6 +1,7 @@
 //! The two models in which readers and writers meet, and the symbols that they hold.
 
 pub mod annotation;
+pub mod characters;
 pub mod directive;
 pub mod drawing;
 pub mod grammar;

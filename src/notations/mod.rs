@@ -6,6 +6,7 @@ mod ascii;
 mod context;
 mod dot;
 mod ebnf;
+mod errors;
 pub mod mermaid;
 mod notation;
 mod row;

@@ -9,7 +9,7 @@ use super::human::{self, inert, one_line};
 use super::location::place;
 use crate::base::wording::{count, quoted};
 use crate::base::{Sources, Status};
-use crate::diff::{Change, Compared, Diff, Effect, Entry, How, NEW, OLD, Part};
+use crate::diff::{Change, Compared, Diff, Effect, How, NEW, OLD, Part};
 
 /// Past this many, a spec's changes are counted and left to the JSON report.
 const LISTED: usize = 200;
@@ -35,12 +35,9 @@ fn spec(spec: &Compared, sources: &Sources) -> String {
     let style = style.on_default().bold();
     let mut out =
         format!("{BOLD}{}{BOLD:#}: {style}{}{style:#}\n", one_line(&spec.name), spec.effect.name());
-    let entries = spec
-        .encodings
-        .iter()
-        .filter_map(|pair| Some((pair.effect, pair.sides.iter().flatten().last()?)));
-    let mut entries: Vec<_> =
-        entries.map(|(effect, entry)| (effect, entry, place(sources, entry.span))).collect();
+    let mut entries = Vec::from_iter(spec.encodings.iter().filter_map(|pair| {
+        pair.latest().map(|entry| (pair.effect, entry, place(sources, entry.span)))
+    }));
     // A document may hold scores of grammar blocks.
     if entries.len() > 5 && entries.iter().any(|(effect, ..)| *effect != Effect::Same) {
         entries.retain(|(effect, ..)| *effect != Effect::Same);
@@ -57,24 +54,21 @@ fn spec(spec: &Compared, sources: &Sources) -> String {
         };
         let style = if change.matters { colour.on_default() } else { DIM };
         let at = change.span().map_or(String::new(), |span| place(sources, span));
-        _ = writeln!(
-            out,
-            "  {style}{sign} {}{style:#}  {DIM}({at}){DIM:#}",
-            one_line(&change.sentence(&quoted))
-        );
+        _ = writeln!(out, "  {style}{sign} {}{style:#}  {DIM}({at}){DIM:#}", sentence(change));
         change.remarks.iter().for_each(|remark| _ = writeln!(out, "      {}", one_line(remark)));
     }
     if spec.changes.len() > LISTED {
-        _ = writeln!(
-            out,
-            "  … and {} more, which `--format json` lists",
-            spec.changes.len() - LISTED
-        );
+        let more = spec.changes.len() - LISTED;
+        _ = writeln!(out, "  … and {more} more, which `--format json` lists");
     }
     for run in &spec.runs {
         _ = writeln!(out, "  {BOLD}{}:{BOLD:#} {}", run.title(), one_line(&run.run.shown()));
     }
     out
+}
+
+fn sentence(change: &Change) -> String {
+    one_line(&change.sentence(&quoted))
 }
 
 /// That a spec came or went is its verdict, and needs no line of its own.
@@ -85,12 +79,13 @@ pub(super) fn listed(changes: &[Change]) -> impl Iterator<Item = &Change> {
 }
 
 pub(super) fn totals(diff: &Diff) -> String {
-    let fates = [Effect::Changed, Effect::Added, Effect::Removed, Effect::Undecided, Effect::Same];
-    let numbers = fates.into_iter().filter(|&effect| diff.count(effect) > 0);
+    let effects =
+        [Effect::Changed, Effect::Added, Effect::Removed, Effect::Undecided, Effect::Same];
+    let numbers = effects.into_iter().filter(|&effect| diff.count(effect) > 0);
     let numbers =
         Vec::from_iter(numbers.map(|effect| format!("{} {}", diff.count(effect), effect.name())));
     let all = count(diff.specs.len() + diff.untouched, "spec");
-    let changed = fates[..3].iter().any(|&effect| diff.count(effect) > 0);
+    let changed = effects[..3].iter().any(|&effect| diff.count(effect) > 0);
     match diff.status() {
         Status::Holds if numbers.is_empty() => {
             "Nothing was compared: neither version has a grammar, diagram or table".to_owned()
@@ -109,15 +104,10 @@ pub fn unified(diff: &Diff, differ: &TextDiffConfig) -> String {
     let mut out = String::new();
     for spec in diff.specs.iter().filter(|spec| spec.effect != Effect::Same) {
         let mut shown = Vec::new();
-        for pair in spec
-            .encodings
-            .iter()
-            .filter(|pair| pair.effect == spec.effect && pair.effect != Effect::Undecided)
-        {
-            let canonical = pair
-                .sides
-                .each_ref()
-                .map(|side| side.as_ref().map(|entry| entry.canonical.as_ref()));
+        let is_decided = spec.effect != Effect::Undecided;
+        for pair in spec.encodings.iter().filter(|pair| is_decided && pair.effect == spec.effect) {
+            let sides = pair.sides.each_ref().map(Option::as_ref);
+            let canonical = sides.map(|side| side.map(|entry| entry.canonical.as_ref()));
             let checksums = canonical.map(|side| side.flatten().map(|(_, checksum)| checksum));
             if canonical.iter().any(|side| matches!(side, Some(None)))
                 || checksums[OLD] == checksums[NEW]
@@ -129,37 +119,19 @@ pub fn unified(diff: &Diff, differ: &TextDiffConfig) -> String {
             let [old, new] = canonical.map(|side| {
                 side.flatten().map_or(String::new(), |(graph, _)| inert(&graph.text()))
             });
-            let name = |entry: &Option<Entry>| {
-                entry
-                    .as_ref()
-                    .map_or("/dev/null".to_owned(), |entry| place(&diff.sources, entry.span))
-            };
-            let texts = differ.diff_lines(&old, &new);
-            _ = write!(
-                out,
-                "{}",
-                texts.unified_diff().header(&name(&pair.sides[OLD]), &name(&pair.sides[NEW]))
-            );
+            let names = sides.map(|side| side.map(|entry| place(&diff.sources, entry.span)));
+            let [from, to] = names.map(|name| name.unwrap_or("/dev/null".to_owned()));
+            _ = write!(out, "{}", differ.diff_lines(&old, &new).unified_diff().header(&from, &to));
         }
         let unseen = |change: &&Change| {
             change.matters && (shown.is_empty() || matches!(change.part, Part::Rule | Part::String))
         };
+        let name = one_line(&spec.name);
         for change in spec.changes.iter().filter(unseen) {
-            _ = writeln!(
-                out,
-                "# {}: {}",
-                one_line(&spec.name),
-                one_line(&change.sentence(&quoted))
-            );
+            _ = writeln!(out, "# {name}: {}", sentence(change));
         }
         for run in spec.runs.iter().filter(|_| shown.is_empty()) {
-            _ = writeln!(
-                out,
-                "# {}: {}: {}",
-                one_line(&spec.name),
-                run.title(),
-                one_line(&run.run.shown())
-            );
+            _ = writeln!(out, "# {name}: {}: {}", run.title(), one_line(&run.run.shown()));
         }
     }
     out

@@ -62,17 +62,10 @@ fn row(spec: &SpecSummary) -> String {
     checksums.dedup();
     checksums.truncate(5);
     let at = spec.encodings.first().map_or(String::new(), |row| code(&row.place));
-    let verdict = if spec.status == Status::Holds {
-        spec.verdict.to_owned()
-    } else {
-        format!("**{}**", spec.verdict)
-    };
-    let cells = [
-        code(spec.name),
-        verdict,
-        format!("{} at {at}", notations.join(", ")),
-        checksums.join(", "),
-    ];
+    let bold = if spec.status == Status::Holds { "" } else { "**" };
+    let verdict = format!("{bold}{}{bold}", spec.verdict);
+    let encodings = format!("{} at {at}", notations.join(", "));
+    let cells = [code(spec.name), verdict, encodings, checksums.join(", ")];
     format!("| {} |\n", cells.map(|cell| in_cell(&cell)).join(" | "))
 }
 
@@ -101,11 +94,8 @@ fn section(spec: &SpecSummary, sources: &Sources, is_diff: bool) -> Vec<String> 
         let picture = picture.within(MOST_ARROWS);
         let partial =
             if picture.partial { " Only the arrows near a difference are drawn." } else { "" };
-        let legend = format!(
-            "Green (+): {}. Red and dashed (−): {}.{partial}",
-            prose(added),
-            prose(removed)
-        );
+        let (added, removed) = (prose(added), prose(removed));
+        let legend = format!("Green (+): {added}. Red and dashed (−): {removed}.{partial}");
         pieces.push(format!("{}\n{legend}\n", fenced("mermaid", &flowchart(picture))));
     }
     if !pieces.is_empty() {
@@ -139,11 +129,8 @@ fn flowchart(mut picture: Picture) -> String {
         let nodes =
             Vec::from_iter(tinted(&picture.node_tints).iter().map(|&at| &*drawing.nodes[at].id));
         if !nodes.is_empty() {
-            _ = writeln!(
-                out,
-                "    classDef {class} {style}\n    class {} {class}",
-                nodes.join(",")
-            );
+            _ = writeln!(out, "    classDef {class} {style}");
+            _ = writeln!(out, "    class {} {class}", nodes.join(","));
         }
     }
     out

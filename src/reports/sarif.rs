@@ -9,7 +9,7 @@ use super::human::inert;
 use super::location::{Location, whole_text};
 use super::spec_summary::{self, Flow};
 use super::{Report, json};
-use crate::base::{Code, Diagnostic, Severity, Span};
+use crate::base::{Code, Diagnostic, Span};
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -61,22 +61,17 @@ fn rule(code: Code) -> Value {
 fn result(report: &Report, found: &Diagnostic) -> Value {
     let mut result = json!({
         "ruleId": found.code.name(),
-        "level": match found.severity {
-            Severity::Error => "error",
-            Severity::Warning => "warning",
-            Severity::Note => "note",
-        },
+        "level": found.severity.name(),
         "message": message(&whole_text(found, report.sources())),
         "locations": Vec::from_iter(found.span().map(|span| location(report, span, ""))),
     });
     let others = found.marks.iter().enumerate().skip(1);
-    let related =
-        others.filter(|(_, mark)| report.locate(mark.span).range.is_some()).map(|(id, mark)| {
-            let mut location = location(report, mark.span, &mark.text);
-            location["id"] = json!(id);
-            location
-        });
-    let related: Vec<_> = related.collect();
+    let present = others.filter(|(_, mark)| report.locate(mark.span).range.is_some());
+    let related = Vec::from_iter(present.map(|(id, mark)| {
+        let mut location = location(report, mark.span, &mark.text);
+        location["id"] = json!(id);
+        location
+    }));
     if !related.is_empty() {
         result["relatedLocations"] = json!(related);
     }

@@ -121,10 +121,8 @@ fn checked<'a>(
 
 /// Each run that tells two encodings apart, with those two.
 fn runs(outcome: &Outcome) -> impl Iterator<Item = ([EncodingId; 2], &pair::Run)> {
-    outcome
-        .pairs
-        .iter()
-        .flat_map(|pair| pair.differences.runs.iter().map(|run| (pair.members, run)))
+    let pairs = outcome.pairs.iter();
+    pairs.flat_map(|pair| pair.differences.runs.iter().map(|run| (pair.members, run)))
 }
 
 /// A run's way through an encoding. One with states among its steps is known only to its own pair.
@@ -165,13 +163,9 @@ fn title(project: &Project, id: EncodingId) -> String {
 
 fn diffed<'a>(spec: &'a Compared, sources: &Sources) -> SpecSummary<'a> {
     let rows = spec.encodings.iter().filter_map(|pair| {
-        let entry = pair.sides.iter().flatten().last()?;
-        let checksums = pair
-            .sides
-            .iter()
-            .flatten()
-            .filter_map(|entry| Some(entry.canonical.as_ref()?.1.to_string()));
-        let mut checksums: Vec<_> = checksums.collect();
+        let entry = pair.latest()?;
+        let graphs = pair.sides.iter().flatten().filter_map(|entry| entry.canonical.as_ref());
+        let mut checksums: Vec<_> = graphs.map(|(_, checksum)| checksum.to_string()).collect();
         checksums.dedup();
         let (notation, remark) = (entry.notation.name(), pair.effect.name().to_owned());
         Some(Row { notation, place: place(sources, entry.span), remark, checksums })
@@ -222,14 +216,10 @@ pub fn flows(report: &Report) -> FxHashMap<*const Diagnostic, Vec<Flow>> {
     if let Results::Diff(diff) = report.results {
         for spec in &diff.specs {
             for (found, run) in spec.findings.iter().skip(spec.changes.len()).zip(&spec.runs) {
-                let flow = |(side, title): (usize, &str)| Flow {
-                    title: title.to_owned(),
-                    trail: run.run.trails[side].clone(),
-                };
-                flows.insert(
-                    std::ptr::from_ref(found),
-                    [(NEW, "the new version"), (OLD, "the old version")].map(flow).into(),
-                );
+                let [old, new] = run.run.trails.clone();
+                let flow = |title: &str, trail| Flow { title: title.to_owned(), trail };
+                let both = vec![flow("the new version", new), flow("the old version", old)];
+                flows.insert(std::ptr::from_ref(found), both);
             }
         }
     }

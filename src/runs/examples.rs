@@ -59,7 +59,7 @@ pub fn invalid<'a>(
 ) -> Result<Vec<Example<'a>>, Diagnostic> {
     let mut examples = Examples::new(protocol, limits);
     for state in protocol.states() {
-        let events = slips(protocol, state);
+        let events = wrong_events(protocol, state);
         let stops_short = state != Protocol::START && !protocol.may_end(state);
         if events.is_empty() && !stops_short {
             continue;
@@ -76,7 +76,7 @@ pub fn invalid<'a>(
 }
 
 /// Events that `state` refuses: those that come one step later and the one just before, else any.
-fn slips(protocol: &Protocol, state: State) -> Vec<Event> {
+fn wrong_events(protocol: &Protocol, state: State) -> Vec<Event> {
     let exits = |state| protocol.transitions[protocol.exits(state)].iter().take(EXITS);
     let refused = |&event: &Event| protocol.exit(state, event).is_none();
     let later = exits(state).flat_map(|exit| exits(exit.to)).map(|next| next.event);
@@ -114,11 +114,11 @@ impl<'a, 'l> Examples<'a, 'l> {
     fn add(
         &mut self,
         steps: &[TransitionId],
-        slip: Option<Event>,
+        wrong: Option<Event>,
         expect: Expect,
     ) -> Result<(), Diagnostic> {
         let protocol = self.protocol;
-        let events = steps.iter().map(|&step| protocol.transitions[step].event).chain(slip);
+        let events = steps.iter().map(|&step| protocol.transitions[step].event).chain(wrong);
         let run: Vec<_> = events.map(|event| protocol.events.name(event)).collect();
         self.events += run.len();
         let most = self.limits.get(Limit::States);

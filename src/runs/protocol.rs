@@ -31,7 +31,7 @@ pub struct Protocol {
     /// By the state that they leave, and then by event.
     pub transitions: Vec<Transition>,
     /// In breadth-first order from [`Protocol::START`].
-    states: Vec<Facts>,
+    states: Vec<StateInfo>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -44,7 +44,7 @@ pub struct Transition {
 }
 
 #[derive(Debug)]
-struct Facts {
+struct StateInfo {
     may_end: bool,
     names: Vec<String>,
     exits: Range<TransitionId>,
@@ -80,8 +80,8 @@ impl Protocol {
         let mut pairs = Pairs::new(guide);
         pairs.number(0, nfa.starts.clone(), None);
         let (mut states, mut transitions) = (Vec::new(), Vec::new());
-        while let Some(((canonical, standing), reached_by)) = pairs.all.get(states.len()).cloned() {
-            let edges = standing.iter().flat_map(|&state| nfa.edges(state));
+        while let Some(((canonical, in_guide), reached_by)) = pairs.all.get(states.len()).cloned() {
+            let edges = in_guide.iter().flat_map(|&state| nfa.edges(state));
             let mut moves: Vec<_> = edges
                 .filter_map(|edge| Some(((*event_of.get(edge.symbol as usize)?)?, edge)))
                 .collect();
@@ -99,9 +99,9 @@ impl Protocol {
                     return Err(Exhausted);
                 }
             }
-            states.push(Facts {
+            states.push(StateInfo {
                 may_end: graph.dfa().may_end(canonical),
-                names: guide.names(&standing),
+                names: guide.names(&in_guide),
                 exits: first..transitions.len(),
                 reached_by,
             });
@@ -175,8 +175,8 @@ impl Guide<'_> {
         }
     }
 
-    fn names(&self, standing: &[State]) -> Vec<String> {
-        let mut names: Vec<_> = standing.iter().flat_map(|state| self.names_of(state)).collect();
+    fn names(&self, in_guide: &[State]) -> Vec<String> {
+        let mut names: Vec<_> = in_guide.iter().flat_map(|state| self.names_of(state)).collect();
         names.sort_unstable();
         names.dedup();
         // A run that stands in a box is not said to be in the silent decision after it too.
@@ -213,11 +213,11 @@ impl<'a> Pairs<'a> {
 
     fn number(&mut self, canonical: State, targets: Vec<State>, by: Option<TransitionId>) -> State {
         *self.by_targets.entry((canonical, targets)).or_insert_with_key(|(_, targets)| {
-            let mut standing = self.closure.of(targets.iter().copied()).to_vec();
-            self.visits += standing.len();
-            standing.retain(|&state| self.guide.matters(state));
-            standing.sort_unstable();
-            *self.numbers.entry((canonical, standing.into())).or_insert_with_key(|pair| {
+            let mut in_guide = self.closure.of(targets.iter().copied()).to_vec();
+            self.visits += in_guide.len();
+            in_guide.retain(|&state| self.guide.matters(state));
+            in_guide.sort_unstable();
+            *self.numbers.entry((canonical, in_guide.into())).or_insert_with_key(|pair| {
                 self.all.push((pair.clone(), by));
                 self.all.len() as State - 1
             })

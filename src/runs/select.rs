@@ -65,19 +65,20 @@ fn choose(
     if meant.is_empty() {
         meant.extend(lone.filter(&mut is_meant));
     }
-    let usage = |message: String| Err(Diagnostic::error(Code::Usage, message));
-    let several = count(meant.len(), "spec");
-    match (meant.pop(), name) {
-        (Some(only), _) if meant.is_empty() => Ok(only),
-        (Some(_), Some(name)) => usage(format!("{several} are called {}", quoted(name)))
-            .map_err(|error| error.help("give each its own name with `triglot: spec NAME`")),
-        (Some(_), None) => usage(format!("there are {several}: {}", list(&names, "and")))
-            .map_err(|error| error.help("choose one with `--spec NAME`")),
+    let usage = |message: String| Diagnostic::error(Code::Usage, message);
+    let (several, names) = (count(meant.len(), "spec"), list(&names, "and"));
+    Err(match (meant.pop(), name.map(quoted)) {
+        (Some(only), _) if meant.is_empty() => return Ok(only),
+        (Some(_), Some(name)) => usage(format!("{several} are called {name}"))
+            .help("give each its own name with `triglot: spec NAME`"),
+        (Some(_), None) => {
+            usage(format!("there are {several}: {names}")).help("choose one with `--spec NAME`")
+        }
         (None, Some(name)) if !names.is_empty() => {
-            usage(format!("there is no spec {}, only {}", quoted(name), list(&names, "and")))
+            usage(format!("there is no spec {name}, only {names}"))
         }
         (None, _) => usage(NOTHING_FOUND.to_owned()),
-    }
+    })
 }
 
 /// `None` if no encoding could be compared.

@@ -6,11 +6,10 @@ use super::examples::{self, Expect};
 use super::*;
 use crate::base::{Code, Limit, Limits, Source};
 use crate::meaning::Detail;
-use crate::project::{Input, Project};
+use crate::project::Project;
 
 fn protocol(name: &str, text: &str) -> Protocol {
-    let input = Input::new(Source::new(name, text), None, true);
-    let project = Project::load(vec![input], Limits::default(), &|_, _| Err(String::new()));
+    let project = Project::in_memory([Source::new(name, text)]);
     let mut diagnostics = Vec::new();
     select(&project, None, &Detail::default(), &mut diagnostics)
         .unwrap_or_else(|| panic!("{diagnostics:?}"))

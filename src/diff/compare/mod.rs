@@ -24,9 +24,8 @@ pub fn units(
     let members = units.map(|unit| unit.map_or(&[][..], |unit| &unit.members));
     let encodings =
         |side: usize| members[side].iter().map(move |&id| &versions[side].project.encodings[id]);
-    if rule.is_some_and(|rule| {
-        !encodings(OLD).chain(encodings(NEW)).any(|encoding| may_define(encoding, rule))
-    }) {
+    let mut all = encodings(OLD).chain(encodings(NEW));
+    if rule.is_some_and(|rule| !all.any(|encoding| may_define(encoding, rule))) {
         return None;
     }
     let grammars_only = rule.is_some()
@@ -38,11 +37,8 @@ pub fn units(
     });
     let outcomes = [OLD, NEW].map(|side| {
         let check = |members: &[EncodingId]| {
-            verify(
-                &versions[side].subjects,
-                &Spec { members: members.to_vec(), pins: Vec::new() },
-                &Detail::default(),
-            )
+            let spec = Spec { members: members.to_vec(), pins: Vec::new() };
+            verify(&versions[side].subjects, &spec, &Detail::default())
         };
         match units[side] {
             Some(unit) if unit.is_spec => vec![check(&members[side])],
@@ -50,14 +46,8 @@ pub fn units(
         }
     });
     let name = units[NEW].or(units[OLD])?.name.clone();
-    let mut comparer = Comparer {
-        versions,
-        units,
-        members,
-        outcomes,
-        rule,
-        spec: Compared { name, ..Compared::default() },
-    };
+    let spec = Compared { name, ..Compared::default() };
+    let mut comparer = Comparer { versions, units, members, outcomes, rule, spec };
     comparer.compare_encodings();
     if rule.is_none() {
         comparer.compare_wholes();
@@ -92,10 +82,8 @@ impl<'a> Comparer<'a> {
         let errors = self.outcomes[side].iter().flat_map(|outcome| &outcome.diagnostics);
         let errors =
             Vec::from_iter(errors.filter(|found| found.severity == Severity::Error).cloned());
-        let message = format!(
-            "spec {}: triglot cannot tell whether the encodings agree",
-            quoted(&self.spec.name)
-        );
+        let name = quoted(&self.spec.name);
+        let message = format!("spec {name}: triglot cannot tell whether the encodings agree");
         let first = self.encoding(side, self.members[side][0]).span();
         let whole =
             errors.is_empty().then(|| Diagnostic::error(Code::Undecided, message).at(first, ""));
@@ -132,7 +120,7 @@ impl<'a> Comparer<'a> {
         spec.runs.sort_by_key(|it| (it.run.side == OLD, it.run.keys.len()));
         spec.runs.dedup_by_key(|it| it.run.side);
 
-        let changed = spec.changes.iter().any(|change| change.matters) || !spec.runs.is_empty();
+        let changed = spec.is_changed();
         spec.effect = match self.units {
             _ if !changed && spec.is_undecided() => Effect::Undecided,
             _ if !changed => Effect::Same,

@@ -1,4 +1,4 @@
-//! Compares the rules of a unit's grammars, and charges each change to the block that holds it.
+//! Compares the rules of a unit's grammars, and marks the blocks that hold a change.
 
 use super::Comparer;
 use crate::base::{Diagnostic, Span};
@@ -16,12 +16,8 @@ impl Comparer<'_> {
             blocks.iter().find_map(|pair| pair[side]).map(|id| self.versions[side].path(id))
         };
         let near = [OLD, NEW].map(|side| {
-            Vec::from_iter(
-                path(side)
-                    .or(path(1 - side))
-                    .into_iter()
-                    .flat_map(|path| self.versions[side].grammars_in(path)),
-            )
+            let path = path(side).or(path(1 - side));
+            Vec::from_iter(path.into_iter().flat_map(|path| self.versions[side].grammars_in(path)))
         });
         let mut found = grammars::compare(self.versions, &blocks, &near, self.rule);
         // Rules cannot be said to have come to, or gone from, a block that cannot be read.
@@ -29,16 +25,12 @@ impl Comparer<'_> {
             found.changes.retain(|change| change.how == How::Changed);
         }
         let spans = Vec::from_iter(found.faults.iter().filter_map(Diagnostic::span));
-        let before = self.spec.changes.len();
+        let changes = found.changes.iter().filter(|change| change.matters);
+        let items = changes.flat_map(|change| change.sides.iter().flatten());
+        let changed: Vec<_> = items.map(|item| item.span).collect();
         self.spec.faults.append(&mut found.faults);
         self.spec.changes.append(&mut found.changes);
 
-        let changes = &self.spec.changes[before..];
-        let changed = changes
-            .iter()
-            .filter(|change| change.matters)
-            .flat_map(|change| change.sides.iter().flatten());
-        let changed: Vec<_> = changed.map(|item| item.span).collect();
         let grammars = self.spec.encodings.iter_mut().filter(|pair| {
             pair.effect == Effect::Same
                 && pair.sides.iter().flatten().all(|entry| entry.reading.is_none())
@@ -46,11 +38,9 @@ impl Comparer<'_> {
         let mut grammars: Vec<_> = grammars.collect();
         let alone = grammars.len() == 1;
         for pair in &mut grammars {
-            let holds = |span: &Span| {
-                alone
-                    || pair.sides.iter().flatten().any(|entry| {
-                        entry.extent.source == span.source && entry.extent.to(*span) == entry.extent
-                    })
+            let extents = || pair.sides.iter().flatten().map(|entry| entry.extent);
+            let holds = |&span: &Span| {
+                alone || extents().any(|it| it.source == span.source && it.to(span) == it)
             };
             if changed.iter().any(holds) {
                 pair.effect = Effect::Changed;

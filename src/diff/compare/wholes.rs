@@ -1,4 +1,4 @@
-//! What no one encoding shows: that a unit came, went or was renamed, or that its members part ways.
+//! What no one encoding shows: that a unit came, went or was renamed, or stopped agreeing.
 
 use super::{Comparer, may_define};
 use crate::comparison::Verdict;
@@ -12,40 +12,32 @@ impl Comparer<'_> {
             let unit = self.units[side]?;
             Some(Item::new(&unit.name, self.encoding(side, unit.members[0]).span()))
         });
-        let matters =
-            self.spec.changes.iter().any(|change| change.matters) || !self.spec.runs.is_empty();
+        let matters = self.spec.is_changed();
         let [Some(old), Some(new)] = items.clone() else {
             let side = usize::from(items[NEW].is_some());
             // A grammar block whose rules the other version has elsewhere was only split or merged.
             if matters || self.members[side].iter().any(|&id| !is_grammar(self.encoding(side, id)))
             {
                 self.spec.changes.clear();
-                items
-                    .into_iter()
-                    .flatten()
-                    .for_each(|item| self.change(Change::only(Part::Spec, side, item)));
+                for item in items.into_iter().flatten() {
+                    self.change(Change::only(Part::Spec, side, item));
+                }
             }
             return;
         };
         let items = [old, new];
+        let change = |how| Change::between(Part::Spec, how, items.clone());
         if self.units.iter().flatten().all(|unit| unit.titled) && items[OLD].name != items[NEW].name
         {
             // A lone grammar goes by whichever rule seems to be its start.
             let is_kept = |&id: &EncodingId| may_define(self.encoding(NEW, id), &items[OLD].name);
             if !self.members[NEW].iter().any(is_kept) {
-                self.change(Change {
-                    matters: false,
-                    ..Change::between(Part::Spec, How::Renamed, items.clone())
-                });
+                self.change(Change { matters: false, ..change(How::Renamed) });
             }
         }
-        let outcomes = [OLD, NEW].map(|side| {
-            self.outcomes[side]
-                .first()
-                .filter(|_| self.units[side].is_some_and(|unit| unit.is_spec))
-        });
+        let is_spec = |side: usize| self.units[side].is_some_and(|unit| unit.is_spec);
+        let outcomes = [OLD, NEW].map(|side| self.outcomes[side].first().filter(|_| is_spec(side)));
         let [Some(old), Some(new)] = outcomes else { return };
-        let change = |how| Change::between(Part::Spec, how, items.clone());
         // With other members a spec may be read in another way, and so have another checksum.
         let [was, is] = [old, new]
             .map(|outcome| Vec::from_iter(outcome.encodings.iter().map(|checked| checked.reading)));

@@ -9,22 +9,16 @@ use std::collections::{BTreeSet, HashMap};
 use proptest::prelude::*;
 
 use super::Language;
-use crate::base::{Excerpt, Limit, Limits};
+use crate::base::{Limit, Limits};
 use crate::documents::Directives;
 use crate::meaning::Rules;
 use crate::models::grammar::{Expr, ExprKind, Grammar};
-use crate::notations::Context;
-use crate::notations::abnf;
+use crate::testing::abnf as grammar;
 
 fn any_count() -> Limits {
     let mut limits = Limits::default();
     limits.set(Limit::Repetition, usize::MAX);
     limits
-}
-
-fn grammar(abnf: &str) -> Grammar {
-    abnf::read(&Excerpt::detached(abnf), &mut Context::new(&any_count(), &mut Vec::new()))
-        .expect("valid ABNF")
 }
 
 fn language(abnf: &str) -> Language {

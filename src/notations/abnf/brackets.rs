@@ -4,6 +4,7 @@
 //! open rather than at the far place where the parser gave up.
 
 use crate::base::{Code, Diagnostic, Excerpt, Limit, Limits};
+use crate::notations::errors::syntax;
 
 pub fn check(excerpt: &Excerpt, limits: &Limits) -> Result<(), Diagnostic> {
     let text = excerpt.text();
@@ -43,7 +44,7 @@ pub fn check(excerpt: &Excerpt, limits: &Limits) -> Result<(), Diagnostic> {
                 Some(opener) => return Err(unclosed(opener).at(span(at), "this does not match")),
                 None => {
                     let message = format!("this `{}` closes nothing", char::from(closer));
-                    return Err(Diagnostic::error(Code::Syntax, message).at(span(at), ""));
+                    return Err(syntax(message, span(at)));
                 }
             },
             b'%' | b'A'..=b'Z' | b'a'..=b'z' | b'0'..=b'9' => {

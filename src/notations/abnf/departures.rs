@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::base::{Code, Diagnostic, Span, wording};
+use crate::base::wording::first_of;
+use crate::base::{Code, Diagnostic, Span};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Departure {
@@ -55,11 +56,7 @@ impl Departures {
     pub fn warnings(self) -> impl Iterator<Item = Diagnostic> {
         self.0.into_iter().map(|(departure, (span, number))| {
             let (message, help) = departure.wording();
-            let mark = match number - 1 {
-                0 => String::new(),
-                more => format!("here and in {}", wording::count(more, "more place")),
-            };
-            Diagnostic::warning(Code::Nonstandard, message).at(span, mark).help(help)
+            Diagnostic::warning(Code::Nonstandard, message).at(span, first_of(number)).help(help)
         })
     }
 }

@@ -6,9 +6,10 @@ use pest::iterators::Pair;
 
 use super::brackets;
 use super::departures::{Departure, Departures};
-use crate::base::{Code, Diagnostic, Excerpt, Limits, Span};
+use crate::base::{Diagnostic, Excerpt, Limits, Span};
 use crate::models::grammar::{Count, Definition, Expr, ExprKind, Grammar};
 use crate::notations::Context;
+use crate::notations::errors::syntax;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammars/abnf.pest"]
@@ -24,7 +25,7 @@ pub fn read(excerpt: &Excerpt, context: &mut Context) -> Result<Grammar, Diagnos
     let definitions: Vec<_> =
         definitions.map(|pair| reader.definition(pair)).collect::<Result<_, _>>()?;
     if definitions.is_empty() {
-        return Err(error("this grammar has no rules", excerpt.span(0..0)));
+        return Err(syntax("this grammar has no rules", excerpt.span(0..0)));
     }
     warnings.extend(reader.departures.warnings());
     Ok(Grammar { definitions })
@@ -46,11 +47,11 @@ impl Reader<'_> {
         let mut parts = pair.into_inner();
         let (Some(name), Some(sign), Some(body)) = (parts.next(), parts.next(), parts.next())
         else {
-            return Err(error("this rule is incomplete", whole));
+            return Err(syntax("this rule is incomplete", whole));
         };
         let name_span = self.span(&name);
         let Some(column) = self.indent(name.as_span().start()) else {
-            return Err(error("a rule must start on a line of its own", self.span(&sign))
+            return Err(syntax("a rule must start on a line of its own", self.span(&sign))
                 .at(name_span, "this would be its name")
                 .help("write `/` to go on with the rule above, or `\"=\"` for an equals sign"));
         };
@@ -86,11 +87,9 @@ impl Reader<'_> {
                 self.end = start + 1;
                 let inner = Expr::sequence(self.items(pair)?, span);
                 self.end = end;
-                let optional = rule == Rule::option;
-                return Ok(if optional {
-                    Expr::repeat(Count::OPTIONAL, inner, span)
-                } else {
-                    inner
+                return Ok(match rule {
+                    Rule::option => Expr::repeat(Count::OPTIONAL, inner, span),
+                    _ => inner,
                 });
             }
             _ => {
@@ -123,7 +122,7 @@ impl Reader<'_> {
     fn repetition(&mut self, pair: Pair<Rule>) -> Result<Expr, Diagnostic> {
         let whole = self.span(&pair);
         let mut parts = pair.into_inner();
-        let element = parts.next_back().ok_or_else(|| error("an element is missing", whole))?;
+        let element = parts.next_back().ok_or_else(|| syntax("an element is missing", whole))?;
         let Some(repeat) = parts.next() else { return self.expr(element) };
         self.token(&repeat)?;
         let (text, span) = (repeat.as_str(), self.span(&repeat));
@@ -170,7 +169,7 @@ impl Reader<'_> {
         let unindented = self.margin.is_some_and(|(_, margin)| column <= margin);
         let span = self.span(pair);
         if after_empty && unindented && pair.as_rule() == Rule::name {
-            return Err(error("this line is not a rule", span)
+            return Err(syntax("this line is not a rule", span)
                 .help("a rule is `name = elements`, and a comment begins with `;`"));
         } else if unindented {
             self.departures.add(Departure::Unindented, span);
@@ -205,16 +204,12 @@ fn number(text: &str, span: Span) -> Result<Expr, Diagnostic> {
     };
     let code = |digits| {
         u32::from_str_radix(digits, radix)
-            .map_err(|_| error(format!("this is no 32-bit number in base {radix}"), span))
+            .map_err(|_| syntax(format!("this is no 32-bit number in base {radix}"), span))
     };
     if let Some((first, last)) = digits.split_once('-') {
         return Ok(Expr::new(ExprKind::Range(code(first)?, code(last)?), span));
     }
     Ok(Expr::code_points(&digits.split('.').map(code).collect::<Result<Vec<_>, _>>()?, span))
-}
-
-fn error(message: impl Into<String>, span: Span) -> Diagnostic {
-    Diagnostic::error(Code::Syntax, message).at(span, "")
 }
 
 /// Says what stands where the parser stopped, and what its author probably meant.
@@ -226,7 +221,7 @@ fn explain(excerpt: &Excerpt, failure: &pest::error::Error<Rule>) -> Diagnostic 
         rest.starts_with(is_name) && rest.trim_start_matches(is_name).trim_start().starts_with('=');
     let Some(found) = rest.chars().next().filter(|_| !starts_rule) else {
         let end = before.trim_end().len();
-        return error("the rule stops short", excerpt.span(end..end))
+        return syntax("the rule stops short", excerpt.span(end..end))
             .help("add an element, or write `\"\"` for nothing");
     };
     let help = match found {
@@ -242,5 +237,5 @@ fn explain(excerpt: &Excerpt, failure: &pest::error::Error<Rule>) -> Diagnostic 
         _ => "a rule is `name = elements`, strings are quoted, and a comment begins with `;`",
     };
     let span = excerpt.span(at..at + found.len_utf8());
-    error(format!("ABNF does not allow `{found}` here"), span).help(help)
+    syntax(format!("ABNF does not allow `{found}` here"), span).help(help)
 }

@@ -3,9 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use crate::base::wording::quoted;
-use crate::base::{Code, Diagnostic, Excerpt, Limits, Span};
+use crate::base::{Diagnostic, Excerpt, Limits, Span};
 use crate::models::grammar::{Count, Definition, Expr, ExprKind, Grammar, quote, range};
 use crate::notations::Context;
+use crate::notations::errors::lossy;
 use crate::notations::spelling::{Binding, prefix};
 
 /// An RFC's lines hold 72 characters, of which 3 are its margin.
@@ -64,12 +65,12 @@ pub fn write(
 
 /// Refuses what another notation can say and ABNF cannot.
 fn check(expr: &Expr) -> Result<(), Diagnostic> {
-    let lossy = |message| Err(Diagnostic::error(Code::Lossy, message).at(expr.span, ""));
+    let refuse = |message| Err(lossy(message, expr.span));
     match &expr.kind {
         ExprKind::Name(name) => check_name(name, expr.span),
-        ExprKind::Prose(text) if text.contains('>') => lossy("a prose value cannot hold `>`"),
+        ExprKind::Prose(text) if text.contains('>') => refuse("a prose value cannot hold `>`"),
         ExprKind::Choice(items) if items.is_empty() => {
-            lossy("this matches nothing, which ABNF has no way to say")
+            refuse("this matches nothing, which ABNF has no way to say")
         }
         ExprKind::Sequence(items) | ExprKind::Choice(items) => items.iter().try_for_each(check),
         ExprKind::Repeat(_, item) | ExprKind::List(_, item) => check(item),
@@ -84,7 +85,7 @@ fn check_name(name: &str, span: Span) -> Result<(), Diagnostic> {
     }
     let message = format!("ABNF has no way to write the name {}", quoted(name));
     let help = "begin it with an ASCII letter, and use only those, digits and `-`";
-    Err(Diagnostic::error(Code::Lossy, message).at(span, "").help(help))
+    Err(lossy(message, span).help(help))
 }
 
 /// One definition of the old text.
@@ -178,10 +179,10 @@ fn words(expr: &Expr, needed: Binding) -> Vec<String> {
     };
     let (words, binding) = match &expr.kind {
         ExprKind::Sequence(items) if items.is_empty() => return vec![quote("", false)],
-        ExprKind::Sequence(items) => (
-            items.iter().flat_map(|item| words(item, Binding::Repeat)).collect(),
-            Binding::Sequence,
-        ),
+        ExprKind::Sequence(items) => {
+            let words = items.iter().flat_map(|item| words(item, Binding::Repeat));
+            (words.collect(), Binding::Sequence)
+        }
         ExprKind::Choice(items) => {
             let branch = |(index, item)| {
                 around(if index == 0 { "" } else { "/ " }, words(item, Binding::Sequence), "")
@@ -191,11 +192,9 @@ fn words(expr: &Expr, needed: Binding) -> Vec<String> {
         ExprKind::Repeat(Count::OPTIONAL, item) => {
             return around("[", words(item, Binding::Choice), "]");
         }
-        ExprKind::Repeat(count, item) => {
-            (around(&prefix(*count, "*"), words(item, Binding::Element), ""), Binding::Repeat)
-        }
-        ExprKind::List(count, item) => {
-            (around(&prefix(*count, "#"), words(item, Binding::Element), ""), Binding::Repeat)
+        ExprKind::Repeat(count, item) | ExprKind::List(count, item) => {
+            let sign = if matches!(expr.kind, ExprKind::List(..)) { "#" } else { "*" };
+            (around(&prefix(*count, sign), words(item, Binding::Element), ""), Binding::Repeat)
         }
         ExprKind::Name(name) => return vec![name.clone()],
         ExprKind::Range(first, last) => return vec![range(*first, *last)],

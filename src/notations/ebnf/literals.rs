@@ -1,7 +1,7 @@
 //! Strings, code points and character classes. Each function takes the text from the literal's
 //! first character on, and gives its value and its length in bytes.
 
-use super::characters::Characters;
+use crate::models::characters::Characters;
 
 pub fn string(text: &str) -> Option<(String, usize)> {
     let quote = text.chars().next()?;

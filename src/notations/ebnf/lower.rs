@@ -2,12 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
-use super::characters::Characters;
 use super::parse::{self, Rule, Shape, Term};
 use super::tokens;
-use crate::base::{Code, Diagnostic, Excerpt, Limit, Limits, Span, wording};
+use crate::base::{Diagnostic, Excerpt, Limit, Limits, Span, wording};
+use crate::models::characters::Characters;
 use crate::models::grammar::{Definition, Expr, ExprKind, Grammar};
 use crate::notations::Context;
+use crate::notations::errors::unsupported;
 
 pub fn read(excerpt: &Excerpt, context: &mut Context) -> Result<Grammar, Diagnostic> {
     let Context { limits, warnings, .. } = context;
@@ -30,24 +31,15 @@ pub fn lower(rules: &[Rule], limits: &Limits) -> Result<Grammar, Diagnostic> {
         // A name that is defined twice is no one set of characters.
         bodies.entry(&*rule.name).and_modify(|body| *body = None).or_insert(Some(&rule.body));
     }
-    let mut lowering = Lowering {
-        limits,
-        bodies,
-        sets: FxHashMap::default(),
-        spellings: FxHashMap::default(),
-        ranges: 0,
-    };
-    let definition = |rule| {
-        let &Rule { ref name, name_span, ref body, .. } = rule;
+    let (sets, spellings) = Default::default();
+    let mut lowering = Lowering { limits, bodies, sets, spellings, ranges: 0 };
+    let mut definitions = Vec::new();
+    for &Rule { ref name, name_span, ref body, .. } in rules {
         lowering.spell(name, name_span)?;
-        Ok(Definition {
-            name: name.clone(),
-            name_span,
-            incremental: false,
-            body: lowering.expr(body)?,
-        })
-    };
-    Ok(Grammar { definitions: rules.iter().map(definition).collect::<Result<_, _>>()? })
+        let body = lowering.expr(body)?;
+        definitions.push(Definition { name: name.clone(), name_span, incremental: false, body });
+    }
+    Ok(Grammar { definitions })
 }
 
 struct Lowering<'a> {
@@ -81,16 +73,13 @@ impl<'a> Lowering<'a> {
     }
 
     fn exception(&mut self, term: &'a Term) -> Result<Expr, Diagnostic> {
-        let refusal = |message| Diagnostic::error(Code::Unsupported, message).at(term.span, "");
+        let refusal = |message| unsupported(message, term.span);
         let set = self.set(term, 0)?.ok_or_else(|| {
             refusal("ABNF cannot express this exception")
                 .note("an exception is read only where both sides are sets of single characters")
                 .help("list what is left, or make it a special sequence: `? … ?`")
         })?;
-        let range = |&(first, last): &(u32, u32)| match first == last {
-            true => Expr::code_points(&[first], term.span),
-            false => Expr::new(ExprKind::Range(first, last), term.span),
-        };
+        let range = |&(first, last): &(u32, u32)| parse::characters(first, last, term.span);
         match set.ranges() {
             [] => Err(refusal("this exception leaves nothing to match")),
             ranges => Ok(Expr::choice(ranges.iter().map(range).collect(), term.span)),
@@ -143,8 +132,7 @@ impl<'a> Lowering<'a> {
             return Ok(());
         }
         let message = format!("{} differ only in case", wording::list([name, first], "and"));
-        Err(Diagnostic::error(Code::Unsupported, message)
-            .at(span, "")
+        Err(unsupported(message, span)
             .at(first_span, "the other name")
             .note("EBNF tells such names apart, but ABNF and triglot do not")
             .help("spell them alike if they are one rule, and rename one if they are two"))

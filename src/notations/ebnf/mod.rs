@@ -3,7 +3,6 @@
 //! The dialects give `[`, `?` and blanks different meanings, and a grammar seldom says which it is
 //! in. So the text is cut into tokens by hand, with an eye on the names that it defines.
 
-mod characters;
 mod literals;
 mod lower;
 mod parse;

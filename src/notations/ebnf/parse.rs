@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::tokens::{Kind, Token};
 use crate::base::{Code, Diagnostic, Excerpt, Limit, Limits, Span};
 use crate::models::grammar::{Count, Expr, ExprKind};
+use crate::notations::errors::syntax;
 
 pub struct Rule {
     pub name: String,
@@ -45,20 +46,13 @@ impl Term {
         }
     }
 
-    pub fn range(first: u32, last: u32, span: Span) -> Self {
-        let kind = if first == last {
-            Expr::code_points(&[first], span).kind
-        } else {
-            ExprKind::Range(first, last)
-        };
-        Self { shape: Shape::Literal(kind), span }
+    fn range(first: u32, last: u32, span: Span) -> Self {
+        Self { shape: Shape::Literal(characters(first, last, span).kind), span }
     }
 
     fn string(text: &str, span: Span) -> Self {
-        Self {
-            shape: Shape::Literal(ExprKind::String { text: text.to_owned(), exact_case: true }),
-            span,
-        }
+        let kind = ExprKind::String { text: text.to_owned(), exact_case: true };
+        Self { shape: Shape::Literal(kind), span }
     }
 
     fn gather(mut items: Vec<Self>, span: Span, shape: fn(Vec<Self>) -> Shape) -> Self {
@@ -66,6 +60,14 @@ impl Term {
             0 | 1 => items.pop().unwrap_or_else(|| Self::string("", span)),
             _ => Self { shape: shape(items), span },
         }
+    }
+}
+
+/// A range, or the string of its only character.
+pub fn characters(first: u32, last: u32, span: Span) -> Expr {
+    match first == last {
+        true => Expr::code_points(&[first], span),
+        false => Expr::new(ExprKind::Range(first, last), span),
     }
 }
 
@@ -80,11 +82,7 @@ pub fn rules(
     for (sign, token) in tokens.iter().enumerate().filter(|(_, token)| token.kind == Kind::Defines)
     {
         let mut start = sign.saturating_sub(1);
-        while start > 0
-            && !tokens[start].starts_line
-            && matches!(tokens[start].kind, Kind::Word | Kind::Number)
-            && matches!(tokens[start - 1].kind, Kind::Word | Kind::Number)
-        {
+        while start > 0 && continues_name(&tokens[start]) && is_word(&tokens[start - 1]) {
             start -= 1;
         }
         let is_apart = start == 0
@@ -122,14 +120,11 @@ pub fn rules(
     let rules =
         heads.iter().zip(ends).map(|(head, end)| parser.rule(&tokens[head.start..end], head.len()));
     let rules = rules.collect::<Result<_, _>>()?;
-    warnings.extend(parser.leading_bar.map(|bar| {
-        Diagnostic::warning(
-            Code::Nonstandard,
-            "this `|` is read as layout, and not as an empty alternative",
-        )
-        .at(bar, "")
-        .help("remove it, or write `\"\"` before it")
-    }));
+    if let Some(bar) = parser.leading_bar {
+        let message = "this `|` is read as layout, and not as an empty alternative";
+        let help = "remove it, or write `\"\"` before it";
+        warnings.push(Diagnostic::warning(Code::Nonstandard, message).at(bar, "").help(help));
+    }
     Ok(rules)
 }
 
@@ -163,6 +158,7 @@ impl<'a> Parser<'a> {
         }
         let body = self.choice()?;
         let is_closed = self.eat(';') || self.eat('.');
+        let name = name(self.excerpt, &tokens[..head]);
         let name_span = self.excerpt.span(start..tokens[head - 1].range.end);
         let is_cut_off =
             matches!(tokens.last().map(|last| &last.kind), Some(Kind::Defines | Kind::Sign('|')));
@@ -170,12 +166,7 @@ impl<'a> Parser<'a> {
             Some(token) if is_closed => Err(not_a_rule(self.excerpt, token)),
             Some(token) => Err(self.unexpected(token)),
             None if is_cut_off => Err(self.stops_short()),
-            None => Ok(Rule {
-                name: name(self.excerpt, &tokens[..head]),
-                name_span,
-                body,
-                range: start..self.end,
-            }),
+            None => Ok(Rule { name, name_span, body, range: start..self.end }),
         }
     }
 
@@ -183,7 +174,7 @@ impl<'a> Parser<'a> {
         let start = self.start();
         let mut items = vec![self.sequence()?];
         while self.eat('|') {
-            if self.rest.first().is_some_and(|token| token.kind == Kind::Ellipsis) {
+            if self.sees(&Kind::Ellipsis) {
                 // `"a" | … | "z"`
                 let dots = self.next().map(|dots| self.span(dots)).unwrap_or_default();
                 self.eat('|');
@@ -248,7 +239,7 @@ impl<'a> Parser<'a> {
             times = Some(self.limits.count(self.text(number), self.span(number))?);
             self.rest = &self.rest[2..];
         }
-        let is_braced = self.rest.first().is_some_and(|token| token.kind == Kind::Sign('{'));
+        let is_braced = self.sees(&Kind::Sign('{'));
         let mut term = self.primary()?;
         if let [dots, last, ..] = self.rest
             && dots.kind == Kind::Ellipsis
@@ -266,13 +257,9 @@ impl<'a> Parser<'a> {
             };
             term = Term { shape: Shape::Repeat(*count, item), span: self.since(start) };
         }
-        Ok(match times {
-            Some(min) => Term {
-                shape: Shape::Repeat(Count { min, max: Some(min) }, Box::new(term)),
-                span: self.since(start),
-            },
-            None => term,
-        })
+        let Some(min) = times else { return Ok(term) };
+        let shape = Shape::Repeat(Count { min, max: Some(min) }, Box::new(term));
+        Ok(Term { shape, span: self.since(start) })
     }
 
     fn primary(&mut self) -> Result<Term, Diagnostic> {
@@ -309,8 +296,9 @@ impl<'a> Parser<'a> {
     }
 
     fn bracketed(&mut self, opener: &Token, closer: char) -> Result<Term, Diagnostic> {
+        let (written, span) = (self.text(opener), self.span(opener));
         self.depth += 1;
-        self.limits.check(Limit::Nesting, self.depth, self.span(opener))?;
+        self.limits.check(Limit::Nesting, self.depth, span)?;
         let inside = self.choice()?;
         self.depth -= 1;
         match self.rest.first() {
@@ -318,19 +306,15 @@ impl<'a> Parser<'a> {
             Some(token) if !matches!(token.kind, Kind::Sign(')' | ']' | '}' | ';')) => {
                 Err(self.unexpected(token))
             }
-            _ => Err(syntax(
-                format!("this `{}` is never closed", self.text(opener)),
-                self.span(opener),
-            )),
+            _ => Err(syntax(format!("this `{written}` is never closed"), span)),
         }
     }
 
     /// How many of these tokens make one name. ISO lets a name hold blanks, but others put
     /// nothing else between two names.
     fn name_length(&self, tokens: &[Token]) -> usize {
-        let goes_on =
-            |token: &&Token| matches!(token.kind, Kind::Word | Kind::Number) && !token.starts_line;
-        let run = 1 + tokens[1..].iter().take(LONGEST_NAME).take_while(goes_on).count();
+        let run =
+            1 + tokens[1..].iter().take(LONGEST_NAME).take_while(|it| continues_name(it)).count();
         let is_defined = |words: &[Token]| self.defined.contains(&name(self.excerpt, words));
         let longest = (1..=run.min(self.longest_name)).rfind(|&count| is_defined(&tokens[..count]));
         let is_one = self.has_commas && !tokens[..run].chunks(1).all(is_defined);
@@ -348,9 +332,12 @@ impl<'a> Parser<'a> {
         Some(token)
     }
 
+    fn sees(&self, kind: &Kind) -> bool {
+        self.rest.first().is_some_and(|token| token.kind == *kind)
+    }
+
     fn eat(&mut self, sign: char) -> bool {
-        self.rest.first().is_some_and(|token| token.kind == Kind::Sign(sign))
-            && self.next().is_some()
+        self.sees(&Kind::Sign(sign)) && self.next().is_some()
     }
 
     fn start(&self) -> usize {
@@ -385,6 +372,15 @@ impl<'a> Parser<'a> {
     }
 }
 
+fn is_word(token: &Token) -> bool {
+    matches!(token.kind, Kind::Word | Kind::Number)
+}
+
+/// Whether a token can be a later word of a name, as `number` is in `whole number`.
+fn continues_name(token: &Token) -> bool {
+    is_word(token) && !token.starts_line
+}
+
 fn starts_element(token: &Token) -> bool {
     match token.kind {
         Kind::Sign(sign) => matches!(sign, '(' | '[' | '{'),
@@ -412,8 +408,4 @@ fn name(excerpt: &Excerpt, words: &[Token]) -> String {
 fn not_a_rule(excerpt: &Excerpt, token: &Token) -> Diagnostic {
     syntax("this is not a rule", excerpt.span(token.range.clone()))
         .help("a rule is `name = …;` or `name ::= …`, and a comment is `(* … *)` or `/* … */`")
-}
-
-fn syntax(message: impl Into<String>, span: Span) -> Diagnostic {
-    Diagnostic::error(Code::Syntax, message).at(span, "")
 }

@@ -6,6 +6,7 @@ use super::literals;
 use super::tokens::{self, Kind, Token};
 use crate::base::{Code, Diagnostic, Span, wording};
 use crate::models::grammar::{Count, Expr, ExprKind};
+use crate::notations::errors::lossy;
 use crate::notations::spelling::Binding;
 
 /// Where a dialect has no counts, an item is written out this many times at most.
@@ -38,13 +39,8 @@ impl<'a> Style<'a> {
         let is_spaced = |token: &Token| text[..token.range.start].ends_with(char::is_whitespace);
         let ends = match find(&|kind| matches!(kind, Kind::Sign(';' | '.'))) {
             Some(end) if end.kind == Kind::Sign('.') => " .",
-            Some(end) => {
-                if is_spaced(end) {
-                    " ;"
-                } else {
-                    ";"
-                }
-            }
+            Some(end) if is_spaced(end) => " ;",
+            Some(_) => ";",
             None => "",
         };
         let has_brackets = find(&|kind| matches!(kind, Kind::Sign('[' | '{'))).is_some();
@@ -82,11 +78,10 @@ impl Speller<'_> {
     /// The alternatives that an expression offers.
     pub fn alternatives(&self, expr: &Expr) -> Result<Vec<String>, Diagnostic> {
         match &expr.kind {
-            ExprKind::Choice(items) if !items.is_empty() => Ok(items
-                .iter()
-                .map(|item| self.alternatives(item))
-                .collect::<Result<Vec<_>, _>>()?
-                .concat()),
+            ExprKind::Choice(items) if !items.is_empty() => {
+                let each = items.iter().map(|item| self.alternatives(item));
+                Ok(each.collect::<Result<Vec<_>, _>>()?.concat())
+            }
             _ => Ok(vec![self.text(expr)?.0]),
         }
     }
@@ -131,11 +126,8 @@ impl Speller<'_> {
             ExprKind::List(count, item) => self.list(*count, self.text(item)?)?,
         };
         if text.0.len() > LONGEST_TEXT {
-            return Err(Diagnostic::error(
-                Code::Limit,
-                "these counts make too long a rule in EBNF",
-            )
-            .at(expr.span, ""));
+            let message = "these counts make too long a rule in EBNF";
+            return Err(Diagnostic::error(Code::Limit, message).at(expr.span, ""));
         }
         Ok(text)
     }
@@ -158,32 +150,23 @@ impl Speller<'_> {
         };
         let optional = max.map(|max| max - min);
         if !self.style.is_w3c {
+            let element = |text| Text(text, Binding::Element);
+            let is_long = min > 0 && item.0.len() > LONGEST_COPY;
             let (fixed, rest) = match optional {
-                None if min > 0 && item.0.len() > LONGEST_COPY => {
-                    (min - 1, Some(factor(format!("{{ {} }}-", item.0))))
+                // Without a comma, what follows `{x}-` would be an exception.
+                None if is_long && self.style.then == " " => {
+                    (min - 1, Some(element(format!("( {{ {} }}- )", item.0))))
                 }
-                None => (min, Some(Text(format!("{{ {} }}", item.0), Binding::Element))),
-                Some(count) => {
-                    (min, times(count, Text(format!("[ {} ]", item.0), Binding::Element)))
-                }
+                None if is_long => (min - 1, Some(factor(format!("{{ {} }}-", item.0)))),
+                None => (min, Some(element(format!("{{ {} }}", item.0)))),
+                Some(count) => (min, times(count, element(format!("[ {} ]", item.0)))),
             };
-            // Without a comma, what follows `{x}-` would be an exception.
-            let rest = rest.map(|rest| {
-                if rest.0.ends_with('-') && self.style.then == " " {
-                    Text(rest.within(Binding::Element), Binding::Element)
-                } else {
-                    rest
-                }
-            });
             return self.sequence(times(fixed, item).into_iter().chain(rest).collect());
         }
         if max.unwrap_or(min) > MOST_COPIES {
             let bound = max.filter(|&max| max > min).map(|max| max.to_string()).unwrap_or_default();
-            return factor(format!(
-                "{}{{{min}{}{bound}}}",
-                bare(),
-                if max == Some(min) { "" } else { "," }
-            ));
+            let comma = if max == Some(min) { "" } else { "," };
+            return factor(format!("{}{{{min}{comma}{bound}}}", bare()));
         }
         let (fixed, rest, sign) = match optional {
             None if min == 0 => (0, 1, '*'),
@@ -202,12 +185,8 @@ impl Speller<'_> {
         let name = |name| self.name(name, Span::default());
         let blank = Text(format!("{} | {}", name("SP")?, name("HTAB")?), Binding::Choice);
         let blanks = self.repeat(Count::ANY, blank);
-        let next = self.sequence(vec![
-            blanks.clone(),
-            Text(self.string(","), Binding::Element),
-            blanks,
-            item.clone(),
-        ]);
+        let comma = Text(self.string(","), Binding::Element);
+        let next = self.sequence(vec![blanks.clone(), comma, blanks, item.clone()]);
         let more = Count { min: min.saturating_sub(1), max: max.map(|max| max - 1) };
         let list = self.sequence(vec![item, self.repeat(more, next)]);
         Ok(if min == 0 { self.repeat(Count::OPTIONAL, list) } else { list })
@@ -241,25 +220,17 @@ impl Speller<'_> {
         let quoted = ['"', '\''].map(|quote| format!("{quote}{text}{quote}"));
         let reads_back =
             |quoted: &String| literals::string(quoted) == Some((text.to_owned(), quoted.len()));
-        quoted
-            .into_iter()
-            .find(|quoted| !text.contains(is_unseen) && reads_back(quoted))
-            .unwrap_or_else(|| {
-                let escaped = text.chars().map(|c| match c {
-                    '\n' | '\r' | '\t' | '\\' => c.escape_default().to_string(),
-                    '"' => "\\x22".to_owned(),
-                    _ if is_unseen(c) => format!("\\u{:04X}", u32::from(c)),
-                    _ => c.to_string(),
-                });
-                format!("\"{}\"", escaped.collect::<String>())
-            })
+        let plain = quoted.into_iter().find(|it| !text.contains(is_unseen) && reads_back(it));
+        let escape = |c: char| match c {
+            '\n' | '\r' | '\t' | '\\' => c.escape_default().to_string(),
+            '"' => "\\x22".to_owned(),
+            _ if is_unseen(c) => format!("\\u{:04X}", u32::from(c)),
+            _ => c.to_string(),
+        };
+        plain.unwrap_or_else(|| format!("\"{}\"", String::from_iter(text.chars().map(escape))))
     }
 }
 
 fn matches_nothing(span: Span) -> Diagnostic {
     lossy("this matches nothing, which EBNF has no way to say", span)
-}
-
-fn lossy(message: impl Into<String>, span: Span) -> Diagnostic {
-    Diagnostic::error(Code::Lossy, message).at(span, "")
 }

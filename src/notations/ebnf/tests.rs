@@ -5,8 +5,9 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::{read, write};
 use crate::base::{Code, Diagnostic, Excerpt, Limits, Span};
-use crate::models::grammar::{self, Count, Definition, Expr, ExprKind, Grammar};
+use crate::models::grammar::{self, Count, Expr, ExprKind, Grammar};
 use crate::notations::Context;
+use crate::testing::{abnf, one_rule};
 
 fn parsed(text: &str) -> Result<Grammar, Diagnostic> {
     read(&Excerpt::detached(text), &mut Context::new(&Limits::default(), &mut Vec::new()))
@@ -86,10 +87,8 @@ fn rules_and_names_keep_their_places() {
 #[test]
 fn a_bar_that_leads_a_rule_is_layout() {
     let mut warnings = Vec::new();
-    let grammar = read(
-        &Excerpt::detached("a ::=\n | b\n | c"),
-        &mut Context::new(&Limits::default(), &mut warnings),
-    );
+    let text = Excerpt::detached("a ::=\n | b\n | c");
+    let grammar = read(&text, &mut Context::new(&Limits::default(), &mut warnings));
     assert_eq!(shown(&grammar.unwrap().definitions[0].body), "(b / c)");
     assert_eq!((warnings[0].code, warnings[0].span().unwrap().start), (Code::Nonstandard, 7));
 }
@@ -125,14 +124,13 @@ fn errors_point_at_their_cause() {
     }
 }
 
+fn written(grammar: &Grammar, old: Option<&str>) -> String {
+    let old = old.map(Excerpt::detached);
+    write(grammar, old.as_ref(), &Limits::default(), &mut Vec::new()).unwrap()
+}
+
 fn rewritten(new: &str, old: Option<&str>) -> String {
-    write(
-        &parsed(new).unwrap(),
-        old.map(Excerpt::detached).as_ref(),
-        &Limits::default(),
-        &mut Vec::new(),
-    )
-    .unwrap()
+    written(&parsed(new).unwrap(), old)
 }
 
 #[test]
@@ -152,37 +150,19 @@ fn an_old_grammar_keeps_its_dialect_comments_and_unchanged_rules() {
     assert_eq!(rewritten(old, Some(old)), old);
 }
 
-fn one_rule(body: Expr) -> Grammar {
-    let rule =
-        Definition { name: "start".into(), name_span: Span::default(), incremental: false, body };
-    Grammar { definitions: vec![rule] }
-}
-
 #[test]
 fn loss_of_case_is_one_warning() {
-    let string =
-        Expr::new(ExprKind::String { text: "Go".into(), exact_case: false }, Span::default());
-    let mut warnings = Vec::new();
-    let written = write(
-        &one_rule(Expr::sequence(vec![string; 2], Span::default())),
-        None,
-        &Limits::default(),
-        &mut warnings,
-    );
+    let (grammar, mut warnings) = (abnf("start = \"Go\" \"Go\""), Vec::new());
+    let written = write(&grammar, None, &Limits::default(), &mut warnings);
     assert_eq!(written.unwrap(), "start = \"Go\", \"Go\" ;\n");
     assert_eq!(warnings.iter().map(|warning| warning.code).collect::<Vec<_>>(), [Code::Lossy]);
 }
 
 #[test]
 fn a_list_is_written_out() {
-    let item = Expr::new(ExprKind::Name("x".into()), Span::default());
-    let list = Expr::new(ExprKind::List(Count::ANY, Box::new(item)), Span::default());
     let expected = "start = [ x, { { SP | HTAB }, \",\", { SP | HTAB }, x } ] ;\n\
                     SP    = \" \" ;\nHTAB  = \"\\t\" ;\n";
-    assert_eq!(
-        write(&one_rule(list), None, &Limits::default(), &mut Vec::new()).unwrap(),
-        expected
-    );
+    assert_eq!(written(&abnf("start = #x"), None), expected);
 }
 
 type Runs = BTreeSet<Vec<String>>;
@@ -235,9 +215,9 @@ proptest! {
     #[test]
     fn what_is_written_reads_back(body in exprs()) {
         let expected = runs(&body);
-        let grammar = one_rule(body);
+        let grammar = one_rule("start", body);
         for old in ["", "start ::= z?", "start = z {z} .", "<start> ::= [<z>]"] {
-            let written = write(&grammar, Some(&Excerpt::detached(old)), &Limits::default(), &mut Vec::new()).unwrap();
+            let written = written(&grammar, Some(old));
             let back = parsed(&written).unwrap_or_else(|error| panic!("{written}: {error:?}"));
             prop_assert!(runs(&back.definitions[0].body) == expected, "{}", written);
         }

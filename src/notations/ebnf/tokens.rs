@@ -1,4 +1,4 @@
-//! Cuts EBNF into tokens, and settles what each sign means in the dialect at hand.
+//! Cuts EBNF into tokens, and decides what each sign means in the dialect at hand.
 
 use std::ops::Range;
 
@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::literals;
 use crate::base::{Code, Diagnostic, Excerpt, Limit, Limits};
 use crate::models::grammar::Count;
+use crate::notations::errors::syntax;
 
 /// Longest first.
 const DEFINING_SIGNS: [&str; 6] = ["::=", ":=", "->", "→", "=", ":"];
@@ -48,12 +49,10 @@ pub struct Tokens {
 
 impl Kind {
     fn ends_element(&self) -> bool {
-        !matches!(
-            self,
-            Self::Defines
-                | Self::Ellipsis
-                | Self::Sign('(' | '[' | '{' | ',' | '|' | '-' | ';' | '.')
-        )
+        match self {
+            Self::Sign(sign) => matches!(sign, ')' | ']' | '}'),
+            other => !matches!(other, Self::Defines | Self::Ellipsis),
+        }
     }
 }
 
@@ -67,7 +66,7 @@ pub fn cut(excerpt: &Excerpt, limits: &Limits) -> Result<Tokens, Diagnostic> {
         limits,
         defined: names.into_iter().collect(),
         is_iso: !text.contains("::="),
-        doubtful: Vec::new(),
+        ambiguous: Vec::new(),
         found: Tokens::default(),
     };
     let (mut at, mut starts_line) = (0, true);
@@ -76,7 +75,7 @@ pub fn cut(excerpt: &Excerpt, limits: &Limits) -> Result<Tokens, Diagnostic> {
         let start = text.len() - rest.len();
         starts_line |= text[at..start].contains('\n');
         if rest.is_empty() {
-            return cutter.settle_brackets();
+            return cutter.resolve_brackets();
         }
         if let Some(length) = cutter.comment(start, starts_line)? {
             at = start + length;
@@ -126,7 +125,7 @@ struct Cutter<'a> {
     defined: FxHashSet<&'a str>,
     is_iso: bool,
     /// The tokens that open a `[word]`, which is a class or an option according to the rest.
-    doubtful: Vec<usize>,
+    ambiguous: Vec<usize>,
     found: Tokens,
 }
 
@@ -134,11 +133,9 @@ impl Cutter<'_> {
     fn comment(&self, start: usize, starts_line: bool) -> Result<Option<usize>, Diagnostic> {
         let rest = &self.excerpt.text()[start..];
         let unclosed = || self.error(start..start + 2, "this comment is never closed");
+        let inside = rest.strip_prefix('[').map_or("", str::trim_start);
         let is_constraint = ["wfc:", "vc:"].iter().any(|kind| {
-            let inside = rest.strip_prefix('[').map(str::trim_start);
-            inside
-                .and_then(|inside| inside.get(..kind.len()))
-                .is_some_and(|word| word.eq_ignore_ascii_case(kind))
+            inside.get(..kind.len()).is_some_and(|word| word.eq_ignore_ascii_case(kind))
         });
         Ok(if rest.starts_with("(*") {
             // ISO's comments nest.
@@ -153,11 +150,7 @@ impl Cutter<'_> {
             Some(inside.find("*/").ok_or_else(unclosed)? + 4)
         } else if is_constraint {
             Some(rest.find(']').ok_or_else(unclosed)? + 1)
-        } else if rest.starts_with("//")
-            || rest.starts_with("# ")
-            || rest.starts_with("#\n")
-            || rest.starts_with("-- ")
-        {
+        } else if ["//", "# ", "#\n", "-- "].iter().any(|opener| rest.starts_with(opener)) {
             Some(rest.find('\n').unwrap_or(rest.len()))
         } else {
             production_number(rest).filter(|_| starts_line)
@@ -166,7 +159,8 @@ impl Cutter<'_> {
 
     fn token(&mut self, start: usize) -> Result<(Kind, usize), Diagnostic> {
         let rest = &self.excerpt.text()[start..];
-        let line = ahead(rest);
+        // Few tokens need the rest of the line, so it is found only when it is asked for.
+        let line = || rest[..rest.floor_char_boundary(LOOK_AHEAD)].split('\n').next().unwrap_or("");
         let first = rest.chars().next().unwrap_or_default();
         let here = start..start + first.len_utf8();
         let last = self.found.tokens.last().filter(|last| last.kind.ends_element());
@@ -180,9 +174,8 @@ impl Cutter<'_> {
         Ok(match first {
             '"' | '\'' | '`' => {
                 let unclosed = || self.error(here, "this string is never closed");
-                literals::string(rest)
-                    .map(|(text, length)| (Kind::String(text), length))
-                    .ok_or_else(unclosed)?
+                let (text, length) = literals::string(rest).ok_or_else(unclosed)?;
+                (Kind::String(text), length)
             }
             'ε' if word_length(rest) == first.len_utf8() => {
                 (Kind::String(String::new()), first.len_utf8())
@@ -220,21 +213,8 @@ impl Cutter<'_> {
             '0'..='9' => (Kind::Number, rest.bytes().take_while(u8::is_ascii_digit).count()),
             _ if word_length(rest) > 0 => (Kind::Word, word_length(rest)),
             _ => {
-                return Err(self.error(here, format!("EBNF does not allow `{first}` here")).help(
-                    match first {
-                        '“' | '”' | '‘' | '’' => {
-                            "strings have straight quotes: `\"` or `'`"
-                        }
-                        '%' => {
-                            "a code point looks like `#x41`; if this is ABNF, tag the block `abnf`"
-                        }
-                        '/' => {
-                            "regular expressions are not read; write classes such as `[a-z]+` bare"
-                        }
-                        '!' | '&' | '~' => "a test of what comes next has no meaning in a grammar",
-                        _ => "put it in quotes if it stands for itself",
-                    },
-                ));
+                let error = self.error(here, format!("EBNF does not allow `{first}` here"));
+                return Err(error.help(advice(first)));
             }
         })
     }
@@ -269,7 +249,7 @@ impl Cutter<'_> {
             _ if self.defined.contains(word) => false,
             _ if word.is_empty() || is_ranges(inside) || is_both_cases(inside) => true,
             _ if word == inside => {
-                self.doubtful.extend((!self.is_iso).then_some(self.found.tokens.len()));
+                self.ambiguous.extend((!self.is_iso).then_some(self.found.tokens.len()));
                 false
             }
             _ => {
@@ -281,17 +261,22 @@ impl Cutter<'_> {
         if !is_class {
             return option;
         }
-        let ranges =
-            literals::class(inside).map_err(|reason| self.error(start..start + end + 1, reason))?;
-        Ok((Kind::Class(ranges), end + 1))
+        Ok((self.class(start..start + end + 1)?, end + 1))
+    }
+
+    /// The class that stands at `range`, with its brackets.
+    fn class(&self, range: Range<usize>) -> Result<Kind, Diagnostic> {
+        let inside = &self.excerpt.text()[range.start + 1..range.end - 1];
+        literals::class(inside).map(Kind::Class).map_err(|reason| self.error(range, reason))
     }
 
     /// Reads each `[word]` as the grammar's other brackets suggest.
-    fn settle_brackets(mut self) -> Result<Tokens, Diagnostic> {
+    fn resolve_brackets(mut self) -> Result<Tokens, Diagnostic> {
         let tokens = &self.found.tokens;
-        let Some(&first) = self.doubtful.first() else { return Ok(self.found) };
-        let sure =
-            || tokens.iter().enumerate().filter(|(at, _)| self.doubtful.binary_search(at).is_err());
+        let Some(&first) = self.ambiguous.first() else { return Ok(self.found) };
+        let sure = || {
+            tokens.iter().enumerate().filter(|(at, _)| self.ambiguous.binary_search(at).is_err())
+        };
         let has_options = sure().any(|(_, token)| matches!(token.kind, Kind::Sign('[' | '{')));
         let has_classes = sure().any(|(_, token)| {
             matches!(token.kind, Kind::Class(_) | Kind::Postfix(Count::OPTIONAL))
@@ -301,20 +286,16 @@ impl Cutter<'_> {
         match (has_options, has_classes) {
             (true, false) => {}
             (false, true) => {
-                let mut settled = Vec::new();
+                let mut resolved = Vec::new();
                 let mut done = 0;
-                for &at in &self.doubtful {
-                    let range = whole(at);
-                    let ranges =
-                        literals::class(&self.excerpt.text()[range.start + 1..range.end - 1]);
-                    let kind =
-                        Kind::Class(ranges.map_err(|reason| self.error(range.clone(), reason))?);
-                    settled.extend_from_slice(&tokens[done..at]);
-                    settled.push(Token { kind, range, starts_line: tokens[at].starts_line });
+                for &at in &self.ambiguous {
+                    let (kind, range) = (self.class(whole(at))?, whole(at));
+                    resolved.extend_from_slice(&tokens[done..at]);
+                    resolved.push(Token { kind, range, starts_line: tokens[at].starts_line });
                     done = at + 3;
                 }
-                settled.extend(tokens.iter().skip(done).cloned());
-                self.found.tokens = settled;
+                resolved.extend(tokens.iter().skip(done).cloned());
+                self.found.tokens = resolved;
             }
             _ => {
                 return Err(Diagnostic::error(Code::Ambiguous, "this is an optional name, or one of these letters")
@@ -326,13 +307,19 @@ impl Cutter<'_> {
     }
 
     fn error(&self, range: Range<usize>, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::error(Code::Syntax, message).at(self.excerpt.span(range), "")
+        syntax(message, self.excerpt.span(range))
     }
 }
 
-/// The rest of the line, found only when it is asked for.
-fn ahead<'a>(rest: &'a str) -> impl Fn() -> &'a str {
-    move || rest[..rest.floor_char_boundary(LOOK_AHEAD)].split('\n').next().unwrap_or("")
+/// What the author of a character that begins no token probably meant.
+fn advice(stray: char) -> &'static str {
+    match stray {
+        '“' | '”' | '‘' | '’' => "strings have straight quotes: `\"` or `'`",
+        '%' => "a code point looks like `#x41`; if this is ABNF, tag the block `abnf`",
+        '/' => "regular expressions are not read; write classes such as `[a-z]+` bare",
+        '!' | '&' | '~' => "a test of what comes next has no meaning in a grammar",
+        _ => "put it in quotes if it stands for itself",
+    }
 }
 
 pub fn is_name(angled: &str) -> bool {

@@ -58,8 +58,9 @@ pub fn write(
     for (number, old) in parsed.iter().enumerate() {
         written += &text[done..old.range.start];
         done = old.range.end;
-        let margin = written[written.rfind('\n').map_or(0, |at| at + 1)..].to_owned();
-        let margin = if margin.trim().is_empty() { margin } else { String::new() };
+        let line = &written[written.rfind('\n').map_or(0, |at| at + 1)..];
+        let margin = if line.trim().is_empty() { line.to_owned() } else { String::new() };
+        let new_line = format!("\n{margin}");
         let mut parts = Vec::new();
         // On a tie the first rule is the start, so a new first rule goes first.
         let is_new = |first: &&Definition| {
@@ -71,23 +72,20 @@ pub fn write(
         }
         let new = unwritten.remove(&old.name.to_lowercase());
         let said = |rule: &Definition| speller.alternatives(&rule.body).ok();
-        if new
-            .zip(before.definitions.get(number))
-            .is_some_and(|(new, old)| said(new).is_some() && said(new) == said(old))
-        {
-            written.extend(parts.iter().map(|part| format!("{part}\n{margin}")));
+        let is_same = |(new, old)| said(new).is_some() && said(new) == said(old);
+        if new.zip(before.definitions.get(number)).is_some_and(is_same) {
+            written.extend(parts.iter().map(|part| format!("{part}{new_line}")));
             written += &text[old.range.clone()];
             continue;
         }
-        let width = text[old.range.clone()]
-            .split_once(speller.style.defines)
-            .map_or(0, |(name, _)| name.chars().count());
+        let head = text[old.range.clone()].split_once(speller.style.defines);
+        let width = head.map_or(0, |(name, _)| name.chars().count());
         let new = new.map(|new| rule(&speller, new, width.saturating_sub(1))).transpose()?;
-        let parts = parts.iter().map(|part| part.replace('\n', &format!("\n{margin}")));
-        let new = new.map(|new| new.replace('\n', &format!("\n{margin}")));
+        let parts = parts.iter().map(|part| part.replace('\n', &new_line));
+        let new = new.map(|new| new.replace('\n', &new_line));
         let parts: Vec<_> =
             parts.chain(comments(old.range.clone()).map(str::to_owned)).chain(new).collect();
-        written += &parts.join(&format!("\n{margin}"));
+        written += &parts.join(&new_line);
         if parts.is_empty()
             && text[done..].starts_with('\n')
             && (written.len() == margin.len()
@@ -108,13 +106,9 @@ pub fn write(
         rules.iter().filter(|rule| unwritten.contains_key(&rule.name.to_lowercase())).collect();
     let width =
         rest.iter().map(|rule| rule.name.chars().count()).filter(|&width| width < WIDTH / 3).max();
+    let width = width.unwrap_or(0) + 2 * usize::from(speller.style.has_angles);
     for definition in rest {
-        written += &rule(
-            &speller,
-            definition,
-            width.unwrap_or(0) + 2 * usize::from(speller.style.has_angles),
-        )?;
-        written.push('\n');
+        written += &(rule(&speller, definition, width)? + "\n");
     }
     Ok(written)
 }
@@ -141,22 +135,20 @@ fn rules(grammar: &Grammar, before: &Grammar) -> Result<Vec<Definition>, Diagnos
         rule.body = Expr::choice(bodies, rule.body.span);
     }
 
-    let core = lower::read(
-        &Excerpt::detached(CORE),
-        &mut Context::new(&Limits::default(), &mut Vec::new()),
-    )?;
-    let mut settled = FxHashSet::default();
-    for_each_name(&before.definitions, |name| _ = settled.insert(name.to_lowercase()));
+    let (limits, warnings) = (Limits::default(), &mut Vec::new());
+    let core = lower::read(&Excerpt::detached(CORE), &mut Context::new(&limits, warnings))?;
+    let mut known = FxHashSet::default();
+    for_each_name(&before.definitions, |name| _ = known.insert(name.to_lowercase()));
     for rule in &before.definitions {
-        settled.remove(&rule.name.to_lowercase());
+        known.remove(&rule.name.to_lowercase());
     }
-    settled.extend(places.into_keys());
+    known.extend(places.into_keys());
     let mut done = 0;
     while done < rules.len() {
         let mut needed = Vec::new();
         for_each_name(&rules[done..], |name| {
             let rule = core.definitions.iter().find(|rule| rule.name.eq_ignore_ascii_case(name));
-            needed.extend(rule.filter(|_| settled.insert(name.to_lowercase())).cloned());
+            needed.extend(rule.filter(|_| known.insert(name.to_lowercase())).cloned());
         });
         done = rules.len();
         rules.append(&mut needed);
@@ -212,15 +204,9 @@ fn loss_of_case(grammar: &Grammar) -> Option<Diagnostic> {
             _ => {}
         });
     }
-    let mark = match spans.len().checked_sub(1)? {
-        0 => String::new(),
-        more => format!("here and in {}", wording::count(more, "more place")),
-    };
     let message =
         "this string matches in either case, but in EBNF it will match only as it is written";
-    Some(
-        Diagnostic::warning(Code::Lossy, message)
-            .at(spans[0], mark)
-            .help("write `%s\"…\"` in ABNF if that is what is meant"),
-    )
+    let warning = Diagnostic::warning(Code::Lossy, message)
+        .at(*spans.first()?, wording::first_of(spans.len()));
+    Some(warning.help("write `%s\"…\"` in ABNF if that is what is meant"))
 }

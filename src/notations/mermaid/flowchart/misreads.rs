@@ -30,31 +30,23 @@ fn joins_two_statements(link: &str) -> bool {
 pub fn odd_link(cursor: Cursor, start: usize, stroke: &str, heads: Heads) -> Option<Diagnostic> {
     let written = cursor.text_since(start);
     let before_stroke = &written[..written.len() - stroke.len()];
-    let (message, help) = if stroke.ends_with(['o', 'x'])
-        && cursor.rest().starts_with(char::is_alphanumeric)
-    {
+    let warn = |message: &str, help| Some(misread(message, cursor.since(start)).help(help));
+    if stroke.ends_with(['o', 'x']) && cursor.rest().starts_with(char::is_alphanumeric) {
         let letter = &stroke[stroke.len() - 1..];
-        (
-            format!("Mermaid reads this `{letter}` as the link's head, not as part of the id"),
-            "put a blank before the id",
-        )
+        let message =
+            format!("Mermaid reads this `{letter}` as the link's head, not as part of the id");
+        warn(&message, "put a blank before the id")
     } else if stroke.starts_with(['o', 'x']) && before_stroke.ends_with(char::is_alphanumeric) {
-        (
-            format!("Mermaid reads this `{}` as part of the link, not of the label", &stroke[..1]),
-            "put a blank after the label",
-        )
+        let message =
+            format!("Mermaid reads this `{}` as part of the link, not of the label", &stroke[..1]);
+        warn(&message, "put a blank after the label")
     } else if written.starts_with('<') && heads != Heads::Both {
-        (
-            "Mermaid draws no head at the left of this link".to_owned(),
-            "turn the link round, and write `-->`",
-        )
+        let message = "Mermaid draws no head at the left of this link";
+        warn(message, "turn the link round, and write `-->`")
     } else if joins_two_statements(before_stroke) {
-        (
-            "Mermaid reads a label from here to the link on a later line".to_owned(),
-            "a link is written `-->` or `---`",
-        )
+        let message = "Mermaid reads a label from here to the link on a later line";
+        warn(message, "a link is written `-->` or `---`")
     } else {
-        return None;
-    };
-    Some(misread(message, cursor.since(start)).help(help))
+        None
+    }
 }

@@ -3,9 +3,10 @@
 //! Each is narrower than the notation that it is named after, and every rule ends in `;`. The PEG
 //! dialect is refused, since ordered choice has no counterpart in a grammar.
 
-use crate::base::{Code, Diagnostic, Limit, Limits};
+use crate::base::{Diagnostic, Limit, Limits};
 use crate::models::Grammar;
 use crate::models::grammar::{Count, Definition, Expr, ExprKind};
+use crate::notations::errors::{syntax, unsupported};
 use crate::notations::mermaid::body::Body;
 use crate::notations::mermaid::cursor::Cursor;
 use crate::notations::mermaid::label::without_codes;
@@ -27,11 +28,11 @@ pub fn read(body: &Body, limits: &Limits) -> Result<Grammar, Diagnostic> {
         "railroad-ebnf" => Dialect::Ebnf,
         "railroad" => Dialect::Calls,
         other => {
-            let (code, message) = match other {
-                "railroad-peg" => (Code::Unsupported, "a PEG's ordered choice cannot be compared"),
-                _ => (Code::Syntax, "this is not a type of railroad diagram"),
+            let span = cursor.since(body.start);
+            let error = match other {
+                "railroad-peg" => unsupported("a PEG's ordered choice cannot be compared", span),
+                _ => syntax("this is not a type of railroad diagram", span),
             };
-            let error = Diagnostic::error(code, message).at(cursor.since(body.start), "");
             return Err(error.help("use `railroad-abnf-beta` or `railroad-ebnf-beta`"));
         }
     };
@@ -45,8 +46,7 @@ pub fn read(body: &Body, limits: &Limits) -> Result<Grammar, Diagnostic> {
         definitions.push(reader.rule()?);
     }
     if definitions.is_empty() {
-        let error = Diagnostic::error(Code::Syntax, "this grammar has no rules");
-        return Err(error.at(body.span(body.start..body.start), ""));
+        return Err(syntax("this grammar has no rules", body.span(body.start..body.start)));
     }
     Ok(Grammar { definitions })
 }
@@ -108,23 +108,16 @@ impl<'a> Reader<'a> {
     }
 
     fn name(&mut self) -> Result<&'a str, Diagnostic> {
-        let underscores = self.dialect != Dialect::Abnf;
-        if !self
-            .cursor
-            .rest()
-            .starts_with(|c: char| c.is_ascii_alphabetic() || (underscores && c == '_'))
-        {
+        let is_letter =
+            |c: char| c.is_ascii_alphabetic() || c == '_' && self.dialect != Dialect::Abnf;
+        if !self.cursor.rest().starts_with(is_letter) {
             return Err(self.cursor.expected("a rule's name"));
         }
         if self.cursor.sees("title") {
-            return Err(self
-                .cursor
-                .expected("a rule's name")
-                .help("Mermaid takes no name that begins with `title`"));
+            let help = "Mermaid takes no name that begins with `title`";
+            return Err(self.cursor.expected("a rule's name").help(help));
         }
-        let name = self
-            .cursor
-            .take_while(|c| c.is_ascii_alphanumeric() || c == '-' || (underscores && c == '_'));
+        let name = self.cursor.take_while(|c| is_letter(c) || c.is_ascii_digit() || c == '-');
         self.skip()?;
         Ok(name)
     }
@@ -139,9 +132,7 @@ impl<'a> Reader<'a> {
         let body = if self.dialect == Dialect::Calls { self.call(0)? } else { self.choice(0)? };
         let end = self.cursor.body.span(self.end..self.end);
         if !self.eat(";")? {
-            let error =
-                Diagnostic::error(Code::Syntax, format!("the rule `{name}` does not end in `;`"))
-                    .at(end, "");
+            let error = syntax(format!("the rule `{name}` does not end in `;`"), end);
             return Err(match self.dialect {
                 Dialect::Abnf => error.help("put `;` last on its line: with anything after it, even a blank, it begins a comment"),
                 _ => error,
@@ -162,13 +153,10 @@ impl<'a> Reader<'a> {
 
     fn sequence(&mut self, depth: usize) -> Result<Expr, Diagnostic> {
         let start = self.cursor.at;
+        let item = if self.dialect == Dialect::Abnf { Self::prefixed } else { Self::suffixed };
         let mut items = Vec::new();
         loop {
-            items.push(if self.dialect == Dialect::Abnf {
-                self.prefixed(depth)?
-            } else {
-                self.suffixed(depth)?
-            });
+            items.push(item(self, depth)?);
             let comma = self.dialect == Dialect::Ebnf && self.eat(",")?;
             if !comma && self.sees_sequence_end() {
                 return Ok(Expr::sequence(items, self.cursor.body.span(start..self.end)));
@@ -194,10 +182,8 @@ impl<'a> Reader<'a> {
         let count = Count { min: min.unwrap_or(0), max };
         if max.is_some_and(|max| max < count.min) {
             let error =
-                Diagnostic::error(Code::Unsupported, "this count allows no number of repeats");
-            return Err(error
-                .at(self.cursor.since(start), "")
-                .help("write the smaller number first"));
+                unsupported("this count allows no number of repeats", self.cursor.since(start));
+            return Err(error.help("write the smaller number first"));
         }
         self.skip()?;
         let item = self.primary(depth)?;
@@ -215,12 +201,9 @@ impl<'a> Reader<'a> {
                 Some(b'*') => Count::ANY,
                 Some(b'+') => Count::SOME,
                 Some(b'-') => {
-                    let error =
-                        Diagnostic::error(Code::Unsupported, "an exception cannot be compared");
-                    let at = self.cursor.at;
-                    return Err(error
-                        .at(self.cursor.body.span(at..at + 1), "")
-                        .help("list what is allowed"));
+                    let span = self.cursor.body.span(self.cursor.at..self.cursor.at + 1);
+                    let error = unsupported("an exception cannot be compared", span);
+                    return Err(error.help("list what is allowed"));
                 }
                 _ => break,
             };
@@ -305,40 +288,30 @@ impl<'a> Reader<'a> {
             .transpose()
     }
 
-    fn number(&mut self, radix: u32) -> Result<Option<u32>, Diagnostic> {
+    fn number(&mut self, radix: u32) -> Result<u32, Diagnostic> {
         let start = self.cursor.at;
-        let digits = self.cursor.take_while(|c| c.is_digit(radix));
-        let too_large = |_| {
-            Diagnostic::error(Code::Syntax, "this is no 32-bit number")
-                .at(self.cursor.since(start), "")
-        };
-        (!digits.is_empty())
-            .then(|| u32::from_str_radix(digits, radix).map_err(too_large))
-            .transpose()
+        match self.cursor.take_while(|c| c.is_digit(radix)) {
+            "" => Err(self.cursor.expected("a digit")),
+            digits => u32::from_str_radix(digits, radix)
+                .map_err(|_| syntax("this is no 32-bit number", self.cursor.since(start))),
+        }
     }
 
     /// `%x41`, `%x41-5A` or `%d13.10`.
     fn numeric(&mut self) -> Result<ExprKind, Diagnostic> {
         let start = self.cursor.at;
-        let Some((_, radix)) = [("%x", 16), ("%d", 10), ("%b", 2)]
-            .into_iter()
-            .find(|(base, _)| self.cursor.eat_any_case(base))
-        else {
-            return Err(self
-                .cursor
-                .expected("`%x`, `%d` or `%b`")
-                .help("a railroad diagram has no `%s` or `%i`"));
+        let bases = [("%x", 16), ("%d", 10), ("%b", 2)];
+        let Some(&(_, radix)) = bases.iter().find(|base| self.cursor.eat_any_case(base.0)) else {
+            let help = "a railroad diagram has no `%s` or `%i`";
+            return Err(self.cursor.expected("`%x`, `%d` or `%b`").help(help));
         };
-        let code = |reader: &mut Self| {
-            reader.number(radix)?.ok_or_else(|| reader.cursor.expected("a digit"))
-        };
-        let mut codes = vec![code(self)?];
+        let mut codes = vec![self.number(radix)?];
         let kind = if self.cursor.eat("-") {
-            let (first, last) = (codes[0], code(self)?);
+            let (first, last) = (codes[0], self.number(radix)?);
             (first <= last).then_some(ExprKind::Range(first, last))
         } else {
             while self.cursor.eat(".") {
-                codes.push(code(self)?);
+                codes.push(self.number(radix)?);
             }
             let text: Option<String> = codes.into_iter().map(char::from_u32).collect();
             text.map(|text| ExprKind::String { text, exact_case: true })
@@ -347,9 +320,8 @@ impl<'a> Reader<'a> {
             self.cursor.take_while(|c| c.is_ascii_hexdigit() || c == '.' || c == '-').is_empty();
         let span = self.cursor.since(start);
         self.skip()?;
-        kind.filter(|_| well_formed).ok_or_else(|| {
-            Diagnostic::error(Code::Unsupported, "this value names no characters").at(span, "")
-        })
+        kind.filter(|_| well_formed)
+            .ok_or_else(|| unsupported("this value names no characters", span))
     }
 
     /// An expression of the call dialect.

@@ -5,6 +5,7 @@ use crate::base::{Code, Span};
 use crate::models::grammar::{Count, Definition, Expr, ExprKind};
 use crate::models::{Grammar, Model};
 use crate::notations::mermaid::tests::{error, model, place, seeded};
+use crate::testing::{abnf, one_rule};
 
 fn grammar(text: &str) -> Grammar {
     match model(text) {
@@ -13,22 +14,8 @@ fn grammar(text: &str) -> Grammar {
     }
 }
 
-fn rule(name: &str, incremental: bool, kind: ExprKind) -> Definition {
-    Definition { name: name.to_owned(), name_span: Span::default(), incremental, body: bare(kind) }
-}
-
 fn bare(kind: ExprKind) -> Expr {
     Expr::new(kind, Span::default())
-}
-
-fn without_spans(expr: Expr) -> Expr {
-    let all = |items: Vec<Expr>| items.into_iter().map(without_spans).collect();
-    bare(match expr.kind {
-        ExprKind::Sequence(items) => ExprKind::Sequence(all(items)),
-        ExprKind::Choice(items) => ExprKind::Choice(all(items)),
-        ExprKind::Repeat(count, item) => ExprKind::Repeat(count, Box::new(without_spans(*item))),
-        leaf => leaf,
-    })
 }
 
 #[test]
@@ -66,27 +53,18 @@ fn what_cannot_be_read_is_named() {
 
 #[test]
 fn added_alternatives_join_their_rule() {
-    let name = |text: &str| ExprKind::Name(text.to_owned());
-    let definitions = vec![
-        rule("title", false, name("a")),
-        rule("b", false, name("c")),
-        rule("TITLE", true, name("d")),
-    ];
-    assert_eq!(
-        write(&Grammar { definitions }).unwrap(),
-        "railroad-abnf-beta\n    Title = a / d ;\n    b = c ;\n"
-    );
+    let written = write(&abnf("title = a\nb = c\nTITLE =/ d")).unwrap();
+    assert_eq!(written, "railroad-abnf-beta\n    Title = a / d ;\n    b = c ;\n");
 }
 
 #[test]
 fn what_cannot_be_written_is_named() {
-    let name = ExprKind::Name("a_b".to_owned());
-    for (kind, what) in [
-        (ExprKind::Prose("words".to_owned()), "a prose value"),
-        (ExprKind::List(Count::ANY, Box::new(bare(name.clone()))), "a `#` list"),
-        (name, "the name `a_b`"),
+    for (text, what) in [
+        ("a = <words>", "a prose value"),
+        ("a = #a_b", "a `#` list"),
+        ("a = a_b", "the name `a_b`"),
     ] {
-        let error = write(&Grammar { definitions: vec![rule("a", false, kind)] }).unwrap_err();
+        let error = write(&abnf(text)).unwrap_err();
         assert_eq!(error.message, format!("a railroad diagram cannot hold {what}"));
     }
 }
@@ -115,8 +93,8 @@ proptest! {
 
     #[test]
     fn a_written_grammar_reads_back(body in expressions()) {
-        let text = write(&Grammar { definitions: vec![rule("r", false, body.kind.clone())] }).unwrap();
-        let bodies: Vec<_> = grammar(&text).definitions.into_iter().map(|rule| without_spans(rule.body)).collect();
+        let text = write(&one_rule("r", body.clone())).unwrap();
+        let bodies: Vec<_> = grammar(&text).definitions.into_iter().map(|rule| rule.body.placed_at(Span::default())).collect();
         prop_assert_eq!(bodies, [body], "{}", text);
     }
 }
