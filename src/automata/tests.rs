@@ -74,14 +74,10 @@ fn naive_witness(left: &Sample, right: &Sample, ends: Ends) -> Option<Vec<String
 }
 
 fn as_sample(graph: &Graph, start: State) -> Sample {
-    let swap = |state| {
-        if state == start {
-            0
-        } else if state == 0 {
-            start
-        } else {
-            state
-        }
+    let swap = |state| match state {
+        0 => start,
+        _ if state == start => 0,
+        _ => state,
     };
     let states = 0..graph.dfa().states() as State;
     let key =

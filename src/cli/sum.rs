@@ -57,12 +57,8 @@ pub fn run(arguments: &Arguments) -> Status {
             }
             let Some((graph, checksum)) = &checked.canonical else { continue };
             if arguments.format == Output::Json {
-                terminal::emit(&json::sum(
-                    &project,
-                    outcome,
-                    checked,
-                    &apart.as_ref().unwrap_or(outcome).kept,
-                ));
+                let kept = &apart.as_ref().unwrap_or(outcome).kept;
+                terminal::emit(&json::sum(&project, outcome, checked, kept));
             } else if !arguments.canonical {
                 let place = human::one_line(&project.place(checked.id));
                 terminal::emit(&format!("{checksum}  {place}\n"));
@@ -79,11 +75,8 @@ pub fn run(arguments: &Arguments) -> Status {
 /// What bears on the checksums. Whether they agree, with each other or a pin, is for `check`.
 fn remarks(outcome: &Outcome) -> impl Iterator<Item = Diagnostic> {
     let kept = (!outcome.kept.is_empty()).then(|| {
-        let message = format!(
-            "the checksum of `{}` covers {} by name only",
-            outcome.name,
-            list(&outcome.kept, "and")
-        );
+        let kept = list(&outcome.kept, "and");
+        let message = format!("the checksum of `{}` covers {kept} by name only", outcome.name);
         Diagnostic::new(Severity::Note, Code::Kept, message)
     });
     let relevant = outcome.diagnostics.iter().filter_map(|found| match found.code {

@@ -37,10 +37,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Status {
-    if !arguments.check
-        && !arguments.diff
-        && arguments.paths.iter().any(|path| path.as_os_str() == "-")
-    {
+    let writes = !arguments.check && !arguments.diff;
+    if writes && arguments.paths.iter().any(|path| path.as_os_str() == "-") {
         let error = Diagnostic::error(Code::Usage, "standard input cannot be rewritten in place");
         return terminal::complain(&[error.help("add `--diff` or `--check`")], &Default::default());
     }
@@ -60,7 +58,7 @@ pub fn run(arguments: &Arguments) -> Status {
                 Diagnostic::error(Code::Stale, format!("`triglot sync` would {done}")).at(*span, "")
             };
             diagnostics.extend(rewrite.changes.iter().map(stale));
-        } else if !arguments.diff {
+        } else if writes {
             match save::replace(source, &rewrite.text) {
                 Ok(()) => accounts.push(account(&project, rewrite)),
                 Err(error) => {
@@ -75,7 +73,7 @@ pub fn run(arguments: &Arguments) -> Status {
     let status = terminal::complain(&diagnostics, &project.sources);
     if arguments.check && !arguments.diff && rewrites.is_empty() {
         terminal::emit("0 files would change\n");
-    } else if !arguments.check && !arguments.diff {
+    } else if writes {
         let rest =
             if failed > 0 { format!(", {failed} could not be written") } else { String::new() };
         terminal::emit(&format!("{} changed{rest}\n", count(accounts.len(), "file")));
@@ -84,18 +82,10 @@ pub fn run(arguments: &Arguments) -> Status {
 }
 
 fn account(project: &Project, rewrite: &Rewrite) -> String {
-    let mut lines: Vec<_> = rewrite
-        .changes
-        .iter()
-        .map(|(span, done)| {
-            format!(
-                "{}:{}: {}\n",
-                inert(project.name(*span)),
-                project.sources.position(*span).line,
-                done.replace(" this ", " the ")
-            )
-        })
-        .collect();
+    let mut lines = Vec::from_iter(rewrite.changes.iter().map(|&(span, ref done)| {
+        let (file, line) = (inert(project.name(span)), project.sources.position(span).line);
+        format!("{file}:{line}: {}\n", done.replace(" this ", " the "))
+    }));
     lines.dedup();
     lines.concat()
 }

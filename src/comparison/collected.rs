@@ -82,17 +82,11 @@ fn check(subjects: &Subjects, collection: &Collection) -> Result<Vec<Diagnostic>
         Party { language: &explained, title: "the body of the document" },
         Party { language: &collected, title: "the collected grammar" },
     ];
-    let compared = grammars::compare(
-        parties,
-        Scope::Shared(repeated),
-        Code::Mismatch,
-        &subjects.project.limits,
-    );
+    let limits = &subjects.project.limits;
+    let compared = grammars::compare(parties, Scope::Shared(repeated), Code::Mismatch, limits);
     if compared.verdict == Verdict::Equivalent {
-        let message = format!(
-            "the collected grammar agrees with the {} that it repeats",
-            count(repeated.len(), "rule")
-        );
+        let rules = count(repeated.len(), "rule");
+        let message = format!("the collected grammar agrees with the {rules} that it repeats");
         let mut note = Diagnostic::new(Severity::Note, Code::Duplicate, message).at(span, "");
         if !cited.is_empty() {
             note = note

@@ -51,10 +51,8 @@ fn find_drawn(
         let drawn = match Transitions::new(&figure, true, &project.limits) {
             Ok(drawn) => drawn,
             Err(error) => {
-                found.push(unchecked(
-                    error,
-                    "so it is not held to the table of forbidden transitions",
-                ));
+                let note = "so it is not held to the table of forbidden transitions";
+                found.push(unchecked(error, note));
                 continue;
             }
         };
@@ -65,11 +63,8 @@ fn find_drawn(
             };
             let (noun, arrow) = (figure.notation.noun(), drawn.shown(arrow));
             let message = format!("the {noun} has {arrow}, which a table forbids");
-            found.push(
-                Diagnostic::warning(Code::Forbidden, message)
-                    .at(here, "")
-                    .at(row, "forbidden here"),
-            );
+            let warning = Diagnostic::warning(Code::Forbidden, message).at(here, "");
+            found.push(warning.at(row, "forbidden here"));
         }
     }
     Ok(())

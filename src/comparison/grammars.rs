@@ -6,7 +6,7 @@ use crate::automata::Key;
 use crate::base::wording::{count, list, quoted};
 use crate::base::{Code, Diagnostic, Limits, Severity};
 pub use crate::matcher::Scope;
-use crate::matcher::{Change, Changes, Doubt, Language, Witness, changes};
+use crate::matcher::{Change, Changes, Language, Reason, Witness, changes};
 use crate::models::key;
 
 /// A longer text is shown by this many characters at either end.
@@ -168,26 +168,18 @@ impl Wording<'_> {
                 format!("{} {what}: {}", count(changes.len(), "rule"), list(names, "and"));
             let mut note = Diagnostic::new(Severity::Note, self.code, message);
             if let Ok(witness) = &outermost.evidence {
-                note = note.note(format!(
-                    "{}: {}",
-                    quoted(name(self.parties, outermost)),
-                    self.claim(witness)
-                ));
+                let rule = quoted(name(self.parties, outermost));
+                note = note.note(format!("{rule}: {}", self.claim(witness)));
             }
             diagnostics.push(note);
         }
-        diagnostics.extend(
-            (0..2)
-                .flat_map(|side| {
-                    [true, false].map(|is_unused| self.unpaired(found, side, is_unused))
-                })
-                .flatten(),
-        );
+        for side in [0, 1] {
+            diagnostics.extend(self.unpaired(found, side, true));
+            diagnostics.extend(self.unpaired(found, side, false));
+        }
         if self.verdict == Verdict::Equivalent && !found.unknowns.is_empty() {
-            let message = format!(
-                "both grammars are taken to mean the same by {}",
-                list(&found.unknowns, "and")
-            );
+            let unknowns = list(&found.unknowns, "and");
+            let message = format!("both grammars are taken to mean the same by {unknowns}");
             diagnostics.push(Diagnostic::new(Severity::Note, Code::Undefined, message));
         }
         diagnostics
@@ -242,36 +234,32 @@ impl Wording<'_> {
     }
 
     fn claim(&self, witness: &Witness) -> String {
-        format!(
-            "only {} matches {}",
-            self.parties[witness.side].title,
-            shown(&witness.text, self.marks)
-        )
+        let title = self.parties[witness.side].title;
+        format!("only {title} matches {}", shown(&witness.text, self.marks))
     }
 
-    fn undecided(&self, change: &Change, reason: &Doubt) -> Diagnostic {
+    fn undecided(&self, change: &Change, reason: &Reason) -> Diagnostic {
         let [first, second] = self.parties.map(|party| party.title);
         let rule = self.subject(change);
         let message =
             format!("{rule}: cannot tell whether {first} and {second} match the same texts");
-        let places = [1, 0]
-            .into_iter()
-            .filter_map(|side| self.parties[side].language.place(change.rules[side]));
-        let mut error = places
-            .fold(Diagnostic::error(Code::Undecided, message), |error, span| error.at(span, ""));
+        let mut error = Diagnostic::error(Code::Undecided, message);
+        for side in [1, 0] {
+            error = self.parties[side].language.at_rule(change.rules[side], error);
+        }
         match reason {
-            Doubt::Limit(limit) => {
+            Reason::Limit(limit) => {
                 let refusal = self.limits.refusal(*limit);
                 error.help = refusal.help;
                 error.note(format!("comparing them takes {}", refusal.message))
             }
-            Doubt::Unknown(unknowns) => error
+            Reason::Unknown(unknowns) => error
                 .note(format!("only one of them leaves {} undefined", list(unknowns, "and")))
                 .help("define each in both grammars, or leave it undefined in the same words"),
-            Doubt::BehindUnknown => {
+            Reason::BehindUnknown => {
                 error.note("they differ only where an undefined rule or prose may match")
             }
-            Doubt::Recursion => error
+            Reason::Recursion => error
                 .note(
                     "the rule is recursive: no proof was found, nor any text that tells them apart",
                 )
@@ -293,12 +281,7 @@ impl Wording<'_> {
             diagnostic =
                 diagnostic.note("such rules are compared as part of the rules that use them");
         }
-        Some(
-            language
-                .place(first)
-                .into_iter()
-                .fold(diagnostic, |diagnostic, span| diagnostic.at(span, "")),
-        )
+        Some(language.at_rule(first, diagnostic))
     }
 }
 

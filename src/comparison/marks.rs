@@ -23,18 +23,15 @@ impl Marks {
     /// defines.
     pub fn new(sides: [&Rules; 2], events: bool) -> Self {
         let mut marks = Vec::new();
+        let is_event = |name: &&str| events && sides.iter().all(|it| it.find(name).is_none());
         for rule in sides.iter().flat_map(|rules| &rules.rules) {
             let is_state =
                 |rules: &Rules| rules.find(&rule.name).is_some_and(|it| rules.recursion.state[it]);
-            marks.extend(
-                sides.into_iter().all(is_state).then(|| Key::state(rule.name.to_lowercase())),
-            );
+            if sides.into_iter().all(is_state) {
+                marks.push(Key::state(rule.name.to_lowercase()));
+            }
             rule.body.for_each_leaf(&mut |leaf| {
-                let is_event =
-                    |name: &&str| events && sides.iter().all(|it| it.find(name).is_none());
-                marks.extend(
-                    leaf.name().filter(is_event).map(|name| Key::event(name.to_lowercase())),
-                );
+                marks.extend(leaf.name().filter(is_event).map(|it| Key::event(it.to_lowercase())));
             });
         }
         marks.sort();
@@ -72,14 +69,12 @@ impl Marks {
     /// `pass → [good]`, if the text holds an event or a state.
     pub fn run(&self, text: &[u32]) -> Option<String> {
         text.iter().find_map(|&code| self.named(code))?;
-        let steps =
-            text.chunk_by(|&a, &b| self.named(a).or(self.named(b)).is_none()).map(
-                |step| match self.named(step[0]) {
-                    Some(key) if key.is_state() => format!("[{}]", key.text()),
-                    _ => self.keys(step).iter().flat_map(|key| key.text().escape_debug()).collect(),
-                },
-            );
-        Some(Vec::from_iter(steps).join(" → "))
+        let shown = |step: &[u32]| match self.named(step[0]) {
+            Some(key) if key.is_state() => format!("[{}]", key.text()),
+            _ => self.keys(step).iter().flat_map(|key| key.text().escape_debug()).collect(),
+        };
+        let steps = text.chunk_by(|&a, &b| self.named(a).or(self.named(b)).is_none());
+        Some(Vec::from_iter(steps.map(shown)).join(" → "))
     }
 
     fn named(&self, code: u32) -> Option<&Key> {

@@ -18,11 +18,8 @@ const FRONT_LINES: usize = 40;
 
 /// Whether a text is laid out as an RFC, rather than being one encoding.
 pub fn is_document(text: &str) -> bool {
-    let is_front = |line: &str| {
-        ["Request for Comments:", "Internet-Draft ", "INTERNET-DRAFT "]
-            .iter()
-            .any(|mark| line.starts_with(mark))
-    };
+    let marks = ["Request for Comments:", "Internet-Draft ", "INTERNET-DRAFT "];
+    let is_front = |line: &str| marks.iter().any(|mark| line.starts_with(mark));
     let is_numbered = |line: &&str| numbered(line).is_some() && line.contains(".  ");
     let lines = || builder::lines(text).map(|line| line.text);
     let is_sentence = |line: &str| line.trim_end().ends_with('.') && line.split(' ').count() > 6;
@@ -81,11 +78,8 @@ fn paragraphs<'a>(all: &[Line<'a>]) -> (Vec<Line<'a>>, Vec<Range<usize>>) {
         if is_footer(line.text) || line.text.starts_with('\x0c') || is_header {
             lines.truncate(paragraphs.last().map_or(0, |last| last.end));
             (in_break, is_apart) = (true, true);
-            if is_header
-                || is_footer(line.text)
-                || line.is_blank()
-                || !line.text.starts_with("\x0c ")
-            {
+            let has_text = line.text.starts_with("\x0c ") && !line.is_blank();
+            if is_header || is_footer(line.text) || !has_text {
                 continue;
             }
         }
@@ -129,13 +123,8 @@ fn parts<'a>(
             None => Kind::Prose,
         };
         // Examples define one name in several ways, and each way is a grammar of its own.
-        let own = || {
-            rules
-                .into_iter()
-                .flatten()
-                .filter(|rule| !rule.is_incremental)
-                .map(|rule| rule.name.to_lowercase())
-        };
+        let bases = || rules.into_iter().flatten().filter(|rule| !rule.is_incremental);
+        let own = || bases().map(|rule| rule.name.to_lowercase());
         let joins = above == Some(kind)
             && (kind == Kind::Figure
                 || kind == Kind::Rules && !own().any(|name| defined.contains(&name)));
@@ -262,12 +251,11 @@ fn numbered(line: &str) -> Option<(usize, &str)> {
 }
 
 fn is_figure(paragraph: &[Line]) -> bool {
+    let is_graphic = |c| matches!(c, '\u{2190}'..='\u{2193}' | '\u{2500}'..='\u{25ff}');
     let is_drawn = |line: &&Line| {
         let strokes = ["+-", "-+", "->", "<-", "---", "==>", "| ", " |"];
         strokes.iter().any(|stroke| line.text.contains(stroke))
-            || line
-                .text
-                .contains(|c| matches!(c, '\u{2190}'..='\u{2193}' | '\u{2500}'..='\u{25ff}'))
+            || line.text.contains(is_graphic)
             || line.text.chars().all(|c| "|vV^/\\".contains(c) || c.is_whitespace())
     };
     // An aside of prose has a bar down its left side only.

@@ -17,12 +17,8 @@ pub fn start(line: &str) -> Option<(&str, bool, &str)> {
     let (name, rest) = line.split_once('=')?;
     let name = name.trim();
     let is_name = name.starts_with(|c: char| c.is_ascii_alphabetic()) && name.chars().all(in_name);
-    let added = rest.strip_prefix('/');
-    (is_name && !rest.starts_with(['=', '>'])).then_some((
-        name,
-        added.is_some(),
-        added.unwrap_or(rest),
-    ))
+    let is_rule = is_name && !rest.starts_with(['=', '>']);
+    is_rule.then(|| (name, rest.starts_with('/'), rest.strip_prefix('/').unwrap_or(rest)))
 }
 
 pub fn is_comment(line: &str) -> bool {

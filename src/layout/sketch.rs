@@ -264,11 +264,8 @@ impl Pen<'_> {
                 let side =
                     [LEFT, RIGHT].into_iter().find(is_here).filter(|_| words.height() > 0)?;
                 let line = Point { x: self.columns.line(link, row), y: 0 };
-                Some(Beside {
-                    link,
-                    side,
-                    rect: label_at(line, side, 2, words.width, words.height()),
-                })
+                let rect = label_at(line, side, 2, words.width, words.height());
+                Some(Beside { link, side, rect })
             });
             labels.collect()
         };

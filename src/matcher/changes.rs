@@ -41,12 +41,12 @@ pub struct Change {
     /// Whether its own definition changed, rather than only rules that it uses.
     pub is_innermost: bool,
     pub is_only_case: bool,
-    pub evidence: Result<Witness, Doubt>,
+    pub evidence: Result<Witness, Reason>,
 }
 
 /// Why a pair is neither proved equal nor told apart.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Doubt {
+pub enum Reason {
     Limit(Limit),
     /// Only one side reaches these undefined names and prose values.
     Unknown(Vec<String>),
@@ -89,7 +89,7 @@ pub fn changes(
         let (rules, is_asked) = (pairing.pairs[pair], asked.contains(&pair));
         let is_innermost = !prover.is_locally_equal(pair, false);
         let is_only_case = is_innermost && prover.is_locally_equal(pair, true);
-        let evidence = Err(Doubt::Recursion);
+        let evidence = Err(Reason::Recursion);
         pairs.push(Change { rules, is_asked, is_innermost, is_only_case, evidence });
     }
     find_witnesses(sides, &prover, &failed, &mut pairs, limits)?;
@@ -184,16 +184,16 @@ fn find_witnesses(
     Ok(())
 }
 
-fn reason(sides: [&Language; 2], prover: &Prover, pair: PairId, rules: [RuleId; 2]) -> Doubt {
+fn reason(sides: [&Language; 2], prover: &Prover, pair: PairId, rules: [RuleId; 2]) -> Reason {
     let [left, right] = [0, 1].map(|side| unknowns(sides[side], &sides[side].reach([rules[side]])));
     let one_sided: Vec<_> = left.symmetric_difference(&right).cloned().collect();
     match prover.failures[pair].limit {
-        Some(limit) => Doubt::Limit(limit),
-        None if !one_sided.is_empty() => Doubt::Unknown(one_sided),
-        None if !prover.is_regular(pair) => Doubt::Recursion,
-        None if !left.is_empty() => Doubt::BehindUnknown,
+        Some(limit) => Reason::Limit(limit),
+        None if !one_sided.is_empty() => Reason::Unknown(one_sided),
+        None if !prover.is_regular(pair) => Reason::Recursion,
+        None if !left.is_empty() => Reason::BehindUnknown,
         // The automata differ, and the matcher had no work left to confirm it.
-        None => Doubt::Limit(Limit::Work),
+        None => Reason::Limit(Limit::Work),
     }
 }
 

@@ -27,7 +27,7 @@ mod tests;
 mod text;
 mod tree;
 
-pub use changes::{Change, Changes, Doubt, Scope, changes};
+pub use changes::{Change, Changes, Reason, Scope, changes};
 pub use matching::Matcher;
 pub use samples::samples;
 pub use search::Witness;

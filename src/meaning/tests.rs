@@ -6,9 +6,9 @@ use proptest::prelude::*;
 
 use super::{Detail, Keying, Level, Machine, View};
 use crate::automata::{Graph, Key, State};
-use crate::base::{Limits, Source, Span};
+use crate::base::{Source, Span};
 use crate::models::{Reading, label};
-use crate::project::{Input, Project, Subject, Subjects};
+use crate::project::{Project, Subject, Subjects};
 use crate::testing::seeded;
 
 /// Words are compared up to this length. Each letter is a symbol.
@@ -67,8 +67,7 @@ fn accepted(graph: &Graph, rules: &[Words]) -> Words {
 
 /// A grammar is opened `depth` deep, or else as far as a drawing of its letters would open it.
 fn graph_of(name: &str, text: &str, depth: Option<usize>) -> Graph {
-    let input = Input::new(Source::new(name, text), None, true);
-    let project = Project::load(vec![input], Limits::default(), &|_, _| Err(String::new()));
+    let project = Project::in_memory([Source::new(name, text)]);
     let (limits, span) = (&project.limits, Span::default());
     let machine = match Subjects::new(&project).get(0).unwrap() {
         Subject::Grammar(rules) => {
@@ -177,10 +176,8 @@ impl Part {
         let together = |parts: Vec<Words>| {
             parts.into_iter().fold(only(""), |so_far, words| {
                 let pairs = so_far.iter().flat_map(|a| words.iter().map(move |b| (a, b)));
-                pairs
-                    .filter(|(a, b)| a.len() + b.len() <= LONGEST)
-                    .flat_map(|(a, b)| shuffled(a, b))
-                    .collect()
+                let short = pairs.filter(|(a, b)| a.len() + b.len() <= LONGEST);
+                short.flat_map(|(a, b)| shuffled(a, b)).collect()
             })
         };
         match self {
@@ -232,19 +229,15 @@ impl Part {
 }
 
 fn part() -> impl Strategy<Value = Part> {
-    prop::sample::select(&['a', 'b', 'c'][..]).prop_map(Part::Arrow).prop_recursive(
-        3,
-        8,
-        2,
-        |inner| {
-            prop_oneof![
-                [inner.clone(), inner.clone()].prop_map(|both| Part::Then(both.into())),
-                [inner.clone(), inner.clone()].prop_map(|both| Part::Either(both.into())),
-                prop::collection::vec(inner.clone(), 1..3).prop_map(Part::Fork),
-                prop::collection::vec((inner, any::<bool>()), 1..3).prop_map(Part::Composite),
-            ]
-        },
-    )
+    let arrow = prop::sample::select(&['a', 'b', 'c'][..]).prop_map(Part::Arrow);
+    arrow.prop_recursive(3, 8, 2, |inner| {
+        prop_oneof![
+            [inner.clone(), inner.clone()].prop_map(|both| Part::Then(both.into())),
+            [inner.clone(), inner.clone()].prop_map(|both| Part::Either(both.into())),
+            prop::collection::vec(inner.clone(), 1..3).prop_map(Part::Fork),
+            prop::collection::vec((inner, any::<bool>()), 1..3).prop_map(Part::Composite),
+        ]
+    })
 }
 
 proptest! {

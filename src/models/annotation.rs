@@ -154,36 +154,24 @@ fn bound(digits: &str) -> Option<u32> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    fn shown(expr: &Expr) -> String {
-        let all = |items: &[Expr], joiner| items.iter().map(shown).collect::<Vec<_>>().join(joiner);
-        match &expr.kind {
-            ExprKind::Name(name) => name.clone(),
-            ExprKind::String { text, exact_case } => format!("{text:?}{exact_case}"),
-            ExprKind::Range(first, last) => format!("{first}..{last}"),
-            ExprKind::Sequence(items) => format!("({})", all(items, ",")),
-            ExprKind::Choice(items) => format!("({})", all(items, "/")),
-            ExprKind::Repeat(Count { min, max }, item) => format!("{min}*{max:?}:{}", shown(item)),
-            other => panic!("{other:?} is no annotation"),
-        }
-    }
+    use crate::testing::shown;
 
     #[test]
     fn each_form_is_read() {
         for (line, expected) in [
-            ("{x}*", "0*None:x"),
-            ("{add item}+", "1*None:add item"),
-            ("x+", "1*None:x"),
-            ("[x]?", "0*Some(1):x"),
-            ("x{2,5}", "2*Some(5):x"),
-            ("x{1,99999999999}", "1*Some(4294967295):x"),
-            ("{a → b}{3}", "3*Some(3):(a,b)"),
-            ("\"a | b\"", "\"a | b\"false"),
-            ("%s\"Get\"", "\"Get\"true"),
-            ("%x0D.0A", "\"\\r\\n\"true"),
-            ("[A-Z]+", "1*None:65..90"),
-            ("%x00-1F", "0..31"),
-            ("a → ␣ | b → ↵", "((a,SP)/(b,CRLF))"),
+            ("{x}*", "0*x"),
+            ("{add item}+", "1*add·item"),
+            ("x+", "1*x"),
+            ("[x]?", "0*1x"),
+            ("x{2,5}", "2*5x"),
+            ("x{1,99999999999}", "1*4294967295x"),
+            ("{a → b}{3}", "3*3(a b)"),
+            ("\"a | b\"", "%i\"a | b\""),
+            ("%s\"Get\"", "\"Get\""),
+            ("%x0D.0A", "\"\\r\\n\""),
+            ("[A-Z]+", "1*%x41-5A"),
+            ("%x00-1F", "%x00-1F"),
+            ("a → ␣ | b → ↵", "((a SP) / (b CRLF))"),
         ] {
             assert_eq!(parse(line, Span::default()).map(|e| shown(&e)).as_deref(), Some(expected));
         }

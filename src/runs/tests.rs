@@ -7,6 +7,7 @@ use super::*;
 use crate::base::{Code, Limit, Limits, Source};
 use crate::meaning::Detail;
 use crate::project::Project;
+use crate::testing::limited;
 
 fn protocol(name: &str, text: &str) -> Protocol {
     let project = Project::in_memory([Source::new(name, text)]);
@@ -149,8 +150,7 @@ fn near_misses_skip_repeat_and_stop_short() {
 
 #[test]
 fn examples_keep_to_the_limit() {
-    let mut limits = Limits::default();
-    limits.set(Limit::States, 100);
+    let limits = limited(Limit::States, 100);
     let refusal = examples::invalid(&protocol("a.abnf", "a = 30(x y)\n"), &limits).unwrap_err();
     assert_eq!(refusal.code, Code::Limit);
 }

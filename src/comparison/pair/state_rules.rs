@@ -145,11 +145,8 @@ impl<'a> Walk<'a> {
             let steps = || grammar.nfa.edges(**state).iter().any(|edge| edge.symbol != SILENT);
             self.entered.contains_key(state) || grammar.nfa.ends[**state as usize] || steps()
         };
-        let within: Vec<_> = written
-            .iter()
-            .filter(stays)
-            .map(|&state| grammar.zones[state as usize] as RuleId)
-            .collect();
+        let rule = |&state: &State| grammar.zones[state as usize] as RuleId;
+        let within: Vec<_> = written.iter().filter(stays).map(rule).collect();
         let stray = boxes()
             .find(|node| self.rule_of.get(node).is_some_and(|rule| !within.contains(rule)))?;
         Some(Fault { boxes: vec![stray], rule: *within.first()? })

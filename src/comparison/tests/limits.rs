@@ -3,6 +3,7 @@
 use super::{block, checked};
 use crate::base::{Code, Limit, Limits, Severity, Status};
 use crate::comparison::Verdict;
+use crate::testing::limited;
 
 fn numbered(count: usize, joiner: &str, line: impl Fn(usize, usize) -> String) -> String {
     Vec::from_iter((0..count).map(|n| line(n, n + 1))).join(joiner)
@@ -32,8 +33,7 @@ fn what_explodes_is_refused_at_its_place() {
         (pair.repeat(101), 1),
         (block("flow", "a --> b").repeat(150) + "VERIFY: [sum]", 516),
     ] {
-        let mut limits = Limits::default();
-        limits.set(Limit::States, 10_000);
+        let mut limits = limited(Limit::States, 10_000);
         limits.set(Limit::Concurrency, 10_000);
         let (project, found) = checked(&markdown, limits);
         let refusal = found.diagnostics().find(|found| found.code == Code::Limit).expect(&markdown);
@@ -57,9 +57,7 @@ fn a_long_chain_of_rules_needs_no_stack() {
 #[test]
 fn specs_under_their_own_headings_cost_no_pairs() {
     let section = "# Job\n".to_owned() + &block("abnf", "s = a") + &block("flow", "a");
-    let mut limits = Limits::default();
-    limits.set(Limit::States, 1000);
-    let (_, found) = checked(&section.repeat(200), limits);
+    let (_, found) = checked(&section.repeat(200), limited(Limit::States, 1000));
     assert_eq!((found.status(), found.specs.len()), (Status::Holds, 200));
 }
 
@@ -67,9 +65,8 @@ fn specs_under_their_own_headings_cost_no_pairs() {
 fn the_routes_through_a_busy_junction_are_limited() {
     let spokes = numbered(50, "\n", |n, _| format!("a{n} --> j: x\nj --> a{n}: y{n}"));
     let hub = |more: &str| block("state", &format!("state j <<choice>>\n{spokes}\n{more}"));
-    let mut limits = Limits::default();
-    limits.set(Limit::Arrows, 1000);
-    let (_, found) = checked(&(hub("") + &hub("a1 --> a2: z") + "VERIFY: [sum]"), limits);
+    let (_, found) =
+        checked(&(hub("") + &hub("a1 --> a2: z") + "VERIFY: [sum]"), limited(Limit::Arrows, 1000));
     assert!(found.diagnostics().any(|found| found.code == Code::Limit && found.span().is_some()));
     assert_eq!(found.specs[0].verdict, Verdict::Different);
 }
@@ -83,9 +80,7 @@ fn a_limit_fails_the_check_outside_a_spec_too() {
         (Limit::Arrows, 8, format!("{junction}\n{forbidden}")),
         (Limit::DocumentSize, 10, block("flow", "a --> b")),
     ] {
-        let mut limits = Limits::default();
-        limits.set(limit, setting);
-        let (_, found) = checked(&markdown, limits);
+        let (_, found) = checked(&markdown, limited(limit, setting));
         assert_eq!(found.status(), Status::Undecided, "{markdown}");
         assert!(found.loose[0].help[0].contains(limit.name()), "{:?}", found.loose);
     }

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use super::{NAMES, bodies, derive, expression, grammar, language, written};
 use crate::base::{Limit, Limits, Span};
 use crate::matcher::fragment::{Loops, Opening, Step};
-use crate::matcher::{Changes, Doubt, Matcher, Scope, Text, changes};
+use crate::matcher::{Changes, Matcher, Reason, Scope, Text, changes};
 use crate::testing::seeded;
 
 fn compare(old: &str, new: &str, scope: Scope) -> Changes {
@@ -24,7 +24,7 @@ fn report(old: &str, new: &str, scope: Scope) -> Vec<String> {
                     witness.text.iter().filter_map(|&code| char::from_u32(code)).collect();
                 format!("{} {text}", ["old", "new"][witness.side])
             }
-            Err(doubt) => format!("{doubt:?}"),
+            Err(reason) => format!("{reason:?}"),
         };
         format!(
             "{}{} {evidence}",
@@ -51,10 +51,10 @@ fn audit(old: &str, new: &str) -> Result<(), TestCaseError> {
         prop_assert!(!languages[0].reach([rule]).iter().all(is_kept), "no proof of {}", name);
         let witness = match &change.evidence {
             Ok(witness) => witness,
-            Err(doubt) => {
+            Err(reason) => {
                 let is_regular = languages.iter().all(|side| Loops::new(side).regular[rule]);
-                let is_excused = !is_regular || *doubt == Doubt::Limit(Limit::States);
-                prop_assert!(is_excused, "{} is left open: {:?}", name, doubt);
+                let is_excused = !is_regular || *reason == Reason::Limit(Limit::States);
+                prop_assert!(is_excused, "{} is left open: {:?}", name, reason);
                 continue;
             }
         };
@@ -170,7 +170,7 @@ fn what_cannot_be_settled_is_doubted() {
     let found = compare("a = <one>", "a = <other>", Scope::All);
     assert_eq!(
         found.pairs[0].evidence,
-        Err(Doubt::Unknown(vec!["<one>".into(), "<other>".into()]))
+        Err(Reason::Unknown(vec!["<one>".into(), "<other>".into()]))
     );
     assert_eq!(report("a = \"x\" / b", "a = \"x\" / \"y\" / b", Scope::All), ["a* BehindUnknown"]);
     assert_eq!(report("a = \"x\" b", "a = \"x\" b / \"y\"", Scope::All), ["a* new y"]);

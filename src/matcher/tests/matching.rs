@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use super::{NAMES, bodies, derive, grammar, language, texts, written};
 use crate::base::{Code, Diagnostic, Limit, Limits, Span};
 use crate::matcher::{Matcher, Text, Units};
-use crate::testing::seeded;
+use crate::testing::{limited, seeded};
 
 fn chars(text: &str) -> Text<'_> {
     Text { units: Units::Chars(text), lf: false }
@@ -15,12 +15,6 @@ fn judge_within(abnf: &str, text: Text, limits: &Limits) -> Result<(), Diagnosti
 
 fn judge(abnf: &str, text: &str) -> Result<(), Code> {
     judge_within(abnf, chars(text), &Limits::default()).map_err(|error| error.code)
-}
-
-fn with_work(work: usize) -> Limits {
-    let mut limits = Limits::default();
-    limits.set(Limit::Work, work);
-    limits
 }
 
 proptest! {
@@ -90,13 +84,13 @@ fn recursion_and_blanks_that_two_rules_share_cost_no_work_by_the_character() {
         ("a = \"x\" [b]\nb = a", &long),
         ("a = *SP \"[\" *SP [a] *SP \"]\" *SP", &spaced),
     ] {
-        assert_eq!(judge_within(abnf, chars(text), &with_work(5_000)), Ok(()), "{abnf}");
+        assert_eq!(judge_within(abnf, chars(text), &limited(Limit::Work, 5_000)), Ok(()), "{abnf}");
     }
 }
 
 #[test]
 fn a_parse_of_right_recursion_takes_work_in_step_with_its_length() {
-    let (language, limits) = (language("a = \"x\" [b]\nb = a"), with_work(1_000_000));
+    let (language, limits) = (language("a = \"x\" [b]\nb = a"), limited(Limit::Work, 1_000_000));
     let mut matcher = Matcher::new(&language, 0, &limits).expect("a small grammar");
     let parse = matcher.parse(chars(&"x".repeat(5000)), Span::default()).expect("a parse");
     assert_eq!(parse.len(), 9999);
@@ -123,7 +117,8 @@ fn a_rule_whose_automaton_would_explode_still_matches() {
 
 #[test]
 fn past_a_limit_there_is_no_verdict() {
-    let ambiguous = judge_within("a = a a a / \"x\"", chars(&"x".repeat(400)), &with_work(10_000));
+    let ambiguous =
+        judge_within("a = a a a / \"x\"", chars(&"x".repeat(400)), &limited(Limit::Work, 10_000));
     assert_eq!(ambiguous.map_err(|error| error.code), Err(Code::Limit));
     assert_eq!(judge("a = 1000000(\"xxxxx\")", "x"), Err(Code::Limit));
 }

@@ -9,21 +9,15 @@ use std::collections::{BTreeSet, HashMap};
 use proptest::prelude::*;
 
 use super::Language;
-use crate::base::{Limit, Limits};
+use crate::base::Limit;
 use crate::documents::Directives;
 use crate::meaning::Rules;
 use crate::models::grammar::{Expr, ExprKind, Grammar};
-use crate::testing::abnf as grammar;
-
-fn any_count() -> Limits {
-    let mut limits = Limits::default();
-    limits.set(Limit::Repetition, usize::MAX);
-    limits
-}
+use crate::testing::{abnf as grammar, limited};
 
 fn language(abnf: &str) -> Language {
-    let rules =
-        Rules::new(&grammar(abnf), &Default::default(), &Directives::default(), &any_count());
+    let limits = limited(Limit::Repetition, usize::MAX);
+    let rules = Rules::new(&grammar(abnf), &Default::default(), &Directives::default(), &limits);
     Language::new(rules.expect("within the limits"))
 }
 

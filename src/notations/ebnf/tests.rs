@@ -5,31 +5,12 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::{read, write};
 use crate::base::{Code, Diagnostic, Excerpt, Limits, Span};
-use crate::models::grammar::{self, Count, Expr, ExprKind, Grammar};
+use crate::models::grammar::{Count, Expr, ExprKind, Grammar};
 use crate::notations::Context;
-use crate::testing::{abnf, one_rule};
+use crate::testing::{abnf, one_rule, shown};
 
 fn parsed(text: &str) -> Result<Grammar, Diagnostic> {
     read(&Excerpt::detached(text), &mut Context::new(&Limits::default(), &mut Vec::new()))
-}
-
-fn shown(expr: &Expr) -> String {
-    let all = |items: &[Expr], joiner| {
-        format!("({})", items.iter().map(shown).collect::<Vec<_>>().join(joiner))
-    };
-    match &expr.kind {
-        ExprKind::Name(name) => name.replace(' ', "·"),
-        ExprKind::String { text, exact_case } => {
-            format!("{}{text:?}", if *exact_case { "" } else { "%i" })
-        }
-        ExprKind::Range(first, last) => grammar::range(*first, *last),
-        ExprKind::Prose(text) => format!("<{text}>"),
-        ExprKind::Sequence(items) => all(items, " "),
-        ExprKind::Choice(items) => all(items, " / "),
-        ExprKind::Repeat(Count { min, max }, item) | ExprKind::List(Count { min, max }, item) => {
-            format!("{min}*{}{}", max.map(|max| max.to_string()).unwrap_or_default(), shown(item))
-        }
-    }
 }
 
 #[test]

@@ -157,11 +157,8 @@ fn limits_stop_nesting_and_multiplied_arrows() {
         ("railroad-abnf\na = (((b))) ;", 2),
     ] {
         let error = read_within(text, &limits).0.expect_err(text);
-        assert_eq!(
-            (error.code, place(text, error.span().unwrap()).0),
-            (Code::Limit, line),
-            "{text}"
-        );
+        let (found, _) = place(text, error.span().unwrap());
+        assert_eq!((error.code, found), (Code::Limit, line), "{text}");
     }
 }
 

@@ -104,14 +104,8 @@ impl<'a> Draft<'a> {
 
     pub fn text(&self) -> String {
         let rows = self.rows.iter().enumerate().flat_map(|(number, row)| {
-            let above = if number == 0 {
-                &[]
-            } else if row.above.is_empty() {
-                &self.divider[..]
-            } else {
-                &row.above
-            };
-            above.iter().chain(&row.lines)
+            let above = if row.above.is_empty() { &self.divider } else { &row.above };
+            above.iter().filter(move |_| number > 0).chain(&row.lines)
         });
         let lines: Vec<_> = self.head.iter().chain(rows).chain(&self.foot).collect();
         let headings = &self.head[self.headings];
@@ -143,11 +137,8 @@ impl Row {
     pub fn set(&mut self, column: usize, typed: &str) {
         for (number, line) in self.lines.iter_mut().enumerate() {
             line.cells.resize(line.cells.len().max(column + 1), " ".to_owned());
-            line.cells[column] = if number == 0 && !typed.is_empty() {
-                format!(" {typed} ")
-            } else {
-                " ".to_owned()
-            };
+            let is_typed = number == 0 && !typed.is_empty();
+            line.cells[column] = if is_typed { format!(" {typed} ") } else { " ".to_owned() };
             line.fit_joints();
         }
         while self.lines.len() > 1
@@ -161,14 +152,10 @@ impl Line {
         let starts =
             std::iter::once(line.range.start).chain(line.cells.iter().map(|cell| cell.end));
         let ends = line.cells.iter().map(|cell| cell.start).chain([line.range.end]);
-        Self {
-            joints: starts
-                .zip(ends)
-                .map(|(start, end)| sheet.text(&(start..end)).to_owned())
-                .collect(),
-            cells: line.cells.iter().map(|cell| sheet.text(cell).to_owned()).collect(),
-            is_rule: line.is_rule,
-        }
+        let text = |range| sheet.text(&range).to_owned();
+        let joints = starts.zip(ends).map(|(start, end)| text(start..end)).collect();
+        let cells = line.cells.iter().cloned().map(text).collect();
+        Self { joints, cells, is_rule: line.is_rule }
     }
 
     fn fit_joints(&mut self) {
