@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use arcstr::ArcStr;
 use rustc_hash::FxHashSet;
 
-use crate::base::{Span, Text};
+use crate::base::{Diagnostic, Span, Text};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Drawing {
@@ -15,6 +15,9 @@ pub struct Drawing {
     pub arrows: Vec<Arrow>,
     /// Set for a sequence diagram, whose nodes are participants and whose arrows are messages.
     pub script: Option<Vec<Step>>,
+    /// The spots that the reader could not make out. With any, `arrows` holds only those that are
+    /// sure, and the source may show more.
+    pub unclear: Vec<Diagnostic>,
     /// One copy of each label, which all the arrows that have it share.
     labels: FxHashSet<ArcStr>,
 }
