@@ -88,7 +88,7 @@ fn wanted(
         let encoding = &project.encodings[checked.id];
         match encoding.content {
             Content::Read(_) if !checked.stale => {}
-            Content::Unreadable(_) if !options.force => diagnostics.push(
+            Content::Unreadable(_) | Content::Unclear(_) if !options.force => diagnostics.push(
                 unsynced(encoding, "it cannot be read, so what it says would be lost")
                     .help("mend it, or overwrite it with `--force`"),
             ),
@@ -143,6 +143,9 @@ fn replace(
         )
         .help("`triglot convert` prints a block to put there"));
     }
+    if !project.encodings[id].parts.is_empty() {
+        return Err(unsynced(&project.encodings[id], "it is split over several blocks"));
+    }
     let style = Style::of(project, id, options.width)
         .ok_or_else(|| unsynced(&project.encodings[id], "its notation is never written"))?;
     let mut failure = unsynced(&project.encodings[id], "no new one could be made that agrees");
@@ -173,12 +176,12 @@ fn replace(
 
 /// The encoding that `text` would be, in the place of `id` and with its directives.
 fn stand_in(project: &mut Project, id: EncodingId, text: &str) -> Option<Encoding> {
-    let Encoding { block: old, notation, file, .. } = &project.encodings[id];
+    let Encoding { block: old, notation, .. } = &project.encodings[id];
     let name = format!("{} (rewritten)", project.place(id));
     let excerpt = Excerpt::whole(project.sources.add(Source::new(name, text)), text);
     let mut block = Block::new(excerpt, Some(*notation), old.opening, old.section);
     (block.directives, block.is_file) = (old.directives.clone(), old.is_file);
-    Encoding::read(block, *file, &project.limits).ok()
+    project.read_instead(block, id)
 }
 
 fn unsynced(encoding: &Encoding, reason: &str) -> Diagnostic {

@@ -11,6 +11,7 @@ pub const PREFIX: &str = "triglot:";
 const TABLE: &[(&str, Scope, Setter)] = &[
     ("spec NAME", Scope::Any, |to, given| given.once(&mut to.spec, given.word()?)),
     ("authority", Scope::Any, |to, given| given.is("").map(|span| to.authority = Some(span))),
+    ("partial", Scope::Drawings, |to, given| given.is("").map(|span| to.partial = Some(span))),
     ("skip", Scope::Any, |to, given| given.is("").map(|_| to.skip = true)),
     ("include PATH", Scope::Any, |to, given| given.word().map(|path| to.include.push(path))),
     ("start NAME, …", Scope::Any, |to, given| given.add_words(&mut to.start)),
@@ -54,6 +55,7 @@ pub struct Word {
 pub struct Directives {
     pub spec: Option<Word>,
     pub authority: Option<Span>,
+    pub partial: Option<Span>,
     pub skip: bool,
     pub include: Vec<Word>,
     pub start: Vec<Word>,
@@ -71,6 +73,7 @@ pub struct Directives {
     pub allow: Vec<Code>,
     /// Where the first directive stands.
     pub first: Option<Span>,
+    pub count: usize,
     /// Each directive that only one kind of block can have.
     pub scoped: Vec<(Scope, Span)>,
     /// Directives that could not be understood.
@@ -85,6 +88,7 @@ impl Directives {
         let text = without_closer(&comment[start..]);
         let span = span(start..start + text.len());
         self.first.get_or_insert(span);
+        self.count += 1;
         let (name, argument) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
         if let Err(error) = self.apply(name, argument.trim(), span) {
             self.errors.push(error.at(span, ""));

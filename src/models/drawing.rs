@@ -18,6 +18,8 @@ pub struct Drawing {
     /// The spots that the reader could not make out. With any, `arrows` holds only those that are
     /// sure, and the source may show more.
     pub unclear: Vec<Diagnostic>,
+    /// The guards and actions that stand apart from their labels, in the order of their arrows.
+    pub clauses: Vec<Clauses>,
     /// One copy of each label, which all the arrows that have it share.
     labels: FxHashSet<ArcStr>,
 }
@@ -36,6 +38,12 @@ impl Drawing {
             new
         });
         self.arrows.push_mut(Arrow { from, to, label, heads: Heads::One, span })
+    }
+
+    /// What stands apart from the label of the arrow with this index.
+    pub fn clauses_of(&self, arrow: usize) -> Option<&Clauses> {
+        let at = self.clauses.binary_search_by_key(&arrow, |clauses| clauses.arrow).ok()?;
+        Some(&self.clauses[at])
     }
 
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = NodeId> + Clone + use<> {
@@ -157,6 +165,17 @@ impl Arrow {
     pub fn new(from: NodeId, to: NodeId, label: impl AsRef<str>, span: Span) -> Self {
         Self { from, to, label: label.as_ref().into(), heads: Heads::One, span }
     }
+}
+
+/// The guard and the action of an arrow, where they have columns of their own. Either may be empty.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Clauses {
+    /// An index into [`Drawing::arrows`].
+    pub arrow: usize,
+    pub guard: Text,
+    pub action: Text,
+    /// The guard's cell, else the action's.
+    pub span: Span,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

@@ -7,7 +7,7 @@ pub mod grammar;
 mod key;
 pub mod label;
 pub mod pairing;
-mod vocabulary;
+pub mod vocabulary;
 
 pub use directive::{Directives, Word};
 pub use drawing::{Drawing, Reading};

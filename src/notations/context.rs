@@ -11,9 +11,14 @@ pub struct Context<'a> {
     pub directives: &'a Directives,
     /// The title of the block's section.
     pub heading: &'a str,
+    /// The sentence just before the block.
+    pub introduction: &'a str,
+    /// Whether the nearest headings or the introduction speak of states or transitions. False
+    /// while blocks are read alone.
+    pub about_states: bool,
     /// Whether the block is a whole file.
     pub is_file: bool,
-    /// The state names of the document's other blocks. Empty while blocks are read alone.
+    /// The names in the document's blocks of other notations. Empty while blocks are read alone.
     pub vocabulary: &'a Vocabulary,
     pub warnings: &'a mut Vec<Diagnostic>,
 }
@@ -23,7 +28,16 @@ impl<'a> Context<'a> {
     pub fn new(limits: &'a Limits, warnings: &'a mut Vec<Diagnostic>) -> Self {
         static NOTHING: LazyLock<(Directives, Vocabulary)> = LazyLock::new(Default::default);
         let (directives, vocabulary) = &*NOTHING;
-        Self { limits, directives, heading: "", is_file: false, vocabulary, warnings }
+        Self {
+            limits,
+            directives,
+            heading: "",
+            introduction: "",
+            about_states: false,
+            is_file: false,
+            vocabulary,
+            warnings,
+        }
     }
 }
 

@@ -12,8 +12,11 @@ mod row;
 pub mod spelling;
 mod table;
 mod target;
+mod words;
 
 pub use context::{Context, Recognition, Writing};
 pub use notation::Notation;
 pub use row::Form;
+pub use table::{described_states, read_parts as read_tables};
 pub use target::Target;
+pub use words::Words;

@@ -67,7 +67,12 @@ impl Notation {
                 shared_tags: &[],
                 comments: &[("#", "")],
                 headers: &[],
-                traits: &[Trait::RepeatsStates, Trait::OmitsMarkers, Trait::IsTraced],
+                traits: &[
+                    Trait::RepeatsStates,
+                    Trait::OmitsMarkers,
+                    Trait::IsTraced,
+                    Trait::UsesVocabulary,
+                ],
                 turn: 50,
                 recognize: |text, c| ascii::is_flow_diagram(text, c).into(),
                 read: |text, c| ascii::read(text, c).map(Model::Drawing).map(Some),
@@ -142,7 +147,7 @@ impl Notation {
                 shared_tags: &["ascii"],
                 comments: &[],
                 headers: &[],
-                traits: &[Trait::OmitsMarkers],
+                traits: &[Trait::OmitsMarkers, Trait::UsesVocabulary],
                 turn: 10,
                 recognize: table::recognize,
                 read: |text, c| table::read(text, c).map(Model::Drawing).map(Some),
@@ -229,6 +234,11 @@ impl Notation {
     /// no line touches may be a mere title.
     pub fn is_traced(self) -> bool {
         self.row().traits.contains(&Trait::IsTraced)
+    }
+
+    /// Whether the names of other blocks can change how it is read.
+    pub fn uses_vocabulary(self) -> bool {
+        self.row().traits.contains(&Trait::UsesVocabulary)
     }
 
     /// Whether it stands in a code block, and not in a document's prose as a table does.

@@ -34,6 +34,7 @@ pub enum Trait {
     RepeatsStates,
     OmitsMarkers,
     IsTraced,
+    UsesVocabulary,
 }
 
 /// One way to write a notation.

@@ -2,18 +2,51 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::encoding::sample;
 use super::{Encoding, EncodingId, Subject, Subjects};
-use crate::documents::SectionId;
+use crate::documents::{Block, SectionId};
 use crate::meaning::{Keys, Rules};
+use crate::models::drawing::{Kind, NodeId};
 use crate::models::grammar::{Definition, Grammar};
-use crate::models::key;
+use crate::models::{Drawing, key, label, vocabulary};
 
+/// How many blocks on either side are searched for a copy, where not all can be.
+pub const NEARBY: usize = 40;
 /// In a block that cannot be read, any few words in a row may be a name.
 const WORDS_IN_A_NAME: usize = 4;
+/// A drawing with this many arrows is no excerpt, however many more its twin has.
+const MOST_COUNTED: usize = 1000;
 
 /// Two drawings are twins if they share more than half of the smaller one's box names.
 pub fn are_twins(shared: usize, names: [usize; 2]) -> bool {
     2 * shared > names[0].min(names[1])
+}
+
+/// The key by which two blocks know a state, whatever remark or picture stands beside it.
+pub fn name_key(name: &str) -> String {
+    key(vocabulary::bare(name))
+}
+
+/// How many states two drawings show, and how many of those both do.
+#[derive(Debug, Clone, Copy)]
+pub struct Overlap {
+    pub names: [usize; 2],
+    pub shared: usize,
+}
+
+impl Overlap {
+    pub fn fewer(self) -> usize {
+        self.names[0].min(self.names[1])
+    }
+
+    pub fn more(self) -> usize {
+        self.names[0].max(self.names[1])
+    }
+
+    /// Whether they show the same states, but for one in five.
+    pub fn is_nearly_all(self) -> bool {
+        self.shared > 2 && self.shared * 5 >= self.more() * 4
+    }
 }
 
 /// The grammars among `blocks` that only supply rules to another of them, and so are a part of that
@@ -49,6 +82,8 @@ pub struct Profile {
     box_names: Keys,
     /// The id of each Mermaid box that has a label of its own, by the key of that label.
     ids: FxHashMap<String, String>,
+    /// How many pairs of its states an arrow joins, in one direction.
+    pub arrows: usize,
     empty: bool,
     /// Not all its words are known, so it may be like any block.
     partial: bool,
@@ -61,22 +96,72 @@ impl Profile {
         let mut profile =
             Self { section: block.section, empty: block.is_empty(), ..Self::default() };
         let Some(subject) = subject else {
-            profile.guess_keys(encoding.sample());
+            profile.guess_keys(sample(&block.text));
             profile.partial = encoding.is_vast();
+            encoding.sure_part().inspect(|drawing| profile.add_sure_part(drawing));
             return profile;
         };
         profile.keys = subject.keys();
         profile.size = profile.keys.len();
         if let Some(figure) = subject.figure() {
             for (id, node) in figure.drawing.iter() {
-                let Some(name) = figure.twin_name(id) else { continue };
-                profile.box_names.insert(name.key.to_string());
-                if encoding.notation.has_ids() && key(&node.id) != name.key {
-                    profile.ids.insert(name.key.to_string(), key(&node.id));
+                let composite = (node.kind == Kind::Composite).then_some(&*node.label);
+                let Some(name) = figure.twin_name(id).map(|it| &*it.text).or(composite) else {
+                    continue;
+                };
+                let name = name_key(name);
+                if encoding.notation.has_ids() && node.id != node.label && key(&node.id) != name {
+                    profile.ids.insert(name.clone(), key(&node.id));
                 }
+                profile.box_names.insert(name);
             }
+            profile.count_arrows(figure.drawing);
         }
         profile
+    }
+
+    /// For a block in no notation.
+    pub fn of_words(block: &Block) -> Self {
+        let mut profile = Self::default();
+        profile.guess_keys(sample(&block.text));
+        profile
+    }
+
+    pub fn has_name(&self, name: &str) -> bool {
+        self.box_names.contains(&name_key(name))
+    }
+
+    /// `None` unless both are drawings with names.
+    pub fn overlap(&self, other: &Self) -> Option<Overlap> {
+        let names = [self.box_names.len(), other.box_names.len()];
+        let fewer = names[0].min(names[1]);
+        let shared = || self.shared(other, |profile| &profile.box_names).min(fewer);
+        (fewer > 0).then(|| Overlap { names, shared: shared() })
+    }
+
+    /// How many of the other's states are among the words of this block.
+    pub fn mentions(&self, other: &Self) -> usize {
+        let words = if self.box_names.is_empty() { &self.keys } else { &self.box_names };
+        words.intersection(&other.box_names).count()
+    }
+
+    pub fn mentions_most(&self, other: &Self) -> bool {
+        let shared = self.mentions(other);
+        shared > 2 && shared * 2 > other.box_names.len()
+    }
+
+    fn add_sure_part(&mut self, drawing: &Drawing) {
+        let boxes = drawing.nodes.iter().filter(|node| node.kind == Kind::Box);
+        let names = boxes.map(|node| name_key(&label::title(&node.label, &node.body).name));
+        self.box_names.extend(names.filter(|name| !name.is_empty()));
+        self.count_arrows(drawing);
+    }
+
+    fn count_arrows(&mut self, drawing: &Drawing) {
+        let is_state = |node: NodeId| !matches!(drawing.nodes[node].kind, Kind::Start | Kind::End);
+        let ends = drawing.arrows.iter().map(|arrow| [arrow.from, arrow.to]);
+        let ends = ends.filter(|ends| ends.iter().all(|&node| is_state(node)));
+        self.arrows = ends.take(MOST_COUNTED).collect::<FxHashSet<_>>().len();
     }
 
     fn guess_keys(&mut self, text: &str) {

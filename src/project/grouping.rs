@@ -1,7 +1,8 @@
 //! Decides which encodings form a spec.
 //!
 //! What authors said comes first: `spec` names, pins, and the files named together. Likeness joins
-//! the rest. Grouping must not fail open, so a block that nearly joined a spec draws a warning.
+//! the rest, and `copies` those that need more than a likeness. Grouping must not fail open, so
+//! `passed_over` warns of a block that nearly joined a spec.
 //!
 //! Likeness is judged pair by pair, from the smallest sections outwards, and only between groups
 //! that could still join. That can be quadratic in a document's blocks, so it has a budget.
@@ -14,10 +15,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::affinity::{Profile, fragments};
 use super::load::File;
-use super::{EncodingId, Project, Subject, Subjects};
+use super::{Encoding, EncodingId, Project, Subjects};
 use crate::base::{Code, Diagnostic, Limit};
 use crate::documents::{Pin, SectionId};
-use crate::notations::Notation;
 
 /// Judging this many pairs of blocks costs about as much as a state. So does keeping one pair.
 const PAIRS_PER_STATE: usize = 4;
@@ -41,7 +41,7 @@ pub struct Groups {
     /// Each has two members or more, or a pin.
     pub specs: Vec<Spec>,
     pub lone: Vec<EncodingId>,
-    /// Tables of what must not happen.
+    /// Tables and lists of what must not happen.
     pub forbidden: Vec<EncodingId>,
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -58,33 +58,32 @@ impl Groups {
         let mut grouper = Grouper {
             project,
             group: all.clone().collect(),
-            parts: all.clone().map(alone).collect(),
+            sets: all.clone().map(alone).collect(),
             pins: Vec::new(),
             profiles: FxHashMap::default(),
             groups: Self::default(),
         };
-        grouper.groups.forbidden = all.filter(|&id| is_forbidden(project, id)).collect();
+        grouper.groups.forbidden = all.filter(|&id| project.encodings[id].forbids).collect();
         grouper.join_named();
         grouper.join_files();
         for file in &project.files {
-            let sections = grouper.sections(file);
-            grouper.join_pinned(file, &sections, subjects);
-            grouper.join_alike(file, &sections, subjects);
+            grouper.join_pinned(file, subjects);
+            grouper.join_alike(file, subjects);
         }
         grouper.finish(subjects)
     }
 }
 
-struct Grouper<'a> {
-    project: &'a Project,
-    /// For each encoding, an index into `parts`.
+pub struct Grouper<'a> {
+    pub project: &'a Project,
+    /// For each encoding, an index into `sets`.
     group: Vec<usize>,
-    parts: Vec<Group<'a>>,
+    sets: Vec<Group<'a>>,
     /// Each pin in prose, and a member of its spec.
     pins: Vec<(EncodingId, Pin)>,
     /// The words of each block that may join another by likeness.
-    profiles: FxHashMap<EncodingId, Profile>,
-    groups: Groups,
+    pub profiles: FxHashMap<EncodingId, Profile>,
+    pub groups: Groups,
 }
 
 #[derive(Default)]
@@ -126,9 +125,9 @@ impl<'a> Grouper<'a> {
         }
     }
 
-    fn sections(&self, file: &File) -> Sections {
+    fn sections(&self, file: &File, is_wanted: impl Fn(&Encoding) -> bool) -> Sections {
         let mut sections = Sections::new();
-        for id in self.candidates(file) {
+        for id in self.candidates(file).filter(|&id| is_wanted(&self.project.encodings[id])) {
             let around = file.outline.around(self.project.encodings[id].block.section);
             around.for_each(|section| sections.entry(section).or_default().push(id));
         }
@@ -137,7 +136,13 @@ impl<'a> Grouper<'a> {
 
     /// A pin takes the blocks of the smallest section around it that holds two, else one. Inner
     /// sections go first, and keep their blocks.
-    fn join_pinned(&mut self, file: &File, sections: &Sections, subjects: &Subjects) {
+    fn join_pinned(&mut self, file: &File, subjects: &Subjects) {
+        if file.pins.is_empty() {
+            return;
+        }
+        // A block that counts only by its names may be an excerpt, so it must earn its place.
+        let all_inferred = self.candidates(file).all(|id| self.project.encodings[id].is_inferred);
+        let sections = self.sections(file, |encoding| all_inferred || !encoding.is_inferred);
         let mut pins_within: BTreeMap<SectionId, Vec<usize>> = BTreeMap::new();
         for (pin, (at, _)) in file.pins.iter().enumerate() {
             let around = file.outline.around(*at).filter(|section| sections.contains_key(section));
@@ -183,15 +188,16 @@ impl<'a> Grouper<'a> {
     }
 
     /// Nearest first: the smallest common section, then the most keys in common.
-    fn join_alike(&mut self, file: &File, sections: &Sections, subjects: &Subjects) {
+    fn join_alike(&mut self, file: &File, subjects: &Subjects) {
         let ids: Vec<_> = self.candidates(file).collect();
         if ids.len() < 2 || ids.iter().all(|&id| self.is_named(id)) {
             return;
         }
-        for id in ids {
+        for &id in &ids {
             let profile = Profile::new(&self.project.encodings[id], subjects.get(id).ok().as_ref());
             self.profiles.insert(id, profile);
         }
+        let sections = self.sections(file, |it| !it.is_inferred && it.sketch.is_none());
         let mut budget = self.budget();
         // A section comes after those that hold it.
         for blocks in sections.values().rev() {
@@ -199,11 +205,12 @@ impl<'a> Grouper<'a> {
                 return self.refuse(blocks[0]);
             };
             for [a, b] in pairs {
-                if self.notations(a) & self.notations(b) == 0 {
+                if self.notations(a) & self.notations(b) == 0 && !self.are_two_machines(a, b) {
                     self.join(a, b);
                 }
             }
         }
+        self.join_copies(&ids);
     }
 
     /// The pairs that may still join, best first. `None` if the budget runs out.
@@ -224,27 +231,32 @@ impl<'a> Grouper<'a> {
     }
 
     /// The number of keys in common, if two blocks of one document are alike enough to join.
-    fn affinity(&self, a: EncodingId, b: EncodingId) -> Option<usize> {
+    pub fn affinity(&self, a: EncodingId, b: EncodingId) -> Option<usize> {
         if self.is_named(a) && self.is_named(b) {
             return None;
         }
         self.profiles.get(&a)?.affinity(self.profiles.get(&b)?)
     }
 
-    fn is_named(&self, id: EncodingId) -> bool {
+    pub fn is_named(&self, id: EncodingId) -> bool {
         self.project.encodings[id].directives().spec.is_some()
     }
 
-    fn notations(&self, id: EncodingId) -> u8 {
-        self.parts[self.group[id]].notations
+    /// Whether a block is in no group with another, and has no name that asks for one.
+    pub fn is_free(&self, id: EncodingId) -> bool {
+        self.sets[self.group[id]].members.len() == 1 && !self.is_named(id)
+    }
+
+    pub fn notations(&self, id: EncodingId) -> u8 {
+        self.sets[self.group[id]].notations
     }
 
     /// How many pairs of blocks may be judged in one document.
-    fn budget(&self) -> usize {
+    pub fn budget(&self) -> usize {
         self.project.limits.get(Limit::States).saturating_mul(PAIRS_PER_STATE)
     }
 
-    fn refuse(&mut self, id: EncodingId) {
+    pub fn refuse(&mut self, id: EncodingId) {
         self.groups.diagnostics.push(
             Diagnostic::error(
                 Code::Limit,
@@ -272,7 +284,7 @@ impl<'a> Grouper<'a> {
             .iter()
             .for_each(|&(id, included)| includes.entry(id).or_default().push(included));
         let mut taken: FxHashSet<_> = self.groups.forbidden.iter().copied().collect();
-        for (group, Group { members, .. }) in self.parts.iter_mut().enumerate() {
+        for (group, Group { members, .. }) in self.sets.iter_mut().enumerate() {
             members.sort_unstable();
             if members.len() == 1 && taken.contains(&members[0]) && !specs.contains_key(&group) {
                 continue;
@@ -293,97 +305,27 @@ impl<'a> Grouper<'a> {
         self.groups.specs.sort_by_key(|spec| spec.members[0]);
         self.groups.specs.iter_mut().for_each(|spec| spec.pins.sort_by_key(Pin::span));
         self.groups.lone = (0..project.encodings.len()).filter(|id| !taken.contains(id)).collect();
-        self.warn_of_near_misses(subjects, &taken);
+        self.warn_of_passed_over(subjects, &taken);
         self.groups
     }
 
-    /// Each lone block that could have joined a spec, and the member that it is nearest to.
-    fn near_misses(&mut self, taken: &FxHashSet<EncodingId>) -> BTreeMap<EncodingId, EncodingId> {
-        let encodings = &self.project.encodings;
-        let mut misses = BTreeMap::new();
-        for file in &self.project.files {
-            let (members, lone): (Vec<_>, Vec<_>) =
-                self.candidates(file).partition(|id| taken.contains(id));
-            if members.len().saturating_mul(lone.len()) > self.budget() {
-                self.refuse(lone[0]);
-                continue;
-            }
-            for id in lone {
-                let nearness = |&member: &EncodingId| {
-                    let shared = self.affinity(id, member)?;
-                    let [a, b] = [id, member].map(|id| encodings[id].block.section);
-                    let depth = file.outline.depth(file.outline.common(a, b));
-                    Some((Reverse(depth), Reverse(shared), id.abs_diff(member), member))
-                };
-                misses
-                    .extend(members.iter().filter_map(nearness).min().map(|(.., near)| (id, near)));
-            }
-        }
-        misses
-    }
-
-    fn warn_of_near_misses(&mut self, subjects: &Subjects, taken: &FxHashSet<EncodingId>) {
-        let encodings = &self.project.encodings;
-        let misses = self.near_misses(taken);
-        // A grammar whose rules a spec uses is verified with it.
-        let mut lenders = FxHashSet::default();
-        let files: FxHashSet<_> = misses.keys().map(|&id| encodings[id].file).collect();
-        for &id in taken.iter().filter(|&&id| files.contains(&encodings[id].file)) {
-            if let Ok(Subject::Grammar(rules)) = subjects.get(id) {
-                lenders.extend(rules.borrowed_from);
-            }
-        }
-        for (lone, member) in misses.into_iter().filter(|(lone, _)| !lenders.contains(lone)) {
-            let noun = encodings[lone].notation.noun();
-            let message = format!("this {noun} resembles a spec, but was compared with nothing");
-            self.groups.diagnostics.push(
-                Diagnostic::warning(Code::Ungrouped, message)
-                    .at(encodings[lone].span(), "")
-                    .at(encodings[member].span(), "it shares words with this member of the spec")
-                    .help(
-                        "give both the directive `triglot: spec NAME`, or this one `triglot: skip`",
-                    ),
-            );
-        }
-        for &id in &self.groups.lone {
-            if let Some(name) = &encodings[id].directives().spec {
-                let message = format!("no other block is in the spec `{}`", name.text);
-                self.groups
-                    .diagnostics
-                    .push(Diagnostic::warning(Code::Ungrouped, message).at(name.span, ""));
-            }
-        }
-    }
-
-    fn candidates(&self, file: &File) -> impl Iterator<Item = EncodingId> {
+    pub fn candidates(&self, file: &File) -> impl Iterator<Item = EncodingId> {
         file.encodings.clone().filter(|id| self.groups.forbidden.binary_search(id).is_err())
     }
 
     /// Joins two groups, unless they name different specs.
-    fn join(&mut self, a: EncodingId, b: EncodingId) {
+    pub fn join(&mut self, a: EncodingId, b: EncodingId) {
         let mut pair = [self.group[a], self.group[b]];
-        pair.sort_by_key(|&group| self.parts[group].members.len());
+        pair.sort_by_key(|&group| self.sets[group].members.len());
         let [small, large] = pair;
-        let names = self.parts[small].name.zip(self.parts[large].name);
+        let names = self.sets[small].name.zip(self.sets[large].name);
         if small != large && names.is_none_or(|(a, b)| a == b) {
-            let Group { members, name, notations } = std::mem::take(&mut self.parts[small]);
+            let Group { members, name, notations } = std::mem::take(&mut self.sets[small]);
             members.iter().for_each(|&id| self.group[id] = large);
-            let joined = &mut self.parts[large];
+            let joined = &mut self.sets[large];
             joined.members.extend(members);
             joined.name = joined.name.or(name);
             joined.notations |= notations;
         }
     }
-}
-
-/// A table whose nearest heading says that it lists what must not happen.
-fn is_forbidden(project: &Project, id: EncodingId) -> bool {
-    let encoding = &project.encodings[id];
-    let heading =
-        || project.files[encoding.file].outline.title(encoding.block.section).to_lowercase();
-    encoding.notation == Notation::Table
-        && encoding.directives().spec.is_none()
-        && ["forbidden", "invalid"]
-            .iter()
-            .any(|word| heading().split(|c: char| !c.is_alphabetic()).any(|w| w == *word))
 }

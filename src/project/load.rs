@@ -6,6 +6,8 @@ use std::path::Path;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::captions::Captions;
+use super::reading::Reader;
 use super::{Encoding, EncodingId};
 use crate::base::{Code, Diagnostic, Excerpt, Limit, Limits, Source, SourceId, Sources, Span};
 use crate::documents::{self, Block, Document, Format, Outline, Pin, SectionId};
@@ -53,6 +55,8 @@ pub struct File {
     pub outline: Outline,
     pub pins: Vec<(SectionId, Pin)>,
     pub encodings: Range<EncodingId>,
+    /// The untagged blocks that hold no encoding, if the file has any that do.
+    pub unread: Vec<Block>,
 }
 
 impl Project {
@@ -115,6 +119,22 @@ impl Project {
         format!("{name}:{}", self.sources.position(encoding.span()).line)
     }
 
+    /// What `block` would be in the place of the encoding `id`, read with the same names.
+    pub fn read_instead(&self, block: Block, id: EncodingId) -> Option<Encoding> {
+        let old = &self.encodings[id];
+        self.reader(old.file).read_instead(block, old)
+    }
+
+    /// The reader of one file, which gives the context that each of its blocks was read in.
+    pub fn reader(&self, file: usize) -> Reader<'_> {
+        Reader { captions: self.captions(file), limits: &self.limits, file }
+    }
+
+    pub(super) fn captions(&self, file: usize) -> Captions<'_> {
+        let File { source, outline, .. } = &self.files[file];
+        Captions { source: *source, text: self.sources[*source].text(), outline }
+    }
+
     fn only_encoding(&self, file: usize) -> Result<EncodingId, String> {
         match &self.files[file].encodings {
             only if only.len() == 1 => Ok(only.start),
@@ -135,21 +155,24 @@ impl Project {
         let first = self.files.len();
         let read = documents.par_iter_mut().enumerate().map(|(at, document)| {
             let blocks = std::mem::take(&mut document.blocks);
-            Encoding::read_all(blocks, &document.outline, first + at, &self.limits)
+            let source = inputs[at].0;
+            let captions =
+                Captions { source, text: self.sources[source].text(), outline: &document.outline };
+            let pins = document.pins.iter().map(|(_, pin)| pin.span().range().start);
+            let reader = Reader { captions, limits: &self.limits, file: first + at };
+            reader.read_all(blocks, &pins.collect::<Vec<_>>())
         });
         let read: Vec<_> = read.collect();
         for (((source, _, named), document), read) in inputs.into_iter().zip(documents).zip(read) {
             let Document { outline, pins, diagnostics, .. } = document;
             self.diagnostics.extend(diagnostics);
             let first = self.encodings.len();
-            for read in read {
-                match read {
-                    Ok(encoding) => self.encodings.push(encoding),
-                    Err(block) => self.pass_over(&block, named),
-                }
-            }
+            let (encodings, mut unread) = read;
+            unread.iter().for_each(|block| self.pass_over(block, named));
+            unread.retain(|block| block.notation.is_none() && !encodings.is_empty());
+            self.encodings.extend(encodings);
             let encodings = first..self.encodings.len();
-            self.files.push(File { source, named, outline, pins, encodings });
+            self.files.push(File { source, named, outline, pins, encodings, unread });
         }
     }
 

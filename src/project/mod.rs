@@ -1,14 +1,19 @@
 //! Turns sources into encodings, and groups the encodings that should agree.
 
 mod affinity;
+mod captions;
+mod copies;
 mod encoding;
 mod grouping;
 mod load;
+mod parts;
+mod passed_over;
+mod reading;
 mod subject;
 mod title;
 
 pub use affinity::are_twins;
-pub use encoding::{Content, Encoding, EncodingId};
+pub use encoding::{Content, Encoding, EncodingId, Sketch};
 pub use grouping::{Groups, Spec};
 pub use load::{Input, Project};
 pub use subject::{Subject, Subjects};

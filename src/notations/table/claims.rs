@@ -1,14 +1,15 @@
 //! What each row of a list, or each cell of a matrix, says.
 
+use super::cell::CROSSES;
 use super::columns::{self, Axis, Layout};
 use super::markup::{among, unsealed, words};
 use super::read::Table;
 use super::rows::{self, Row};
-use super::states::{self, Item, Place, Side, Vocabulary};
-use crate::base::{Code, Diagnostic, Span, wording};
+use super::states::{self, Item, Names, Place, Side};
+use crate::base::{Code, Diagnostic, Span, Text, wording};
+use crate::notations::Words;
 
 const TICKS: [char; 9] = ['✓', '✔', '✅', '☑', '√', '●', '•', '○', '🟢'];
-const CROSSES: [char; 9] = ['✗', '✘', '✕', '×', '❌', '✖', '🚫', '⛔', '🔴'];
 
 /// That each of some sources leads to each of some targets.
 #[derive(Debug, Clone)]
@@ -16,6 +17,8 @@ pub struct Claim {
     pub from: Vec<Item>,
     pub label: String,
     pub to: Vec<Item>,
+    /// The row's guard and action, and the cell of the first that it has.
+    pub clauses: Option<([Text; 2], Span)>,
     /// An index into [`Table::rows`].
     pub row: usize,
     /// The cell's column, in a matrix.
@@ -31,9 +34,11 @@ type Cell<'a> = (&'a str, Span);
 pub fn all(table: &Table) -> Vec<Result<Claim, Diagnostic>> {
     let mut reader = Reader {
         table,
-        vocabulary: vocabulary(table),
+        names: names(table),
+        clauses: columns::clauses(&table.headings, table.layout),
         verdict: columns::verdict(&table.headings),
         has_ticks: table.rows.iter().flat_map(Row::cells).any(|(_, cell)| is_ticked(cell)),
+        has_gaps: has_gaps(table),
         above: Default::default(),
         claims: Vec::new(),
     };
@@ -55,7 +60,6 @@ pub fn label(cell: &str) -> String {
 pub fn crossing(cell: &str, has_ticks: bool) -> Result<Option<String>, String> {
     let head = states::without_remark(cell).0;
     let said = words(head);
-    let noes = "no|n|false|0|never|illegal|invalid|forbidden|not allowed|denied|none|terminal";
     if cell.is_empty()
         || cell.starts_with(CROSSES)
         || states::is_absent(head)
@@ -66,7 +70,7 @@ pub fn crossing(cell: &str, has_ticks: bool) -> Result<Option<String>, String> {
         let rest = rest.trim_start_matches(['\u{fe0f}', ' ', '\n']);
         let is_remark = rest.starts_with('(') || words(rest).is_empty() || is_ticked(rest);
         Ok(Some(if is_remark { String::new() } else { unsealed(rest) }))
-    } else if among(&said, noes) || said == "x" && has_ticks {
+    } else if Words::No.has(&said) || said == "x" && has_ticks {
         Ok(None)
     } else if is_ticked(cell) || among(&said, "x|1") {
         Ok(Some(String::new()))
@@ -78,15 +82,29 @@ pub fn crossing(cell: &str, has_ticks: bool) -> Result<Option<String>, String> {
 }
 
 pub fn is_ticked(cell: &str) -> bool {
-    let yeses = "yes|y|true|legal|valid|allowed|permitted";
-    cell.starts_with(TICKS) || among(&words(states::without_remark(cell).0), yeses)
+    let head = states::without_remark(cell).0;
+    cell.starts_with(TICKS) || head == "O" || Words::Yes.has(&words(head))
 }
 
-fn vocabulary(table: &Table) -> Vocabulary {
-    let mut vocabulary = Vocabulary::default();
+/// Whether a matrix says "no" by leaving a cell empty, or in any other way than by an `x`.
+fn has_gaps(table: &Table) -> bool {
+    let is_gap = |row: &Row| {
+        (1..table.headings.len()).any(|column| crossing(row.cell(column), false) == Ok(None))
+    };
+    let is_label = |(column, cell): (usize, &str)| {
+        column > 0
+            && crossing(cell, false).is_ok_and(|label| label.is_some_and(|it| !it.is_empty()))
+    };
+    !matches!(table.layout, Layout::Matrix { .. })
+        || table.rows.iter().any(is_gap)
+        || !table.rows.iter().flat_map(Row::cells).any(is_label)
+}
+
+fn names<'a>(table: &Table<'a>) -> Names<'a> {
+    let mut names = Names::new(table.vocabulary);
     let mut learn = |cell: &str, axis| match axis {
-        Axis::From => vocabulary.learn(cell, Side::Source),
-        Axis::To => vocabulary.learn(cell, Side::Target),
+        Axis::From => names.learn(cell, Side::Source),
+        Axis::To => names.learn(cell, Side::Target),
         Axis::Event => {}
     };
     match table.layout {
@@ -110,11 +128,11 @@ fn vocabulary(table: &Table) -> Vocabulary {
             }
         }
     }
-    vocabulary
+    names
 }
 
 /// The sources and targets on either side of each arrow in `A → B → C` or `A → B; C → D`.
-fn steps(cell: &str) -> Vec<(&str, &str)> {
+pub fn steps(cell: &str) -> Vec<(&str, &str)> {
     let has_arrow = |part: &&str| states::find_arrow(part).is_some();
     let lists = [&[";", "\n", ","][..], &[";", "\n"]].map(|breaks| states::split(cell, breaks));
     let parts = lists.into_iter().find(|parts| parts.iter().all(has_arrow));
@@ -134,10 +152,14 @@ fn steps(cell: &str) -> Vec<(&str, &str)> {
 
 struct Reader<'a> {
     table: &'a Table<'a>,
-    vocabulary: Vocabulary,
+    names: Names<'a>,
+    /// The columns of the guards and of the actions.
+    clauses: [Option<usize>; 2],
     verdict: Option<usize>,
     /// Beside ticks an `x` means no, and alone it means yes.
     has_ticks: bool,
+    /// Among labels and with no other way to say no, an `x` may mean either.
+    has_gaps: bool,
     /// The last source, event and target that were written out, for a ditto to stand for.
     above: [Option<&'a str>; 3],
     claims: Vec<Result<Claim, Diagnostic>>,
@@ -148,9 +170,7 @@ impl<'a> Reader<'a> {
         let (sheet, row) = (&self.table.sheet, &self.table.rows[number]);
         let is_alone = row.cells().skip(1).all(|(_, cell)| cell.is_empty());
         let short = row.lines.clone().any(|line| sheet.lines[line].cells.len() < sheet.width());
-        if row.cells().skip(sheet.width()).any(|(_, cell)| !cell.is_empty())
-            || sheet.is_grid && short && !is_alone
-        {
+        if row.is_too_long || sheet.is_grid && short && !is_alone {
             let message =
                 format!("this row does not have {}", wording::count(sheet.width(), "cell"));
             return Err(Diagnostic::error(Code::Syntax, message)
@@ -168,7 +188,7 @@ impl<'a> Reader<'a> {
                 }
                 if from == 0 && from != to {
                     self.above[Axis::From as usize] = Some(cell.0);
-                    if self.vocabulary.is_on_both_sides(cell.0) || cell.0.contains('(') {
+                    if self.names.is_on_both_sides(cell.0) || cell.0.contains('(') {
                         self.claim(number, None, cell, String::new(), ("—", cell.1)).ok();
                     }
                 }
@@ -229,7 +249,7 @@ impl<'a> Reader<'a> {
             let (event, target) = match steps(piece)[..] {
                 [] => ("", piece),
                 [(before, target)] if words(before) == words(source.0) => ("", target),
-                [(before, target)] if !self.vocabulary.is_source(before) => (before, target),
+                [(before, target)] if !self.names.is_source(before) => (before, target),
                 _ => return Err(not_understood(&unsealed(piece), span)),
             };
             self.claim(number, None, source, unsealed(event), (target, span))
@@ -252,7 +272,14 @@ impl<'a> Reader<'a> {
             let heading = (heading.as_str(), rows::cell_span(sheet, sheet.head.start, column));
             let (from, other) = if side == Axis::From { (own, heading) } else { (heading, own) };
             let claimed = if side == Axis::To || top == Axis::To {
+                let is_doubtful = !self.has_ticks && !self.has_gaps && words(cell.0) == "x";
                 match crossing(cell.0, self.has_ticks) {
+                    _ if is_doubtful => Err(Diagnostic::error(
+                        Code::Syntax,
+                        "cannot tell whether this mark allows the transition or forbids it",
+                    )
+                    .at(cell.1, "")
+                    .help("write `✓`, `✗` or an event")),
                     Ok(Some(label)) => self.claim(number, Some(column), from, label, other),
                     Ok(None) => Ok(()),
                     Err(text) => {
@@ -276,12 +303,14 @@ impl<'a> Reader<'a> {
         event: &str,
         cell: Cell,
     ) -> Result<(), Diagnostic> {
-        if self.vocabulary.refuses(cell.0) {
+        if self.names.refuses(cell.0) {
             return Ok(());
         }
         // Such cells often read `action / NEXT`, which must not pass for two states.
         let parts = states::split(states::without_remark(cell.0).0, &["/", ",", ";"]);
-        if parts.len() > 1 && !parts.iter().all(|part| self.vocabulary.is_source(part)) {
+        if parts.len() > 1
+            && !parts.iter().all(|it| self.names.is_source(it) || self.names.is_borrowed(it))
+        {
             return Err(not_understood(&unsealed(cell.0), cell.1)
                 .help("write `A or B` for two states, and put an action in brackets"));
         }
@@ -333,14 +362,19 @@ impl<'a> Reader<'a> {
         to: Cell,
     ) -> Result<(), Diagnostic> {
         let items = |(text, span): Cell, side, help| {
-            self.vocabulary.items(text, side).map_err(|part| {
+            self.names.items(text, side).map_err(|part| {
                 not_understood(&part, span)
                     .help(help)
                     .help("a name in double backticks is taken as it stands")
             })
         };
         let (sheet, cells) = (&self.table.sheet, &self.table.rows[row]);
+        let texts =
+            self.clauses.map(|column| column.map_or(Text::new(), |at| clause(cells.cell(at))));
+        let first = self.clauses.into_iter().zip(&texts).find(|(_, text)| !text.is_empty());
+        let span = first.and_then(|(column, _)| Some(cells.cell_span(sheet, column?)));
         self.claims.push(Ok(Claim {
+            clauses: span.map(|span| (texts, span)),
             from: items(
                 from,
                 Side::Source,
@@ -356,6 +390,13 @@ impl<'a> Reader<'a> {
         }));
         Ok(())
     }
+}
+
+/// The guard or the action that a cell gives, without the brackets around it.
+fn clause(cell: &str) -> Text {
+    let inside = cell.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+    let text = inside.filter(|inside| !inside.contains(['[', ']'])).unwrap_or(cell);
+    if Words::Nothing.has(&words(text)) { Text::new() } else { label(text).into() }
 }
 
 fn not_understood(text: &str, span: Span) -> Diagnostic {

@@ -6,14 +6,14 @@ use rustc_hash::FxHashSet;
 
 use super::markup::{among, mentions, shown, unsealed, words};
 use super::sheet::Sheet;
-use super::states;
+use super::states::{self, Names};
 use crate::base::{Code, Diagnostic, wording};
 use crate::models::Word;
 use crate::models::key;
+use crate::notations::Words;
 
-pub const STATE_WORDS: &str = "state|states|status|statuses|phase|phases|stage|mode|step";
-const QUALIFIERS: &str = "valid|allowed|permitted|legal|possible|can|may|outgoing|entered|reached";
-const EVENTS: &str = "event|events|trigger|triggers|triggered";
+const STAGES: &str = "phase|phases|stage|mode|step";
+const QUALIFIERS: &str = "can|may|outgoing|entered|reached";
 const LIKE_EVENTS: &str =
     "message|method|input|command|signal|stimulus|operation|label|on|via|cause|transition|call";
 /// These name the event only where they stand before the target, as in `From | Action | To`.
@@ -67,16 +67,37 @@ pub fn directed(headings: &[String], columns: &[Word; 3]) -> Result<Layout, Diag
 
 pub fn layout(sheet: &Sheet, headings: &[String]) -> Option<Layout> {
     let said: Vec<_> = headings.iter().map(|heading| words(heading)).collect();
-    let list = |(from, to)| Layout::List { from, event: event(&said, from, to), to };
     let arrows = || arrow_column(sheet, &said).map(|column| (column, column));
-    (ends(&said).or_else(arrows).map(list))
+    (ends(sheet, headings).or_else(arrows).map(|(from, to)| list(headings, from, to)))
         .or_else(|| named_matrix(headings.first()?))
         .or_else(|| unnamed_matrix(sheet, headings))
 }
 
+/// The layout with these columns of sources and targets, and the event column that a heading names.
+pub fn list(headings: &[String], from: usize, to: usize) -> Layout {
+    let said: Vec<_> = headings.iter().map(|heading| words(heading)).collect();
+    Layout::List { from, event: event(&said, from, to), to }
+}
+
+/// The columns of the guards and of the actions.
+pub fn clauses(headings: &[String], layout: Layout) -> [Option<usize>; 2] {
+    let Layout::List { from, event, to } = layout else { return [None; 2] };
+    let free = || (0..headings.len()).filter(|&at| at != from && at != to && Some(at) != event);
+    let begins = |list: Words, at: usize| {
+        list.find(&words(&headings[at])).is_some_and(|found| found.start == 0)
+    };
+    // `Guard` outranks `Condition`.
+    let guards = free().filter(|&at| begins(Words::Guard, at));
+    let guard = guards.min_by_key(|&at| !mentions(&words(&headings[at]), "guard|guards"));
+    [guard, free().find(|&at| begins(Words::Action, at))]
+}
+
 /// The column that says whether each row is allowed at all.
 pub fn verdict(headings: &[String]) -> Option<usize> {
-    headings.iter().position(|heading| among(&words(heading), "allowed|valid|permitted|legal"))
+    headings.iter().position(|heading| {
+        let said = words(heading);
+        Words::Allowed.has(&said) && said != "possible"
+    })
 }
 
 /// Whether a column of a matrix stands beside it, and is no part of it.
@@ -85,11 +106,18 @@ pub fn is_remark(heading: &str) -> bool {
 }
 
 pub fn is_event(said: &str) -> bool {
-    leads_with(said, EVENTS)
+    leads_with(said, |word| Words::Event.has(word))
+        || !said.is_ascii() && Words::Event.is_in(said) && !Words::Guard.is_in(said)
+        || among(said, "触发|触发条件|触发动作|觸發|觸發條件")
+}
+
+/// Whether a heading has a word for a state, such as "status" or "phase".
+pub fn is_stated(said: &str) -> bool {
+    Words::State.is_in(said) || mentions(said, STAGES)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
+pub enum Role {
     From,
     /// `State`: the state that the row is about.
     Own,
@@ -98,80 +126,125 @@ enum Role {
     To,
 }
 
-fn role(said: &str) -> Option<Role> {
-    let (stated, qualified) = (mentions(said, STATE_WORDS), mentions(said, QUALIFIERS));
-    let is_core = |word: &&str| {
-        !among(word, STATE_WORDS) && !among(word, QUALIFIERS) && !among(word, "s|name|the")
+/// What a heading says of its column, with or without a remark, as in `From (oven)`.
+pub fn role(heading: &str) -> Option<Role> {
+    let (said, head) = (words(heading), states::without_remark(heading).0);
+    let first = said.split(' ').next().unwrap_or("");
+    let qualified = || match first {
+        // As in `From crate_state`.
+        "from" if is_stated(&said) => Some(Role::From),
+        "to" if is_stated(&said) => Some(Role::To),
+        _ => None,
     };
-    let core = said.split(' ').filter(is_core).collect::<Vec<_>>().join(" ");
-    let from = "from|current|source|src|origin";
-    let to = "to|next|target|targets|destination|dest|dst|successors|becomes|transitions|\
-              transitions to|transition to|transitions out|next transitions|goes to|go to|\
-              moves to|move to|leads to|exits|exits to|exit to|exit transitions";
+    let bare = || (head.len() < heading.len()).then(|| plain_role(&words(head)))?;
+    plain_role(&said).or_else(bare).or_else(qualified)
+}
+
+fn plain_role(said: &str) -> Option<Role> {
+    let stated = is_stated(said);
+    let qualified = Words::Allowed.is_in(said) || mentions(said, QUALIFIERS);
+    let mut core = said.to_owned();
+    if !Words::From.has(said) && (stated || qualified || said.contains(' ')) {
+        let lists = [Words::State, Words::Allowed, Words::Filler];
+        core = lists.into_iter().fold(core, |core, list| list.remove(&core));
+    }
+    let is_core = |word: &&str| !among(word, STAGES) && !among(word, QUALIFIERS);
+    let core = core.split(' ').filter(is_core).collect::<Vec<_>>().join(" ");
     match core.as_str() {
         "" if stated && !qualified => Some(Role::Own),
         "from" | "previous" if qualified => Some(Role::Before),
-        core if among(core, from) => Some(Role::From),
-        core if among(core, to) => Some(Role::To),
-        "transition" if qualified => Some(Role::To),
-        _ if !stated => None,
-        core if among(core, "old|previous|prior|present|before|start|starting|initial") => {
-            Some(Role::From)
-        }
-        core => among(core, "new|result|resulting|after|end|ending|final").then_some(Role::To),
+        core if Words::From.has(core) => Some(Role::From),
+        core if Words::To.has(core) || qualified && Words::Transition.has(core) => Some(Role::To),
+        core if stated && Words::Old.has(core) => Some(Role::From),
+        core => (stated && Words::New.has(core)).then_some(Role::To),
     }
 }
 
 /// The columns of the sources and of the targets.
-fn ends(said: &[String]) -> Option<(usize, usize)> {
-    let roles: Vec<_> = said.iter().map(|said| role(said)).collect();
+fn ends(sheet: &Sheet, headings: &[String]) -> Option<(usize, usize)> {
+    let roles: Vec<_> = headings.iter().map(|heading| role(heading)).collect();
+    let said = |at: usize| words(&headings[at]);
     // `Next state` outranks `Target` or `Source`, which may name something else.
     let find = |role| {
         let all = (0..roles.len()).filter(|&column| roles[column] == Some(role));
-        all.min_by_key(|&at| !mentions(&said[at], "from|to") && !mentions(&said[at], STATE_WORDS))
+        all.min_by_key(|&at| !mentions(&said(at), "from|to") && !is_stated(&said(at)))
     };
-    let own = find(Role::Own);
-    let from = find(Role::From).filter(|&at| own.is_none() || !among(&said[at], "source|origin"));
-    from.or(own).zip(find(Role::To)).or(find(Role::Before).zip(own))
+    let (own, to) = (find(Role::Own), find(Role::To));
+    // In `State | From | To`, each row may list what leads to its state and what follows it.
+    let is_about = |own: usize, from: usize| {
+        own < from
+            && to.is_some_and(|to| is_listed_in(sheet, own, to) && has_no_repeats(sheet, own))
+    };
+    let from = find(Role::From).filter(|&at| {
+        own.is_none_or(|own| !among(&said(at), "source|origin") && !is_about(own, at))
+    });
+    from.or(own).zip(to).or(find(Role::Before).zip(own))
+}
+
+/// Whether most cells of one column are among the names that another lists.
+fn is_listed_in(sheet: &Sheet, column: usize, other: usize) -> bool {
+    let mut names = Names::default();
+    body(sheet)
+        .for_each(|line| names.learn(&shown(sheet.typed(line, other)), states::Side::Source));
+    let (listed, filled) = tally(sheet, |cell| Some(names.is_source(cell)))[column];
+    listed * 2 > filled
+}
+
+fn has_no_repeats(sheet: &Sheet, column: usize) -> bool {
+    let mut seen = FxHashSet::default();
+    body(sheet).all(|line| seen.insert(sheet.typed(line, column)))
 }
 
 fn event(said: &[String], from: usize, to: usize) -> Option<usize> {
     let others = || (0..said.len()).filter(|&column| column != from && column != to);
+    let is_cause = |word: &str| {
+        among(word, BEFORE_TARGET)
+            || !word.is_ascii() && (Words::Action.has(word) || Words::Guard.has(word))
+    };
     (others().find(|&column| is_event(&said[column])))
-        .or_else(|| others().find(|&column| leads_with(&said[column], LIKE_EVENTS)))
-        .or_else(|| others().find(|&at| at < to && leads_with(&said[at], BEFORE_TARGET)))
+        .or_else(|| others().find(|&column| leads_with(&said[column], |it| among(it, LIKE_EVENTS))))
+        .or_else(|| others().find(|&at| at < to && leads_with(&said[at], is_cause)))
 }
 
-/// Whether a heading is about one of `list`, as something that comes in and not out.
-fn leads_with(said: &str, list: &str) -> bool {
+/// Whether a heading is about a word that `is_meant`, as something that comes in and not out.
+fn leads_with(said: &str, is_meant: impl Fn(&str) -> bool) -> bool {
     let adjectives = "incoming|received|triggering|api|user|transition|input";
     let mut words = said.split(' ');
     let first = words.next().unwrap_or("");
-    (among(first, list) || among(first, adjectives) && words.any(|word| among(word, list)))
+    (is_meant(first) || among(first, adjectives) && words.any(&is_meant))
         && !mentions(said, "emitted|published|sent|raised|fired|logged|produced|id|no|number")
 }
 
 /// A column about transitions, most of whose cells hold an arrow.
 fn arrow_column(sheet: &Sheet, said: &[String]) -> Option<usize> {
-    let about = "transition|transitions|state|states|status|edge|arrow|from|move";
-    let tally = LazyCell::new(|| tally(sheet, |cell| states::find_arrow(cell).is_some()));
-    (0..said.len()).find(|&at| mentions(&said[at], about) && tally[at].0 * 2 > tally[at].1)
+    let is_about = |said: &str| {
+        mentions(said, "edge|arrow|from|move")
+            || Words::Transition.is_in(said)
+            || Words::State.is_in(said)
+    };
+    let tally = LazyCell::new(|| tally(sheet, |cell| Some(states::find_arrow(cell).is_some())));
+    (0..said.len()).find(|&at| is_about(&said[at]) && tally[at].0 * 2 > tally[at].1)
 }
 
 /// A matrix whose corner names its axes, as `From \ To` does.
 fn named_matrix(corner: &str) -> Option<Layout> {
+    if !corner.contains(['\\', '/', '×', '→', '↓', '╲', '＼', '>']) {
+        return None;
+    }
     let axis = |word: &str| match word {
         "from" | "current" | "source" => Some(Axis::From),
         "to" | "next" | "target" | "destination" => Some(Axis::To),
-        _ if among(word, EVENTS) || among(word, "input|message|action|command") => {
+        _ if !word.is_ascii() && role(word) == Some(Role::From) => Some(Axis::From),
+        _ if !word.is_ascii() && role(word) == Some(Role::To) => Some(Axis::To),
+        _ if Words::Event.has(word) || among(word, "input|message|action|command") => {
             Some(Axis::Event)
         }
         _ => None,
     };
     let said = words(corner);
     let mut axes: Vec<_> = said.split(' ').filter_map(axis).collect();
-    if axes == [Axis::Event] && mentions(&said, STATE_WORDS) {
-        let state_first = said.split(' ').next().is_some_and(|word| among(word, STATE_WORDS));
+    if axes == [Axis::Event] && is_stated(&said) {
+        let state_first = said.split(' ').next().is_some_and(is_stated);
         axes.insert(usize::from(!state_first), Axis::From);
     }
     let [mut side, mut top] = axes[..] else { return None };
@@ -179,21 +252,23 @@ fn named_matrix(corner: &str) -> Option<Layout> {
     if corner.find('→').zip(corner.find('↓')).is_some_and(|(across, down)| across < down) {
         (side, top) = (top, side);
     }
-    let divided = corner.contains(['\\', '/', '×', '→', '↓', '╲', '＼', '>']);
-    (divided && (side == Axis::From) != (top == Axis::From)).then_some(Layout::Matrix { side, top })
+    ((side == Axis::From) != (top == Axis::From)).then_some(Layout::Matrix { side, top })
 }
 
 /// A matrix that shows what it is by repeating the states of its first column.
 fn unnamed_matrix(sheet: &Sheet, headings: &[String]) -> Option<Layout> {
-    let corner = words(headings.first()?);
-    if !corner.is_empty() && !matches!(role(&corner), Some(Role::From | Role::Own)) {
+    let corner = headings.first().filter(|_| headings.len() > 2)?;
+    if !words(corner).is_empty() && !matches!(role(corner), Some(Role::From | Role::Own)) {
         return None;
     }
     let name = |cell: &str| key(&unsealed(states::undecorated(cell)));
     let states: FxHashSet<_> = body(sheet).map(|at| name(&shown(sheet.typed(at, 0)))).collect();
     let top: Vec<_> = (1..headings.len()).filter(|&at| !is_remark(&headings[at])).collect();
     let repeated = top.iter().filter(|&&at| states.contains(&name(&headings[at]))).count();
-    let tally = tally(sheet, |cell| states.contains(&name(cell)));
+    let tally = tally(sheet, |cell| {
+        let is_state = states.contains(&name(cell));
+        (is_state || !Names::default().refuses(cell)).then_some(is_state)
+    });
     let (named, filled) = top.iter().fold((0, 0), |(a, b), &at| (a + tally[at].0, b + tally[at].1));
     let describes = top.iter().any(|&at| among(&words(&headings[at]), REMARKS));
     let top = match () {
@@ -205,18 +280,20 @@ fn unnamed_matrix(sheet: &Sheet, headings: &[String]) -> Option<Layout> {
     Some(Layout::Matrix { side: Axis::From, top })
 }
 
-fn body<'a>(sheet: &'a Sheet) -> impl Iterator<Item = usize> + 'a {
+pub fn body<'a>(sheet: &'a Sheet) -> impl Iterator<Item = usize> + 'a {
     (sheet.head.end..sheet.lines.len()).filter(|&line| !sheet.lines[line].is_rule)
 }
 
-/// For each column, how many cells pass `test`, and how many hold a word.
-fn tally(sheet: &Sheet, test: impl Fn(&str) -> bool) -> Vec<(usize, usize)> {
+/// For each column, how many cells pass `test`, and how many hold a word and get an answer.
+fn tally(sheet: &Sheet, test: impl Fn(&str) -> Option<bool>) -> Vec<(usize, usize)> {
     let mut tally = vec![(0, 0); sheet.width()];
     for line in body(sheet) {
         for (column, counts) in tally.iter_mut().take(sheet.lines[line].cells.len()).enumerate() {
             let cell = shown(sheet.typed(line, column));
-            if cell.contains(char::is_alphanumeric) {
-                *counts = (counts.0 + usize::from(test(&cell)), counts.1 + 1);
+            if let Some(passes) =
+                cell.contains(char::is_alphanumeric).then(|| test(&cell)).flatten()
+            {
+                *counts = (counts.0 + usize::from(passes), counts.1 + 1);
             }
         }
     }

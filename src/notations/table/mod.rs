@@ -1,12 +1,14 @@
 //! Transition tables, as Markdown pipe tables or drawn as grids.
 //!
-//! A table is cut into lines and cells (`sheet`), its headings say what each column holds
-//! (`columns`), wrapped lines are joined into rows (`rows`), and each cell is understood (`markup`,
-//! `states`, `claims`) and turned into arrows (`read`).
+//! A table is cut into lines and cells (`sheet`), its headings (`columns`) or its cells (`content`)
+//! say what each column holds, wrapped lines are joined into rows (`rows`), and each cell is
+//! understood (`markup`, `cell`, `states`, `claims`) and turned into arrows (`read`).
 //! `recognize` tells a transition table from others.
 
+mod cell;
 mod claims;
 mod columns;
+mod content;
 mod markup;
 mod read;
 mod recognize;
@@ -17,6 +19,7 @@ mod states;
 mod tests;
 mod write;
 
-pub use read::read;
+pub use content::described_states;
+pub use read::{read, read_parts};
 pub use recognize::recognize;
 pub use write::write;

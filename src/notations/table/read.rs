@@ -6,19 +6,38 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claims::{self, Claim};
 use super::columns::{self, Layout};
+use super::content::{self, Cells};
 use super::rows::{self, Row};
 use super::sheet::{self, Sheet};
 use super::states::{Item, Mark, Place};
 use crate::base::{Code, Diagnostic, Excerpt, Limit, Limits, Severity, Span};
-use crate::models::Word;
-use crate::models::drawing::{Drawing, Kind, Node, NodeId};
-use crate::models::key;
+use crate::models::drawing::{Clauses, Drawing, Kind, Node, NodeId};
+use crate::models::{Vocabulary, key};
 use crate::notations::Context;
 
+/// Trying a wildcard on this many states costs about as much as an arrow.
+const TRIES_PER_ARROW: usize = 16;
+
 pub fn read(excerpt: &Excerpt, context: &mut Context) -> Result<Drawing, Diagnostic> {
-    let Context { limits, directives, warnings, .. } = context;
-    limits.check(Limit::Cells, excerpt.text().chars().count(), excerpt.span(0..0))?;
-    let table = Table::new(excerpt, directives.columns.as_ref())?;
+    Ok(draw(&checked_claims(excerpt, context)?, context.limits)?.0)
+}
+
+/// Reads several tables as one, so that a wildcard in any of them stands for the states of all.
+pub fn read_parts(
+    parts: &mut [(&Excerpt, Context)],
+    limits: &Limits,
+) -> Result<Drawing, Diagnostic> {
+    let mut claims = Vec::new();
+    for (excerpt, context) in parts {
+        claims.extend(checked_claims(excerpt, context)?);
+    }
+    Ok(draw(&claims, limits)?.0)
+}
+
+fn checked_claims(excerpt: &Excerpt, context: &mut Context) -> Result<Vec<Claim>, Diagnostic> {
+    context.limits.check(Limit::Cells, excerpt.text().chars().count(), excerpt.span(0..0))?;
+    let table = Table::new(excerpt, context)?;
+    let warnings = &mut *context.warnings;
     let claims = table.claims().into_iter().collect::<Result<Vec<_>, _>>()?;
     if let Some((start, line)) = table.sheet.outside().find(|(_, line)| sheet::is_ruled(line)) {
         return Err(Diagnostic::error(Code::Unsupported, "this block holds more than a table")
@@ -39,27 +58,33 @@ pub fn read(excerpt: &Excerpt, context: &mut Context) -> Result<Drawing, Diagnos
         .at(claim.span, "")
         .help("if one is part of a name, put the name in double backticks")
     }));
-    Ok(draw(&claims, limits)?.0)
+    Ok(claims)
 }
 
 pub struct Table<'a> {
     pub sheet: Sheet<'a>,
     pub headings: Vec<String>,
     pub layout: Layout,
+    /// Whether the layout rests on the names of other blocks, and not on the headings alone.
+    pub is_by_content: bool,
+    /// The source of every row, where the section's heading gives it. Its column is past the last.
+    pub source: Option<String>,
+    pub vocabulary: &'a Vocabulary,
     pub rows: Vec<Row>,
 }
 
 impl<'a> Table<'a> {
-    pub fn new(excerpt: &'a Excerpt, columns: Option<&[Word; 3]>) -> Result<Self, Diagnostic> {
-        Self::head(excerpt, columns, usize::MAX).map(Self::with_rows)
+    pub fn new(excerpt: &'a Excerpt, context: &Context<'a>) -> Result<Self, Diagnostic> {
+        Self::head(excerpt, context, usize::MAX).map(Self::with_rows)
     }
 
     /// The table on the `most` first lines, with its rows still to be read.
     pub fn head(
         excerpt: &'a Excerpt,
-        columns: Option<&[Word; 3]>,
+        context: &Context<'a>,
         most: usize,
     ) -> Result<Self, Diagnostic> {
+        let (columns, vocabulary) = (context.directives.columns.as_ref(), context.vocabulary);
         let sheet = Sheet::cut(excerpt, most).ok_or_else(|| match columns {
             Some([from, ..]) => {
                 Diagnostic::error(Code::Directive, "`columns` is for a table, and this is none")
@@ -70,19 +95,27 @@ impl<'a> Table<'a> {
                 .help("a table has bars between its cells, and a rule under its headings"),
         })?;
         let headings = columns::headings(&sheet);
-        let layout = match columns {
-            Some(columns) => columns::directed(&headings, columns)?,
-            None => columns::layout(&sheet, &headings).ok_or_else(|| {
-                Diagnostic::error(Code::Syntax, "these headings do not say which states lead where")
-                    .at(excerpt.span(sheet.lines[sheet.head.start].range.clone()), "")
-                    .help("name the columns with `<!-- triglot: columns FROM, EVENT, TO -->`")
-            })?,
+        let headed = match columns {
+            Some(columns) => Some(columns::directed(&headings, columns)?),
+            None => columns::layout(&sheet, &headings),
         };
-        Ok(Self { sheet, headings, layout, rows: Vec::new() })
+        let cells = (columns.is_none() && (!vocabulary.is_empty() || vocabulary.has_events()))
+            .then(|| Cells::new(&sheet, &headings, vocabulary));
+        let found = cells.as_ref().and_then(|cells| cells.layout(headed));
+        let section = found.or(headed).is_none().then(|| content::section(&headings, context));
+        let (sectioned, source) = section.flatten().unzip();
+        let mut layout = found.or(headed).or(sectioned).ok_or_else(|| {
+            Diagnostic::error(Code::Syntax, "these headings do not say which states lead where")
+                .at(excerpt.span(sheet.lines[sheet.head.start].range.clone()), "")
+                .help("name the columns with `<!-- triglot: columns FROM, EVENT, TO -->`")
+        })?;
+        layout = cells.map_or(layout, |cells| cells.with_events(layout));
+        let is_by_content = found.is_some();
+        Ok(Self { sheet, headings, layout, is_by_content, source, vocabulary, rows: Vec::new() })
     }
 
     pub fn with_rows(self) -> Self {
-        Self { rows: rows::rows(&self.sheet, self.layout), ..self }
+        Self { rows: rows::rows(&self.sheet, self.layout, self.source.as_deref()), ..self }
     }
 
     /// What each row or cell says, or why that is not clear.
@@ -99,7 +132,9 @@ pub fn draw(claims: &[Claim], limits: &Limits) -> Result<(Drawing, Vec<usize>), 
         ends.push(nodes.ends(claim));
         limits.check(Limit::Boxes, nodes.drawing.nodes.len(), claim.span)?;
     }
-    let states: Vec<_> = nodes.drawing.ids().filter(|&id| nodes.is_box(id)).collect();
+    let ids = std::mem::take(&mut nodes.ids);
+    let mut states: Vec<_> = ids.iter().collect();
+    states.sort_unstable_by_key(|&(_, id)| id);
     let mut live = FxHashSet::<NodeId>::default();
     for (claim, (sources, targets)) in claims.iter().zip(&ends) {
         let leads_on = |to: &Option<NodeId>| to.is_none_or(|to| nodes.is_box(to));
@@ -111,24 +146,45 @@ pub fn draw(claims: &[Claim], limits: &Limits) -> Result<(Drawing, Vec<usize>), 
     }
 
     let mut origins = Vec::new();
-    let mut label_bytes = 0;
+    let (mut label_bytes, mut tried) = (0, 0);
     for (origin, (claim, (sources, targets))) in claims.iter().zip(&ends).enumerate() {
         let mut sources: Vec<_> = sources.iter().map(|&id| (id, false)).collect();
         for item in claim.from.iter().filter(|_| !targets.is_empty()) {
-            let Place::Any { live: only_live, except } = &item.place else { continue };
+            let Place::Any(wildcard) = &item.place else { continue };
             let except: FxHashSet<_> =
-                except.iter().filter_map(|name| nodes.ids.get(&key(name))).collect();
-            let is_meant =
-                |id: &&NodeId| !except.contains(id) && (!only_live || live.contains(*id));
-            sources.extend(states.iter().filter(is_meant).map(|&id| (id, true)));
+                wildcard.except.iter().filter_map(|name| ids.get(&key(name))).collect();
+            let is_meant = |(key, id): &&(&String, &NodeId)| {
+                wildcard.fits(key) && !except.contains(id) && (!wildcard.live || live.contains(*id))
+            };
+            let named = sources.len();
+            sources.extend(states.iter().filter(is_meant).map(|&(_, &id)| (id, true)));
+            tried += states.len();
+            limits.check(Limit::Arrows, tried / TRIES_PER_ARROW, claim.span)?;
+            if sources.len() == named && wildcard.affixes.iter().any(|affix| !affix.is_empty()) {
+                return Err(Diagnostic::error(
+                    Code::Syntax,
+                    "no state of the table has such a name",
+                )
+                .at(claim.from_span, "")
+                .help("a name in double backticks is taken as it stands"));
+            }
         }
         let more = sources.len() * targets.len();
         limits.check(Limit::Arrows, origins.len() + more, claim.span)?;
-        label_bytes += more.saturating_mul(claim.label.len());
+        let clauses = claim.clauses.iter().flat_map(|(texts, _)| texts);
+        label_bytes +=
+            more.saturating_mul(claim.label.len() + clauses.map(|it| it.len()).sum::<usize>());
         limits.check(Limit::FileSize, label_bytes, claim.span)?;
         for &(from, is_wild) in &sources {
             for to in targets.iter().filter(|&&to| !(is_wild && to == Some(from))) {
                 nodes.drawing.connect(from, to.unwrap_or(from), &claim.label, claim.span);
+                let clauses = claim.clauses.clone().map(|([guard, action], span)| Clauses {
+                    arrow: origins.len(),
+                    guard,
+                    action,
+                    span,
+                });
+                nodes.drawing.clauses.extend(clauses);
                 origins.push(origin);
             }
         }

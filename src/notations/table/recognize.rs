@@ -10,14 +10,13 @@ use super::sheet::Sheet;
 use super::states::{Item, Place};
 use crate::base::Excerpt;
 use crate::models::key;
-use crate::notations::{Context, Recognition};
+use crate::notations::{Context, Recognition, Words};
 
-const ABOUT_MACHINES: &str =
-    "state|states|status|statuses|transition|transitions|lifecycle|fsm|automaton";
-/// Beginnings of words that tell of versions, dependencies, renames, messages or journeys.
-const ABOUT_OTHERS: &str = "depend|version|upgrad|migrat|renam|redirect|conver|compatib|mapping|\
-                            integration|communicat|import|protocol|relation|cardinal|subject|\
-                            amount|distance|price";
+/// Beginnings of words that tell of versions, dependencies, messages or journeys.
+const ABOUT_OTHERS: &str = "depend|version|upgrad|redirect|conver|compatib|integration|communicat|\
+                            import|protocol|relation|cardinal|subject|amount|distance|price";
+/// Beginnings of words that tell how one set of names becomes another.
+const MAPPINGS: &str = "mapping|maps|mapped|legacy|migrat|renam|equivalent|alias|parent";
 const STATE_NAMES: &str = "idle|ready|open|active|inactive|done|new|draft|error|init|start|end|\
                            complete|success|failure|busy|on|off|review|progress|wait|sent|paid";
 
@@ -25,7 +24,7 @@ const STATE_NAMES: &str = "idle|ready|open|active|inactive|done|new|draft|error|
 const SAMPLE: usize = 20_000;
 
 pub fn recognize(excerpt: &Excerpt, context: &mut Context) -> Recognition {
-    match Table::head(excerpt, None, SAMPLE) {
+    match Table::head(excerpt, context, SAMPLE) {
         Ok(_) if context.directives.first.is_some() => Recognition::Yes,
         Ok(table) => match is_transition_table(table, context) {
             true => Recognition::Yes,
@@ -45,6 +44,9 @@ fn is_pipe_table(excerpt: &Excerpt) -> bool {
 /// Whether a table that nobody pointed at is meant as a transition table, readable or not.
 fn is_transition_table(table: Table, context: &Context) -> bool {
     let said: Vec<_> = table.headings.iter().map(|heading| words(heading)).collect();
+    if table.source.is_some() {
+        return true;
+    }
     let (ends, has_event) = match table.layout {
         Layout::List { from, event, to } => (
             format!("{} {}", said[from], said[to]),
@@ -54,7 +56,10 @@ fn is_transition_table(table: Table, context: &Context) -> bool {
             (said[0].clone(), side == Axis::Event || top == Axis::Event)
         }
     };
-    let says_states = mentions(&ends, ABOUT_MACHINES);
+    if table.is_by_content {
+        return !speaks_of_others(&ends) && !speaks_of(&words(context.heading), MAPPINGS);
+    }
+    let says_states = speaks_of_machines(&ends);
     let is_list = matches!(table.layout, Layout::List { from, to, .. } if from != to);
     if says_states && is_list && (has_event || mentions(&ends, "from")) {
         return true;
@@ -78,16 +83,15 @@ fn is_transition_table(table: Table, context: &Context) -> bool {
     }
 
     let heading = words(context.heading);
-    let is_about_machines = says_states || mentions(&heading, ABOUT_MACHINES);
-    let is_other = |word: &str| ABOUT_OTHERS.split('|').any(|start| word.starts_with(start));
+    let is_about_machines = says_states || speaks_of_machines(&heading);
     let titles = said.iter().take(if is_matrix { 1 } else { said.len() });
     if !is_about_machines
         && !has_event
-        && titles.chain([&heading]).flat_map(|said| said.split(' ')).any(is_other)
+        && titles.chain([&heading]).any(|said| speaks_of_others(said))
     {
         return false;
     }
-    if all.len() > 1 && share(&|name| context.vocabulary.contains(name)) > 0.5 {
+    if all.len() > 1 && share(&|name| context.vocabulary.may_contain(name)) > 0.5 {
         return true;
     }
 
@@ -95,7 +99,7 @@ fn is_transition_table(table: Table, context: &Context) -> bool {
     let source_keys: FxHashSet<_> = sources.iter().map(|name| key(name)).collect();
     let chained = targets.iter().filter(|name| source_keys.contains(&key(name))).count();
     let is_wild =
-        |claim: &&Claim| claim.from.iter().any(|item| matches!(item.place, Place::Any { .. }));
+        |claim: &&Claim| claim.from.iter().any(|item| matches!(item.place, Place::Any(_)));
     let is_chained = chained > 0 && chained * 5 >= targets.len() || understood.iter().any(is_wild);
     let sounds_right = share(&sounds_like_a_state) >= 0.4;
     understood.len() * 2 >= claims.len()
@@ -104,6 +108,18 @@ fn is_transition_table(table: Table, context: &Context) -> bool {
         } else {
             has_event && (is_list || sounds_right)
         }
+}
+
+fn speaks_of_machines(said: &str) -> bool {
+    [Words::State, Words::Transition, Words::Machine].iter().any(|list| list.is_in(said))
+}
+
+fn speaks_of_others(said: &str) -> bool {
+    speaks_of(said, ABOUT_OTHERS) || speaks_of(said, MAPPINGS)
+}
+
+fn speaks_of(said: &str, beginnings: &str) -> bool {
+    said.split(' ').any(|word| beginnings.split('|').any(|start| word.starts_with(start)))
 }
 
 fn names<'a>(items: impl Iterator<Item = &'a Item>) -> FxHashSet<&'a str> {

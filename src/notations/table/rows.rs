@@ -11,11 +11,14 @@ use super::states::{find_arrow, is_mark, undecorated};
 use crate::base::Span;
 use crate::models::key;
 
+#[derive(Clone)]
 pub struct Row {
     /// Indices into [`Sheet::lines`].
     pub lines: Range<usize>,
     /// Each cell as it is shown. Those missing at the end are blank.
     cells: Vec<String>,
+    /// Whether it has text past the last heading.
+    pub is_too_long: bool,
 }
 
 impl Row {
@@ -51,10 +54,22 @@ fn trimmed_span(sheet: &Sheet, range: &Range<usize>) -> Span {
     })
 }
 
-pub fn rows(sheet: &Sheet, layout: Layout) -> Vec<Row> {
+/// With a `source`, each row gets that as a further cell, past those that have headings.
+pub fn rows(sheet: &Sheet, layout: Layout, source: Option<&str>) -> Vec<Row> {
+    let mut rows = joined(sheet, layout);
+    for (row, source) in rows.iter_mut().filter_map(|row| Some((row, source?))) {
+        row.cells.resize(sheet.width(), String::new());
+        row.cells.push(source.to_owned());
+    }
+    rows
+}
+
+fn joined(sheet: &Sheet, layout: Layout) -> Vec<Row> {
     let row = |line: usize| {
         let cells = (0..sheet.lines[line].cells.len()).map(|at| shown(sheet.typed(line, at)));
-        Row { lines: line..line + 1, cells: cells.collect() }
+        let cells: Vec<_> = cells.collect();
+        let is_too_long = cells.iter().skip(sheet.width()).any(|cell| !cell.is_empty());
+        Row { lines: line..line + 1, cells, is_too_long }
     };
     let head = row(sheet.head.start);
     let body = (sheet.head.end..sheet.lines.len()).filter(|&line| !sheet.lines[line].is_rule);
@@ -71,7 +86,7 @@ pub fn rows(sheet: &Sheet, layout: Layout) -> Vec<Row> {
         let above = above.filter(|above| above.lines.end == line.lines.start);
         match rows.last_mut().zip(above).filter(|(_, above)| joiner.continues(above, line)) {
             Some((row, above)) => joiner.join(row, above, line),
-            None => rows.push(Row { lines: line.lines.clone(), cells: line.cells.clone() }),
+            None => rows.push(line.clone()),
         }
     }
     rows
@@ -126,6 +141,7 @@ impl Joiner {
 
     fn join(&self, row: &mut Row, above: &Row, line: &Row) {
         row.lines.end = line.lines.end;
+        row.is_too_long |= line.is_too_long;
         row.cells.resize(row.cells.len().max(line.cells.len()), String::new());
         for (column, lower) in line.cells().filter(|(_, cell)| !cell.is_empty()) {
             let (cell, upper) = (&mut row.cells[column], above.cell(column));

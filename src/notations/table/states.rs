@@ -2,29 +2,26 @@
 //!
 //! All text here is as `markup` shows it, with its literal parts sealed.
 
-use std::ops::Range;
-
 use rustc_hash::FxHashSet;
 
+use super::cell::CROSSES;
+pub use super::cell::{
+    find_arrow, is_absent, is_ditto, pieces, split, undecorated, without_remark,
+};
 use super::markup::{among, mentions, unsealed, words};
-use crate::models::key;
+use crate::models::{Vocabulary, key};
+use crate::notations::Words;
 
 /// More words than this are a sentence, unless the table uses them as a source and as a target.
 const LONGEST_NAME: usize = 6;
+/// How many names are enough to see whether two blocks share any.
+const SAMPLE: usize = 100;
 
-const ARROWS: [&str; 14] =
-    ["<-->", "<->", "↔", "⇄", "⟷", "-->", "->", "=>", "→", "⟶", "⇒", "➜", "➔", "➡"];
-/// How many of [`ARROWS`] have two heads.
-const TWO_HEADED: usize = 5;
-
-const SEPARATORS: [&str; 9] = [",", ";", "\n", "|", " / ", " or ", " OR ", " · ", "、"];
-const TERMINAL: &str = "terminal|terminal state|final|final state|end|end state";
 const INITIAL: &str = "initial|initial state|start|start state";
-const ABSENT: &str = "none|n a|na|null|nil|nothing|empty|no transitions|no further transitions";
-const STARTS: &str = "new|init|create|created|creation|begin|entry|absent|nonexistent|non existent";
+const STARTS: &str = "create|created|creation|entry|absent|nonexistent|no|not|none|does";
 const ENDS: &str = "exit|done|deleted|removed|destroyed|gone|terminated|dropped|stop";
-const SAME: &str = "same|same state|same status|self|itself|unchanged|no change|no state change|\
-                    no status change|stay|stays|remain|remains|self loop";
+/// Beginnings of the names that authors like to decorate with a cross.
+const FAILURES: &str = "fail|err|reject|cancel|den|declin|abort|expir|block|invalid|revok|dead";
 const LEADS: &str =
     "go to |goto |back to |return to |stay in |stays |stay |remains |remain in |to ";
 const REFUSALS: &str = "ignore|ignored|reject|refuse|invalid|illegal|forbidden|not allowed|no op|\
@@ -47,11 +44,23 @@ pub enum Place {
     Nothing,
     /// The row's source.
     Same,
-    /// Every state but those with these names, and but the terminal ones if `live`.
-    Any {
-        live: bool,
-        except: Vec<String>,
-    },
+    Any(Wildcard),
+}
+
+/// Every state, or every one of some kind.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Wildcard {
+    /// Whether terminal states are left out.
+    pub live: bool,
+    pub except: Vec<String>,
+    /// What the key of a state must begin and end with. `*_WAIT` gives only an end.
+    pub affixes: [String; 2],
+}
+
+impl Wildcard {
+    pub fn fits(&self, key: &str) -> bool {
+        key.starts_with(&self.affixes[0]) && key.ends_with(&self.affixes[1])
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -78,18 +87,29 @@ pub struct Item {
     pub remarked: bool,
 }
 
-/// The keys of what a table lists on each side, by which a doubtful cell is settled.
+/// The names by which a doubtful cell is settled: those that the table lists on each side, and
+/// those of the document's other blocks.
 #[derive(Default)]
-pub struct Vocabulary {
+pub struct Names<'a> {
     sources: FxHashSet<String>,
     targets: FxHashSet<String>,
+    /// The targets that are written without a cross.
+    uncrossed: FxHashSet<String>,
+    others: Option<&'a Vocabulary>,
 }
 
-impl Vocabulary {
+impl<'a> Names<'a> {
+    pub fn new(others: &'a Vocabulary) -> Self {
+        Self { others: Some(others).filter(|others| !others.is_empty()), ..Self::default() }
+    }
+
     pub fn learn(&mut self, cell: &str, side: Side) {
         let keys = if side == Side::Source { &mut self.sources } else { &mut self.targets };
         for piece in pieces(cell) {
             keys.extend([piece, without_remark(piece).0].map(name_key));
+        }
+        if side == Side::Target && !cell.contains(CROSSES) {
+            self.uncrossed.extend(pieces(cell).into_iter().map(name_key));
         }
     }
 
@@ -97,27 +117,48 @@ impl Vocabulary {
         self.sources.contains(&name_key(text))
     }
 
-    fn is_known(&self, text: &str) -> bool {
-        self.is_source(text) || self.targets.contains(&name_key(text))
-    }
-
     pub fn is_on_both_sides(&self, text: &str) -> bool {
         self.is_source(text) && self.targets.contains(&name_key(text))
     }
 
+    /// Whether another block has this name.
+    pub fn is_borrowed(&self, text: &str) -> bool {
+        self.others.is_some_and(|others| others.contains(&unsealed(undecorated(text))))
+    }
+
+    fn is_known(&self, text: &str) -> bool {
+        self.is_source(text) || self.targets.contains(&name_key(text)) || self.is_borrowed(text)
+    }
+
+    /// Whether `text` is a name as it stands, whatever else it might be taken for.
+    fn is_name(&self, text: &str) -> bool {
+        self.is_on_both_sides(text) || self.is_borrowed(text)
+    }
+
     /// What a cell lists, or else the part of it that cannot be understood.
     pub fn items(&self, cell: &str, side: Side) -> Result<Vec<Item>, String> {
-        let is_no_name = |place: &Option<Place>| place.is_some() || !self.is_on_both_sides(cell);
-        if let Some(place) = self.wildcard(cell).filter(is_no_name) {
-            let place = place.filter(|_| side == Side::Source).ok_or_else(|| unsealed(cell))?;
-            return Ok(vec![Item { place, mark: None, remarked: false }]);
+        let only = |place| Ok(vec![Item { place, mark: None, remarked: false }]);
+        let is_no_name = |it: &Option<Wildcard>| match it {
+            Some(_) => !self.is_borrowed(cell),
+            None => !self.is_name(cell),
+        };
+        if let Some(wildcard) = self.wildcard(cell).filter(is_no_name) {
+            let wildcard = wildcard.filter(|_| side == Side::Source);
+            return only(Place::Any(wildcard.ok_or_else(|| unsealed(cell))?));
+        }
+        if side == Side::Target && self.is_crossed_out(cell) {
+            return only(Place::Nothing);
+        }
+        let mut listed = pieces(cell);
+        if listed.len() > 1 && self.is_borrowed(cell) {
+            listed = vec![undecorated(cell)];
         }
         let mut items = Vec::new();
-        for piece in pieces(cell) {
-            let (head, remark) = without_remark(piece);
+        for piece in listed {
+            let (head, remark) = self.without_gloss(piece);
             let other = remark.trim_matches(['(', ')', ' ']).strip_prefix("or ");
             let mark = mark(remark);
-            let is_name = mark.is_none() && other.is_none() && self.is_on_both_sides(piece);
+            let is_name = mark.is_none() && other.is_none() && self.is_name(piece);
             let (head, remarked) = match is_name && !is_absent(head) {
                 true => (piece, false),
                 false => (head, mark.is_none() && other.is_none() && !remark.is_empty()),
@@ -126,7 +167,8 @@ impl Vocabulary {
                 self.alternatives(head).into_iter().chain(other.into_iter().flat_map(pieces))
             {
                 let place = self.place(name, side).ok_or_else(|| unsealed(piece))?;
-                let mark = if place == Place::Void { mark.or(self::mark(name)) } else { mark };
+                let is_terminal = place == Place::Void && Words::Terminal.is_in(name);
+                let mark = mark.or(is_terminal.then_some(Mark::Terminal));
                 items.push(Item { place, mark, remarked });
             }
         }
@@ -136,70 +178,128 @@ impl Vocabulary {
     /// Whether a cell of a matrix says that its event does nothing there.
     pub fn refuses(&self, cell: &str) -> bool {
         let head = without_remark(cell).0;
-        is_absent(head) || among(&words(head), REFUSALS) && !self.is_source(head)
+        let is_refusal = among(&words(head), REFUSALS) || cell.starts_with(CROSSES);
+        is_absent(head) || is_refusal && !self.is_source(head) && !self.is_borrowed(head)
     }
 
-    /// `A/B` and `A and B` may be one name or two.
-    fn alternatives<'a>(&self, text: &'a str) -> Vec<&'a str> {
+    /// `❌ Paid` says that there is no such arrow, but `❌ Failed` may be how that state is shown.
+    fn is_crossed_out(&self, cell: &str) -> bool {
+        let name = name_key(without_remark(cell).0);
+        let is_failure = FAILURES.split('|').any(|start| name.starts_with(start));
+        cell.starts_with(CROSSES)
+            && !cell.starts_with('🔴')
+            && !is_absent(without_remark(cell).0)
+            && pieces(cell).len() == 1
+            && (self.uncrossed.contains(&name) || !is_failure)
+    }
+
+    /// As [`without_remark`]. After a name that another block has, the remark may also be a
+    /// payload, a translation or a few words, as in `error(Kind)`, `PAID 已付` and `PAID at last`.
+    fn without_gloss<'t>(&self, piece: &'t str) -> (&'t str, &'t str) {
+        let (head, remark) = without_remark(piece);
+        let Some((name, rest)) = head.find([' ', '(', ':']).map(|at| head.split_at(at)) else {
+            return (head, remark);
+        };
+        let gloss = rest.trim_start();
+        let is_gloss = gloss.starts_with(['(', ':'])
+            || name.is_ascii() && gloss.starts_with(|c: char| c.is_alphabetic() && c > '\u{36f}')
+            || is_shouted(name) && name.len() > 1 && gloss.starts_with(char::is_lowercase);
+        let lists = || gloss.split([' ', '(', ')', ':']).any(|word| self.is_known(word));
+        if is_gloss && self.is_borrowed(name) && !self.is_name(head) && !lists() {
+            return (name, rest);
+        }
+        (head, remark)
+    }
+
+    /// `A/B`, `A·B` and `A and B` may be one name or two.
+    fn alternatives<'t>(&self, text: &'t str) -> Vec<&'t str> {
+        if self.is_borrowed(text) {
+            return vec![text];
+        }
         let slashed = split(text, &["/"]);
-        let joined = split(text, &[" and ", " & "]);
         let are_words = slashed.iter().all(|part| part.chars().count() > 1);
         let any_known = slashed.iter().any(|part| self.is_known(part));
         let all_known = slashed.iter().all(|part| self.is_known(part));
-        if all_known && slashed.len() > 1
-            || are_words && slashed.len() > 1 && (any_known || !self.is_on_both_sides(text))
-        {
-            slashed
-        } else if joined.iter().all(|part| self.is_known(part)) {
-            joined
-        } else {
-            vec![text]
+        if slashed.len() > 1 && (all_known || are_words && (any_known || !self.is_name(text))) {
+            return slashed;
         }
+        let dotted = split(text, &["·", "・", "，", "／", "；"]);
+        if dotted.len() > 1 && !self.is_name(text) && dotted.iter().any(|part| self.is_known(part))
+        {
+            return dotted;
+        }
+        let joiner = Words::Or.find(text).map(|at| vec![&text[..at.start], &text[at.end..]]);
+        let spaced = self.others.map(|_| text.split(' ').collect()).filter(|_| !self.is_name(text));
+        let mut lists = [split(text, &[" and ", " & "])].into_iter().chain(joiner).chain(spaced);
+        let is_list = |parts: &Vec<&str>| {
+            parts.len() > 1 && parts.iter().all(|part| !part.is_empty() && self.is_known(part))
+        };
+        lists.find(is_list).unwrap_or_else(|| vec![text])
     }
 
     fn place(&self, text: &str, side: Side) -> Option<Place> {
         let text = undecorated(text);
         let said = words(text);
-        let bracketed = text.starts_with(['(', '[', '<']) && text.ends_with([')', ']', '>']);
+        let inside = text.strip_prefix(['(', '[', '<', '（']);
+        let inside = inside.and_then(|rest| rest.strip_suffix([')', ']', '>', '）']));
+        let bracketed = inside.is_some();
         let is_source = side == Side::Source;
         // `NONE` or `SAME` may well be a state.
-        let is_plain = bracketed || !self.is_on_both_sides(text) && text != text.to_uppercase();
+        let is_plain = bracketed || !self.is_name(text) && !is_shouted(text);
+        let is_nothing = is_plain && Words::Nothing.has(&said);
         let first = said.split(' ').next().unwrap_or("");
         Some(match text {
             "[*]" | "(*)" | "●" | "◉" | "⊙" | "⦿" => Place::Marker,
-            _ if is_absent(text) && is_source => Place::Marker,
-            _ if is_absent(text) => Place::Nothing,
-            _ if is_plain && among(&said, ABSENT) && is_source => Place::Marker,
-            _ if is_plain && among(&said, ABSENT) => {
-                if bracketed {
-                    Place::Void
-                } else {
-                    Place::Nothing
-                }
+            _ if is_source && (is_absent(text) || is_nothing || self.is_start(text)) => {
+                Place::Marker
             }
-            _ if is_plain && among(&said, SAME) => return (!is_source).then_some(Place::Same),
-            _ if bracketed && is_source => {
-                let starts = among(&said, INITIAL) || among(first, STARTS);
-                return (starts || among(first, "no|not|none|does")).then_some(Place::Marker);
+            _ if is_absent(text) || is_nothing && !bracketed => Place::Nothing,
+            _ if is_nothing => Place::Void,
+            _ if is_plain && Words::Same.has(&said) => return (!is_source).then_some(Place::Same),
+            _ if bracketed && is_source && (Words::Start.has(first) || among(first, STARTS)) => {
+                Place::Marker
             }
-            _ if bracketed && among(&said, TERMINAL) => Place::Void,
-            _ if bracketed => return mentions(&said, ENDS).then_some(Place::Marker),
-            _ if is_plain && !is_source && among(&said, "terminal|terminal state|final state") => {
-                Place::Void
-            }
+            _ if bracketed && !is_source && Words::Terminal.has(&said) => Place::Void,
+            _ if bracketed && !is_source && mentions(&said, ENDS) => Place::Marker,
+            _ if bracketed => match inside.filter(|name| self.is_borrowed(name)) {
+                Some(name) => Place::State(unsealed(name)),
+                None if is_source => return Words::Start.is_in(text).then_some(Place::Marker),
+                // As in `(none, it is final)` and `(terminal: nothing follows)`.
+                None if self.says_no_more(&said) => Place::Void,
+                None => return None,
+            },
+            _ if is_plain && !is_source && is_terminal_word(&said) => Place::Void,
             _ => Place::State(unsealed(self.name(text, side)?)),
         })
     }
 
-    fn name<'a>(&self, text: &'a str, side: Side) -> Option<&'a str> {
-        if self.is_on_both_sides(text) && !words(text).is_empty() {
+    /// Whether words begin with "none" or "terminal", and name no state that would follow after all.
+    fn says_no_more(&self, said: &str) -> bool {
+        let begins = |list: Words| list.find(said).is_some_and(|found| found.start == 0);
+        (begins(Words::Nothing) || begins(Words::Terminal))
+            && !said.split(' ').any(|word| self.is_name(word))
+    }
+
+    /// `New` is the start if nothing leads to it, and the blocks that show these states lack it.
+    fn is_start(&self, text: &str) -> bool {
+        let Some(others) = self.others.filter(|_| Words::Start.has(&words(text))) else {
+            return false;
+        };
+        !self.is_borrowed(text)
+            && !self.targets.contains(&name_key(text))
+            && self.targets.iter().take(SAMPLE).any(|name| others.contains(name))
+    }
+
+    fn name<'t>(&self, text: &'t str, side: Side) -> Option<&'t str> {
+        if self.is_name(text) && !words(text).is_empty() {
             return Some(text);
         }
         let leads = LEADS.split('|').filter(|_| side == Side::Target);
         let mut rests = leads.filter_map(|lead| {
             text.split_at_checked(lead.len()).filter(|(start, _)| start.eq_ignore_ascii_case(lead))
         });
-        let text = rests.find(|(_, rest)| self.is_source(rest)).map_or(text, |(_, rest)| rest);
+        let is_state = |(_, rest): &(&str, &str)| self.is_source(rest) || self.is_borrowed(rest);
+        let text = rests.find(is_state).map_or(text, |(_, rest)| rest);
         let said = words(text);
         let vague = "any|all|the|previous|prior|same|back|depends|see|varies|then|else|either|etc";
         let is_prose = said.is_empty()
@@ -212,7 +312,10 @@ impl Vocabulary {
     }
 
     /// `Some` if the cell is a wildcard, with its meaning if that is clear.
-    fn wildcard(&self, cell: &str) -> Option<Option<Place>> {
+    fn wildcard(&self, cell: &str) -> Option<Option<Wildcard>> {
+        if let Some(affixes) = self.affixes(cell) {
+            return Some(Some(Wildcard { affixes, ..Wildcard::default() }));
+        }
         let lower = cell.to_ascii_lowercase();
         let exceptions =
             ["except for ", "except ", "excluding ", "other than ", "but not ", "but "];
@@ -220,150 +323,84 @@ impl Vocabulary {
             exceptions.iter().find_map(|word| lower.find(word).map(|at| (at, at + word.len())));
         let (head, rest) = cut.map_or((cell, ""), |(end, start)| (&cell[..end], &cell[start..]));
         let said = words(head);
-        let mut said = said.split(' ').filter(|word| !among(word, "|state|states|status|other"));
-        let first = said.next();
-        let starred = head.trim_matches(['(', ' ']) == "*" || head.starts_with("* ");
-        let is_word = first.is_some_and(|word| among(word, "any|all|every")) && !head.contains('_');
-        if !starred && !is_word && !among(&words(head), "non terminal|non terminal states") {
+        let starred = head.trim_matches(['(', ')', ' ']) == "*" || head.starts_with("* ");
+        let begins = |list: Words| list.find(&said).is_some_and(|found| found.start == 0);
+        if !starred && !(begins(Words::Any) && !head.contains('_')) && !begins(Words::Live) {
             return None;
         }
-        let said: String = first.filter(|_| !is_word).into_iter().chain(said).collect();
-        let mut live = among(&said, "nonterminal|nonfinal|notterminal");
-        let mut except = Vec::new();
+        let kind = [Words::Any, Words::State, Words::Filler];
+        let kind = kind.into_iter().fold(said.clone(), |said, list| list.remove(&said));
+        let kind = kind.strip_prefix("other").unwrap_or(&kind).trim();
+        // "Any active state" is every state that is not terminal, unless one is called so.
+        let is_live = Words::Live.has(kind) || among(kind, "active|live") && !self.is_known(kind);
+        let mut wildcard = Wildcard { live: is_live, ..Wildcard::default() };
         let rest = rest.trim_end_matches([')', ' ']);
         for name in pieces(rest).into_iter().flat_map(|piece| split(piece, &["/", " and "])) {
             match self.is_known(name) {
-                true => except.push(unsealed(undecorated(name))),
+                true => wildcard.except.push(unsealed(undecorated(name))),
                 false if among(&words(name), "terminal|terminal states|final|final states") => {
-                    live = true
+                    wildcard.live = true
                 }
                 false => return Some(None),
             }
         }
-        let is_clear = said.is_empty() || among(&said, "nonterminal|nonfinal|notterminal");
-        Some(is_clear.then_some(Place::Any { live, except }))
+        Some((is_live || kind.is_empty()).then_some(wildcard))
     }
+
+    /// What names begin and end with, if the cell reads `*_WAIT`, `any _WAIT` or `HALTED_*`.
+    fn affixes(&self, cell: &str) -> Option<[String; 2]> {
+        if !cell.contains('_') || self.is_name(cell) {
+            return None;
+        }
+        let (head, _) = cell.split_once(" (").unwrap_or((cell, ""));
+        let any = head.get(..3).filter(|word| word.eq_ignore_ascii_case("any"));
+        let pattern = any.map_or(head, |word| head[word.len()..].trim_start());
+        let pattern = pattern.strip_suffix(" state").unwrap_or(pattern);
+        let is_word = |text: &&str| text.chars().all(|c| c.is_alphanumeric() || c == '_');
+        let end = pattern.strip_prefix("*_").or(any.and(pattern.strip_prefix('_')));
+        match (pattern.strip_suffix("_*").filter(is_word), end.filter(is_word)) {
+            (Some(start), _) => Some([key(start), String::new()]),
+            (_, end) => Some([String::new(), key(end?)]),
+        }
+    }
+}
+
+/// Whether text is in capitals, as `IDLE` is.
+fn is_shouted(text: &str) -> bool {
+    text.contains(char::is_uppercase) && !text.contains(char::is_lowercase)
+}
+
+/// `End` and `Final` are often states, and `terminal` never is.
+fn is_terminal_word(said: &str) -> bool {
+    among(said, "terminal|terminal state|final state|estado final|终态|終態|終端|종료 상태")
 }
 
 /// Whether a cell that shows `name` means that one state, whatever the rest of its table holds.
 pub fn is_plain_name(name: &str) -> bool {
     let only = [Item { place: Place::State(name.to_owned()), mark: None, remarked: false }];
-    let is_read = |side| Vocabulary::default().items(name, side).is_ok_and(|items| items == only);
+    let is_read = |side| Names::default().items(name, side).is_ok_and(|items| items == only);
     let count = |brackets: &str| name.matches(|c| brackets.contains(c)).count();
     is_read(Side::Source)
         && is_read(Side::Target)
         && !is_ditto(name)
-        && !Vocabulary::default().refuses(name)
+        && !name.contains(['·', '・', '，', '／', '；'])
+        && Words::Or.find(name).is_none_or(|joiner| joiner.len() == name.len())
+        && !Names::default().refuses(name)
         && !["/", " and ", " & "].iter().any(|joiner| name.contains(joiner))
         && !LEADS.split('|').any(|lead| name.to_ascii_lowercase().starts_with(lead))
         && count("([{") == count(")]}")
-}
-
-/// The first arrow outside brackets, and whether it has two heads.
-pub fn find_arrow(text: &str) -> Option<(Range<usize>, bool)> {
-    let (range, which) = outside_brackets(text, &ARROWS).next()?;
-    Some((range, which < TWO_HEADED))
-}
-
-/// The parts of a cell between the separators that always list.
-pub fn pieces(cell: &str) -> Vec<&str> {
-    let mut pieces: Vec<Range<usize>> = Vec::new();
-    let mut start = 0;
-    let breaks = outside_brackets(cell, &SEPARATORS).map(|(range, _)| range);
-    for gap in breaks.chain(std::iter::once(cell.len()..cell.len())) {
-        let text = cell[start..gap.start].trim();
-        // A remark may stand on a line of its own.
-        match pieces.last_mut().filter(|_| text.starts_with('(') && cell[..start].ends_with('\n')) {
-            Some(last) => last.end = gap.start,
-            None if text.is_empty() => {}
-            None => pieces.push(start..gap.start),
-        }
-        start = gap.end;
-    }
-    let bare = |range: Range<usize>| {
-        let text = cell[range].trim();
-        undecorated(["or ", "and "].iter().find_map(|word| text.strip_prefix(word)).unwrap_or(text))
-    };
-    pieces.into_iter().map(bare).collect()
-}
-
-/// The parts of `text` between those of `separators` that are outside brackets.
-pub fn split<'a>(text: &'a str, separators: &[&str]) -> Vec<&'a str> {
-    let mut parts = Vec::new();
-    let mut start = 0;
-    for (gap, _) in outside_brackets(text, separators) {
-        parts.push(text[start..gap.start].trim());
-        start = gap.end;
-    }
-    parts.push(text[start..].trim());
-    parts
-}
-
-/// A state without the arrow, bullet, emoji or footnote sign beside it.
-pub fn undecorated(text: &str) -> &str {
-    let is_picture = |c: char| {
-        matches!(c, '\u{2300}'..='\u{23ff}' | '\u{25a0}'..='\u{27bf}' | '\u{2b00}'..='\u{2bff}')
-            || matches!(c, '\u{1f000}'..='\u{1faff}' | '\u{fe0f}' | '\u{200d}' | '•' | ' ' | '\n')
-    };
-    let text = text.trim();
-    let rest = ARROWS[TWO_HEADED..].iter().chain(&["- "]).find_map(|lead| text.strip_prefix(lead));
-    let bare = rest.unwrap_or(text).trim_start_matches(is_picture);
-    let bare = bare.trim_end_matches(|c| is_picture(c) || "¹²³⁴⁵†‡.".contains(c));
-    let unstarred = bare.trim_end_matches('*');
-    let bare = if unstarred.ends_with(char::is_alphanumeric) { unstarred } else { bare };
-    if bare.is_empty() { text } else { bare }
-}
-
-/// Whether a cell holds only a dash, or a sign like one.
-pub fn is_absent(text: &str) -> bool {
-    let signs = "-–—―−∅·✗✘✕×❌✖🚫⛔\u{fe0f} ";
-    !text.is_empty() && text.chars().all(|c| signs.contains(c)) || among(text, "N/A|n/a")
-}
-
-pub fn is_ditto(text: &str) -> bool {
-    among(text, "\"|''|”|〃|↑|^|^^") || among(&words(text), "ditto|same as above")
 }
 
 pub fn is_mark(text: &str) -> bool {
     mark(text).is_some()
 }
 
-/// A piece without the remark that follows it, and the remark.
-pub fn without_remark(piece: &str) -> (&str, &str) {
-    let openers = [" (", "\n(", " [", "（", " — ", " – ", " - ", " if ", " when "];
-    let start = outside_brackets(piece, &openers).next().map_or(piece.len(), |(gap, _)| gap.start);
-    let (head, remark) = piece.split_at(start);
-    (undecorated(head), remark)
-}
-
 fn mark(remark: &str) -> Option<Mark> {
     let said = words(remark.split([',', ';']).next()?);
-    let terminal = among(&said, TERMINAL).then_some(Mark::Terminal);
+    let terminal = Words::Terminal.has(&said).then_some(Mark::Terminal);
     terminal.or(among(&said, INITIAL).then_some(Mark::Initial))
 }
 
 fn name_key(text: &str) -> String {
     key(&unsealed(undecorated(text)))
-}
-
-/// Where each of `patterns` stands outside brackets, and which it is. Matches do not overlap.
-/// No pattern begins with a letter or a digit.
-fn outside_brackets<'a>(
-    text: &'a str,
-    patterns: &'a [&str],
-) -> impl Iterator<Item = (Range<usize>, usize)> + 'a {
-    let (mut depth, mut done) = (0usize, 0);
-    text.char_indices().filter_map(move |(at, c)| {
-        let is_outside = depth == 0 && at >= done;
-        match c {
-            '(' | '[' | '{' | '（' => depth += 1,
-            ')' | ']' | '}' | '）' => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        let may_begin = is_outside && !c.is_ascii_alphanumeric();
-        let found = |pattern: &&str| text[at..].starts_with(pattern);
-        let which = may_begin.then(|| patterns.iter().position(found))??;
-        done = at + patterns[which].len();
-        Some((at..done, which))
-    })
 }

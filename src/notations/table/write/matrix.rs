@@ -12,7 +12,7 @@ use crate::models::key;
 use crate::notations::table::claims;
 use crate::notations::table::columns::{self, Axis};
 use crate::notations::table::markup::{shown, unsealed};
-use crate::notations::table::states::{self, Item, Place, Side, Vocabulary};
+use crate::notations::table::states::{self, Item, Names, Place, Side};
 
 pub fn edit(edit: &Edit, draft: &mut Draft, side: Axis, top: Axis) -> Result<(), Diagnostic> {
     let table = edit.table;
@@ -115,7 +115,7 @@ fn heading_key(heading: &str, axis: Axis) -> Option<String> {
         Axis::From => Side::Source,
         Axis::To => Side::Target,
     };
-    let mut vocabulary = Vocabulary::default();
+    let mut vocabulary = Names::default();
     vocabulary.learn(heading, side);
     match &vocabulary.items(heading, side).ok()?[..] {
         [Item { place: Place::State(name), remarked: false, .. }] => Some(key(name)),

@@ -21,7 +21,7 @@ use super::read::{self, Table};
 use super::states::Mark;
 use crate::base::{Code, Diagnostic, Excerpt, Limits};
 use crate::models::Drawing;
-use crate::models::{Directives, Word};
+use crate::models::{Directives, Vocabulary, Word};
 use crate::notations::Context;
 
 /// How much of what an old table leaves unsaid is written out.
@@ -44,7 +44,14 @@ pub fn write(
 ) -> Result<String, Diagnostic> {
     let empty = Excerpt::detached(&empty_table(drawing, columns));
     let old = old.filter(|old| !old.text().trim().is_empty());
-    let table = Table::new(old.unwrap_or(&empty), columns)?;
+    // An old table was read with the names of its twin, which are the drawing's.
+    let mut vocabulary = Vocabulary::default();
+    old.inspect(|_| vocabulary.add_drawing(drawing, true));
+    let directives = &Directives { columns: columns.cloned(), ..Directives::default() };
+    let mut warnings = Vec::new();
+    let context =
+        &mut Context { directives, vocabulary: &vocabulary, ..Context::new(limits, &mut warnings) };
+    let table = Table::new(old.unwrap_or(&empty), context)?;
     let claims = table.claims().into_iter().collect::<Result<Vec<_>, _>>()?;
     let (before, origins) = read::draw(&claims, limits)?;
     let has_labels = match table.layout {
@@ -75,11 +82,7 @@ pub fn write(
             Layout::Matrix { side, top } => matrix::edit(&edit, &mut draft, side, top)?,
         }
         let text = draft.text();
-        let directives = &Directives { columns: columns.cloned(), ..Directives::default() };
-        let back = read::read(
-            &Excerpt::detached(&text),
-            &mut Context { directives, ..Context::new(limits, &mut Vec::new()) },
-        );
+        let back = read::read(&Excerpt::detached(&text), context);
         let back = match back.and_then(|back| Machine::new(&back, true)) {
             Err(error) if error.code == Code::Limit => {
                 return Err(Diagnostic { marks: Vec::new(), ..error }.at(span, ""));

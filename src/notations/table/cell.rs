@@ -1,0 +1,108 @@
+//! Cuts the text of a cell at its arrows, separators and remarks.
+
+use std::ops::Range;
+
+use super::markup::{among, words};
+
+pub const CROSSES: [char; 9] = ['✗', '✘', '✕', '×', '❌', '✖', '🚫', '⛔', '🔴'];
+
+const ARROWS: [&str; 14] =
+    ["<-->", "<->", "↔", "⇄", "⟷", "-->", "->", "=>", "→", "⟶", "⇒", "➜", "➔", "➡"];
+/// How many of [`ARROWS`] have two heads.
+const TWO_HEADED: usize = 5;
+
+const SEPARATORS: [&str; 9] = [",", ";", "\n", "|", " / ", " or ", " OR ", " · ", "、"];
+/// The first arrow outside brackets, and whether it has two heads.
+pub fn find_arrow(text: &str) -> Option<(Range<usize>, bool)> {
+    let (range, which) = outside_brackets(text, &ARROWS).next()?;
+    Some((range, which < TWO_HEADED))
+}
+
+/// The parts of a cell between the separators that always list.
+pub fn pieces(cell: &str) -> Vec<&str> {
+    let mut pieces: Vec<Range<usize>> = Vec::new();
+    let mut start = 0;
+    let breaks = outside_brackets(cell, &SEPARATORS).map(|(range, _)| range);
+    for gap in breaks.chain(std::iter::once(cell.len()..cell.len())) {
+        let text = cell[start..gap.start].trim();
+        // A remark may stand on a line of its own.
+        match pieces.last_mut().filter(|_| text.starts_with('(') && cell[..start].ends_with('\n')) {
+            Some(last) => last.end = gap.start,
+            None if text.is_empty() => {}
+            None => pieces.push(start..gap.start),
+        }
+        start = gap.end;
+    }
+    let bare = |range: Range<usize>| {
+        let text = cell[range].trim();
+        undecorated(["or ", "and "].iter().find_map(|word| text.strip_prefix(word)).unwrap_or(text))
+    };
+    pieces.into_iter().map(bare).collect()
+}
+
+/// The parts of `text` between those of `separators` that are outside brackets.
+pub fn split<'a>(text: &'a str, separators: &[&str]) -> Vec<&'a str> {
+    let mut parts = Vec::new();
+    let mut start = 0;
+    for (gap, _) in outside_brackets(text, separators) {
+        parts.push(text[start..gap.start].trim());
+        start = gap.end;
+    }
+    parts.push(text[start..].trim());
+    parts
+}
+
+/// A state without the arrow, bullet, emoji or footnote sign beside it.
+pub fn undecorated(text: &str) -> &str {
+    let is_picture = |c: char| {
+        matches!(c, '\u{2300}'..='\u{23ff}' | '\u{25a0}'..='\u{27bf}' | '\u{2b00}'..='\u{2bff}')
+            || matches!(c, '\u{1f000}'..='\u{1faff}' | '\u{fe0f}' | '\u{200d}' | '•' | ' ' | '\n')
+    };
+    let text = text.trim();
+    let rest = ARROWS[TWO_HEADED..].iter().chain(&["- "]).find_map(|lead| text.strip_prefix(lead));
+    let bare = rest.unwrap_or(text).trim_start_matches(is_picture);
+    let bare = bare.trim_end_matches(|c| is_picture(c) || "¹²³⁴⁵†‡.".contains(c));
+    let unstarred = bare.trim_end_matches('*');
+    let bare = if unstarred.ends_with(char::is_alphanumeric) { unstarred } else { bare };
+    if bare.is_empty() { text } else { bare }
+}
+
+/// Whether a cell holds only a dash, or a sign like one.
+pub fn is_absent(text: &str) -> bool {
+    let signs = "-–—―−∅·✗✘✕×❌✖🚫⛔\u{fe0f} ";
+    !text.is_empty() && text.chars().all(|c| signs.contains(c)) || among(text, "N/A|n/a")
+}
+
+pub fn is_ditto(text: &str) -> bool {
+    among(text, "\"|''|”|〃|↑|^|^^") || among(&words(text), "ditto|same as above")
+}
+
+/// A piece without the remark that follows it, and the remark.
+pub fn without_remark(piece: &str) -> (&str, &str) {
+    let openers = [" (", "\n(", " [", "（", " — ", " – ", " - ", " if ", " when "];
+    let start = outside_brackets(piece, &openers).next().map_or(piece.len(), |(gap, _)| gap.start);
+    let (head, remark) = piece.split_at(start);
+    (undecorated(head), remark)
+}
+
+/// Where each of `patterns` stands outside brackets, and which it is. Matches do not overlap.
+/// No pattern begins with a letter or a digit.
+fn outside_brackets<'a>(
+    text: &'a str,
+    patterns: &'a [&str],
+) -> impl Iterator<Item = (Range<usize>, usize)> + 'a {
+    let (mut depth, mut done) = (0usize, 0);
+    text.char_indices().filter_map(move |(at, c)| {
+        let is_outside = depth == 0 && at >= done;
+        match c {
+            '(' | '[' | '{' | '（' => depth += 1,
+            ')' | ']' | '}' | '）' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        let may_begin = is_outside && !c.is_ascii_alphanumeric();
+        let found = |pattern: &&str| text[at..].starts_with(pattern);
+        let which = may_begin.then(|| patterns.iter().position(found))??;
+        done = at + patterns[which].len();
+        Some((at..done, which))
+    })
+}

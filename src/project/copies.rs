@@ -1,0 +1,128 @@
+//! Finds a partner for each drawing that grouping by words has left alone: one that counts only by
+//! its names, a second one in one notation, or a sketch.
+//!
+//! Such a drawing may well be an excerpt or another machine, so it must show more than a likeness.
+//! Each is held against the few blocks nearby, so time is linear.
+
+use std::cmp::Reverse;
+
+use super::EncodingId;
+use super::affinity::{NEARBY, Overlap};
+use super::grouping::Grouper;
+
+impl Grouper<'_> {
+    /// `ids` are the blocks of one document that may join a spec, in order.
+    pub(super) fn join_copies(&mut self, ids: &[EncodingId]) {
+        let rules: [fn(&Self, EncodingId, EncodingId) -> bool; 3] =
+            [Self::is_copy_by_names, Self::is_copy_in_one_notation, Self::is_sketch_of];
+        for may_join in rules {
+            let mut pairs = Vec::new();
+            for (at, &id) in ids.iter().enumerate().filter(|&(_, &id)| self.is_free(id)) {
+                let partners = nearby(ids, at).filter(|&other| may_join(self, id, other));
+                pairs.extend(partners.map(|other| (self.rank(id, other), id, other)));
+            }
+            pairs.sort_unstable();
+            for (_, id, other) in pairs {
+                if self.is_free(id) && may_join(self, id, other) {
+                    self.join(id, other);
+                }
+            }
+        }
+    }
+
+    /// Whether headings give two drawings to different things, and each has a state of its own.
+    pub(super) fn are_two_machines(&self, a: EncodingId, b: EncodingId) -> bool {
+        let overlap = || self.overlap(a, b);
+        self.are_headed_apart(a, b) && overlap().is_some_and(|it| it.shared < it.fewer())
+    }
+
+    pub(super) fn are_headed_apart(&self, a: EncodingId, b: EncodingId) -> bool {
+        let [first, second] = [a, b].map(|id| &self.project.encodings[id]);
+        let is_state = |name: &str| [a, b].iter().any(|id| self.profiles[id].has_name(name));
+        let sections = [first.block.section, second.block.section];
+        self.project.captions(first.file).name_two_machines(sections, is_state)
+    }
+
+    /// Whether either is said to be an earlier or a possible design, and they stand apart.
+    pub(super) fn are_versions(&self, a: EncodingId, b: EncodingId) -> bool {
+        let [a, b] = [a, b].map(|id| &self.project.encodings[id]);
+        let captions = self.project.captions(a.file);
+        captions.is_other_version(&a.block) || captions.is_other_version(&b.block)
+    }
+
+    pub(super) fn shows_states(&self, id: EncodingId) -> bool {
+        let encoding = &self.project.encodings[id];
+        let reader = self.project.reader(encoding.file);
+        encoding.sure_part().is_some_and(|drawing| reader.shows_states(&encoding.block, drawing))
+    }
+
+    pub(super) fn overlap(&self, a: EncodingId, b: EncodingId) -> Option<Overlap> {
+        self.profiles.get(&a)?.overlap(self.profiles.get(&b)?)
+    }
+
+    /// A block that counts only by its names must have most of its partner's.
+    fn is_copy_by_names(&self, id: EncodingId, other: EncodingId) -> bool {
+        let encoding = &self.project.encodings[id];
+        encoding.is_inferred
+            && self.are_whole(id, other)
+            && self.notations(id) & self.notations(other) == 0
+            && self.overlap(id, other).is_some_and(|it| it.shared * 2 > it.more())
+            && !self.is_excerpt(id, other)
+            && !self.are_two_machines(id, other)
+    }
+
+    fn is_copy_in_one_notation(&self, id: EncodingId, other: EncodingId) -> bool {
+        self.project.encodings[id].notation == self.project.encodings[other].notation
+            && self.are_whole(id, other)
+            && self.overlap(id, other).is_some_and(Overlap::is_nearly_all)
+            && (self.shows_states(id) || self.shows_states(other))
+            && !self.is_excerpt(id, other)
+            && !self.are_headed_apart(id, other)
+            && !self.are_versions(id, other)
+    }
+
+    fn is_sketch_of(&self, id: EncodingId, other: EncodingId) -> bool {
+        let [sketch, whole] = [id, other].map(|id| &self.project.encodings[id]);
+        // Two sketches are held to each other only for want of anything fuller.
+        let is_fuller = whole.sketch.is_none() || self.notations(id) & self.notations(other) == 0;
+        if sketch.sketch.is_none() || sketch.model().is_none() || !is_fuller {
+            return false;
+        }
+        match self.overlap(id, other) {
+            Some(it) if sketch.is_inferred => it.shared * 3 >= it.names[0] * 2 && it.shared > 1,
+            Some(it) if sketch.notation == whole.notation => {
+                it.shared * 2 > it.names[0] && self.shows_states(other)
+            }
+            _ => sketch.notation != whole.notation && self.affinity(id, other).is_some(),
+        }
+    }
+
+    /// Beside a spec that has two members already, a block with far fewer arrows only adds remarks
+    /// to some, as a table of guards does.
+    fn is_excerpt(&self, id: EncodingId, other: EncodingId) -> bool {
+        !self.is_free(other) && self.profiles[&id].arrows * 4 < self.profiles[&other].arrows * 3
+    }
+
+    fn are_whole(&self, a: EncodingId, b: EncodingId) -> bool {
+        [a, b].iter().all(|&id| self.project.encodings[id].sketch.is_none())
+    }
+
+    /// The best partner comes first: no sketch, the fewest names apart, and the nearest.
+    fn rank(&self, id: EncodingId, other: EncodingId) -> impl Ord + use<> {
+        let [a, b] = [id, other].map(|id| &self.project.encodings[id]);
+        let outline = &self.project.files[a.file].outline;
+        let depth = outline.depth(outline.common(a.block.section, b.block.section));
+        let apart = self.overlap(id, other).map_or(usize::MAX, |it| match a.sketch {
+            Some(_) => it.names[0] - it.shared,
+            None => it.names[0] + it.names[1] - 2 * it.shared,
+        });
+        let arrows = Reverse(self.profiles[&id].arrows);
+        (b.sketch.is_some(), apart, Reverse(depth), arrows, id.abs_diff(other))
+    }
+}
+
+/// The blocks around the one at `at`.
+pub fn nearby(ids: &[EncodingId], at: usize) -> impl Iterator<Item = EncodingId> {
+    let around = ids.iter().skip(at.saturating_sub(NEARBY)).take(2 * NEARBY);
+    around.copied().filter(move |&id| id != ids[at])
+}

@@ -1,0 +1,214 @@
+//! Warns of what looks like a copy of a machine, and was compared with nothing.
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashSet;
+
+use super::affinity::{NEARBY, Profile, name_key};
+use super::captions::Captions;
+use super::copies::nearby;
+use super::encoding::sample;
+use super::grouping::Grouper;
+use super::load::File;
+use super::{EncodingId, Subject, Subjects};
+use crate::base::{Code, Diagnostic, Span};
+use crate::documents::Block;
+use crate::models::{Drawing, label};
+
+/// With fewer states in common, a block is a mere mention of a machine.
+const FEWEST_SHARED: usize = 3;
+const ARROWS: [&str; 10] = ["->", "=>", "→", "⟶", "⇒", "↓", "▶", "►", "▼", "➜"];
+
+impl Grouper<'_> {
+    /// `taken` are the encodings that are in a spec, or that list forbidden transitions.
+    pub(super) fn warn_of_passed_over(
+        &mut self,
+        subjects: &Subjects,
+        taken: &FxHashSet<EncodingId>,
+    ) {
+        for file in &self.project.files {
+            let ids: Vec<_> = self.candidates(file).collect();
+            let (members, lone): (Vec<_>, Vec<_>) = ids.iter().partition(|id| taken.contains(id));
+            if members.len().saturating_mul(lone.len()) > self.budget() {
+                self.refuse(lone[0]);
+                continue;
+            }
+            let mut found = self.lone_encodings(subjects, &ids, &members);
+            found.extend(self.unread_blocks(subjects, file, &ids));
+            self.groups.diagnostics.extend(found);
+        }
+        for &id in &self.groups.lone {
+            if let Some(name) = &self.project.encodings[id].directives().spec {
+                let message = format!("no other block is in the spec `{}`", name.text);
+                self.groups
+                    .diagnostics
+                    .push(Diagnostic::warning(Code::Ungrouped, message).at(name.span, ""));
+            }
+        }
+    }
+
+    fn lone_encodings(
+        &self,
+        subjects: &Subjects,
+        ids: &[EncodingId],
+        members: &[EncodingId],
+    ) -> Vec<Diagnostic> {
+        let encodings = &self.project.encodings;
+        let is_lone = |id: &EncodingId| members.binary_search(id).is_err();
+        let mut misses = Vec::new();
+        for (at, &id) in ids.iter().enumerate().filter(|(_, id)| is_lone(id)) {
+            let nearness = |other: EncodingId| {
+                let [a, b] = [id, other].map(|id| encodings[id].block.section);
+                let outline = &self.project.files[encodings[id].file].outline;
+                let depth = outline.depth(outline.common(a, b));
+                (Reverse(depth), Reverse(self.affinity(id, other)), id.abs_diff(other))
+            };
+            let member = members.iter().copied().filter(|&member| self.resembles(id, member));
+            // Of two lone blocks, the later one is warned of.
+            let earlier = nearby(ids, at).filter(|other| *other < id && is_lone(other));
+            let twin = || {
+                earlier.filter(|&other| self.are_twins(id, other)).min_by_key(|&it| nearness(it))
+            };
+            misses.extend(
+                member.min_by_key(|&it| nearness(it)).or_else(twin).map(|other| (id, other)),
+            );
+        }
+        // A grammar whose rules a spec uses is verified with it.
+        let mut lenders = FxHashSet::default();
+        for &id in members.iter().filter(|_| !misses.is_empty()) {
+            if let Ok(Subject::Grammar(rules)) = subjects.get(id) {
+                lenders.extend(rules.borrowed_from);
+            }
+        }
+        let warning = |(id, other): (EncodingId, EncodingId)| {
+            let (what, place) = match is_lone(&other) {
+                true => ("another block", "it shares states with this one"),
+                false => ("a spec", "it shares words with this member of the spec"),
+            };
+            let noun = encodings[id].notation.noun();
+            let message = format!("this {noun} resembles {what}, but was compared with nothing");
+            let warning = Diagnostic::warning(Code::Ungrouped, message)
+                .at(encodings[id].span(), "")
+                .at(encodings[other].span(), place)
+                .help("give both the directive `triglot: spec NAME`, or this one `triglot: skip`");
+            match self.overlap(id, other).is_some() && encodings[id].sketch.is_none() {
+                true => {
+                    warning.help("if it shows only some of the arrows, mark it `triglot: partial`")
+                }
+                false => warning,
+            }
+        };
+        misses.into_iter().filter(|(id, _)| !lenders.contains(id)).map(warning).collect()
+    }
+
+    fn resembles(&self, id: EncodingId, member: EncodingId) -> bool {
+        let is_alike = self.affinity(id, member).is_some();
+        match self.project.encodings[id].is_inferred {
+            true => {
+                is_alike && self.profiles[&id].mentions(&self.profiles[&member]) >= FEWEST_SHARED
+            }
+            false => is_alike,
+        }
+    }
+
+    /// Whether two lone blocks show the same states, and nothing says that they are meant to differ.
+    fn are_twins(&self, a: EncodingId, b: EncodingId) -> bool {
+        let (Some(first), Some(second)) = (self.profiles.get(&a), self.profiles.get(&b)) else {
+            return false;
+        };
+        let is_one_notation = self.notations(a) == self.notations(b);
+        let is_alike = match first.overlap(second) {
+            Some(overlap) if is_one_notation => overlap.is_nearly_all(),
+            Some(overlap) => {
+                overlap.shared >= FEWEST_SHARED && overlap.shared * 2 > overlap.fewer()
+            }
+            None => first.mentions_most(second) || second.mentions_most(first),
+        };
+        is_alike
+            && !(self.is_named(a) && self.is_named(b))
+            && (is_one_notation || self.shows_states(a) || self.shows_states(b))
+            && !self.are_versions(a, b)
+    }
+
+    /// The blocks in no notation that join most of a machine's states with arrows, or in rows.
+    fn unread_blocks(
+        &self,
+        subjects: &Subjects,
+        file: &File,
+        ids: &[EncodingId],
+    ) -> Vec<Diagnostic> {
+        let encodings = &self.project.encodings;
+        if file.unread.is_empty() {
+            return Vec::new();
+        }
+        let machines = ids.iter().filter(|&&id| !self.is_free(id) || self.shows_states(id));
+        let profile =
+            |&id: &EncodingId| (id, Profile::new(&encodings[id], subjects.get(id).ok().as_ref()));
+        let machines: Vec<_> = machines.map(profile).collect();
+        let warning = |block: &Block| {
+            let at = machines.partition_point(|&(id, _)| encodings[id].span() < block.opening);
+            let nearby = machines.iter().skip(at.saturating_sub(NEARBY)).take(2 * NEARBY);
+            let (text, words) = (sample(&block.text), Profile::of_words(block));
+            let is_table = text.trim_start().starts_with('|');
+            let is_copy = |(_, machine): &&(EncodingId, Profile)| {
+                words.mentions_most(machine)
+                    && match is_table {
+                        true => {
+                            text.lines().filter(|row| joins_states(row, machine)).nth(1).is_some()
+                        }
+                        false => ARROWS.iter().any(|arrow| text.contains(arrow)),
+                    }
+            };
+            let distance =
+                |id: EncodingId| encodings[id].span().start.abs_diff(block.opening.start);
+            let &(id, _) = nearby.filter(is_copy).min_by_key(|&&(id, _)| distance(id))?;
+            let (noun, help) = match is_table {
+                true => ("table", "name its columns with `triglot: columns FROM, EVENT, TO`"),
+                false => ("block", "tag it `ascii` to see what keeps it from being read"),
+            };
+            let message = format!("this {noun} shows the states of a machine, but was not read");
+            let warning = Diagnostic::warning(Code::Ungrouped, message).at(block.opening, "");
+            let warning = warning.at(encodings[id].span(), "it shares states with this one");
+            Some(warning.help(format!("{help}, or mark it `triglot: skip`")))
+        };
+        file.unread.iter().filter(|_| !machines.is_empty()).filter_map(warning).collect()
+    }
+}
+
+/// Whether a row has two different states, each alone in a cell or at an end of an arrow.
+fn joins_states(row: &str, machine: &Profile) -> bool {
+    let pieces =
+        row.split(['|', ',', '→', '>']).map(|piece| piece.trim_matches(['`', '*', ' ', '-']));
+    let states = pieces.filter(|piece| machine.has_name(piece)).map(name_key);
+    states.collect::<FxHashSet<_>>().len() > 1
+}
+
+/// The rows after a table that a blank line or a comment has cut off from it.
+pub fn stray_rows(captions: &Captions, table: &Block, drawing: &Drawing) -> Option<Diagnostic> {
+    let end = table.text.span(0..table.text.text().len());
+    let mut start = end.range().end;
+    let after = captions.text.get(start..).filter(|_| end.source == captions.source)?;
+    let mut lines = after.split_inclusive(['\n', '\r']).filter_map(|line| {
+        let row = line.trim_start_matches(|c: char| c.is_whitespace() || c == '>');
+        start += line.len();
+        (!row.is_empty()).then_some((start - row.len(), row.trim_end()))
+    });
+    let ends_search =
+        |row: &str| row.starts_with(['#', '`', '~']) || row.chars().all(|c| "|-=:+ \t".contains(c));
+    let (start, row) = lines
+        .by_ref()
+        .take_while(|(_, row)| !ends_search(row))
+        .find(|(_, row)| row.starts_with('|'))?;
+    // The headings of another table have a rule under them.
+    if lines.next().is_some_and(|(_, next)| next.contains('|') && ends_search(next)) {
+        return None;
+    }
+    let cells: FxHashSet<_> = row.split(['|', ',', '→', '>']).map(name_key).collect();
+    let mut names =
+        drawing.nodes.iter().map(|it| name_key(&label::title(&it.label, &it.body).name));
+    names.any(|name| !name.is_empty() && cells.contains(&name)).then(|| {
+        Diagnostic::warning(Code::Ungrouped, "this row is not part of the table, and was not read")
+            .at(Span::new(captions.source, start..start + row.len()), "")
+            .help("a table ends at a blank line or a comment, so move the row up to join it")
+    })
+}
