@@ -19,15 +19,25 @@
 //! assert!(report.diagnostics()[0].to_string().starts_with("job.abnf:1:15: error[mismatch]: "));
 //! assert!(!report.passed());
 //! ```
+//!
+//! A [`Workspace`] adds options and a loader for included files, and can also lint, convert, sync
+//! and diff. A [`Monitor`] holds a running program to a spec.
+//!
+//! The default feature, `cli`, builds the command and spreads work over all cores. Without it the
+//! crate uses no threads, signals, clock or file system.
+
+// Some commands, such as `match`, have no counterpart in the library.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod api;
 mod automata;
 mod base;
+#[cfg(feature = "cli")]
 mod cli;
 mod comparison;
 mod diff;
 mod documents;
-#[cfg(any(fuzzing, test))]
+#[cfg(all(feature = "cli", any(fuzzing, test)))]
 pub mod fuzzing;
 mod generate;
 mod layout;
@@ -42,11 +52,16 @@ mod runs;
 #[cfg(test)]
 mod testing;
 
-pub use api::{Diagnostic, Location, Report, Spec, check};
-pub use base::{Severity, Source};
+pub use api::{
+    ConvertOptions, Converted, Encoding, Options, Report, Rewritten, Spec, Synced, Workspace, check,
+};
+pub use base::{Severity, Source, Status};
 pub use comparison::Verdict;
+pub use generate::SyncOptions;
+pub use reports::{Diagnostic, Edit, Format, Location, Mark};
+pub use runs::{Monitor, MonitorError};
 
 /// The `triglot` binary's entry point, which is no part of the library's interface.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run as run_command;
-pub use runs::{Monitor, MonitorError};

@@ -34,6 +34,18 @@ pub struct Diagnostic {
     pub notes: Vec<String>,
     /// What to do about it.
     pub help: Vec<String>,
+    pub fixes: Vec<Fix>,
+    /// The input is sound and triglot failed, as when its output does not read back the same.
+    pub is_own_fault: bool,
+}
+
+/// An edit that does what a line of help says, for an editor to offer.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Fix {
+    pub title: String,
+    pub span: Span,
+    /// What replaces the span.
+    pub text: String,
 }
 
 /// A place that a diagnostic points at, and what to say there.
@@ -45,8 +57,8 @@ pub struct Mark {
 
 impl Diagnostic {
     pub fn new(severity: Severity, code: Code, message: impl Into<String>) -> Self {
-        let message = message.into();
-        Self { code, severity, message, marks: Vec::new(), notes: Vec::new(), help: Vec::new() }
+        let (marks, notes, help, fixes, is_own_fault) = Default::default();
+        Self { code, severity, message: message.into(), marks, notes, help, fixes, is_own_fault }
     }
 
     pub fn error(code: Code, message: impl Into<String>) -> Self {
@@ -76,6 +88,13 @@ impl Diagnostic {
         self
     }
 
+    /// Help that is carried out by putting `text` in the place of `span`.
+    #[must_use]
+    pub fn fix(mut self, help: String, span: Span, text: impl Into<String>) -> Self {
+        self.fixes.push(Fix { title: help.clone(), span, text: text.into() });
+        self.help(help)
+    }
+
     pub fn span(&self) -> Option<Span> {
         self.marks.first().map(|mark| mark.span)
     }
@@ -84,16 +103,30 @@ impl Diagnostic {
 /// What a set of diagnostics comes to, as an exit status. The greater wins.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
+    /// Nothing is wrong.
     Holds = 0,
+    /// There is a difference, or another error in what was checked.
     Fails = 1,
+    /// Something could not be read or compared.
     Undecided = 2,
 }
 
 impl Status {
-    pub fn of<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) -> Self {
-        let errors = diagnostics.into_iter().filter(|found| found.severity == Severity::Error);
-        let status =
-            |code: Code| if code.prevents_verdict() { Self::Undecided } else { Self::Fails };
-        errors.map(|error| status(error.code)).max().unwrap_or(Self::Holds)
+    pub(crate) fn of<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) -> Self {
+        Self::judged(diagnostics, false)
+    }
+
+    /// If `strict`, a warning fails too.
+    pub(crate) fn judged<'a>(
+        found: impl IntoIterator<Item = &'a Diagnostic>,
+        strict: bool,
+    ) -> Self {
+        let status = |found: &Diagnostic| match found.severity {
+            Severity::Error if found.code.prevents_verdict() => Self::Undecided,
+            Severity::Error => Self::Fails,
+            Severity::Warning if strict => Self::Fails,
+            _ => Self::Holds,
+        };
+        found.into_iter().map(status).max().unwrap_or(Self::Holds)
     }
 }

@@ -58,6 +58,18 @@ impl Limit {
         self.facts().0
     }
 
+    /// The limit with this name, or why there is none.
+    pub fn named(name: &str) -> Result<Self, String> {
+        let limit = Self::ALL.into_iter().find(|limit| limit.name() == name);
+        limit.ok_or(format!("the limits are {}", Self::ALL.map(Self::name).join(", ")))
+    }
+
+    /// The number in `value`, or why this limit cannot be set to it.
+    pub fn setting(self, value: &str) -> Result<usize, String> {
+        let setting = value.parse().ok().filter(|&setting| setting <= self.ceiling());
+        setting.ok_or(format!("expected a number from 0 to {}", self.ceiling()))
+    }
+
     /// The highest setting that is safe. Each level of nesting takes room on the stack, and
     /// offsets and state numbers have 32 bits.
     pub fn ceiling(self) -> usize {

@@ -4,11 +4,12 @@ mod code;
 mod diagnostic;
 mod excerpt;
 mod limits;
+pub mod parallel;
 mod source;
 pub mod wording;
 
 pub use code::Code;
-pub use diagnostic::{Diagnostic, Mark, Severity, Status};
+pub use diagnostic::{Diagnostic, Fix, Mark, Severity, Status};
 pub use excerpt::Excerpt;
 pub use limits::{Limit, Limits};
 pub use source::{Position, Source, SourceId, Sources, Span};

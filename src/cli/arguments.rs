@@ -1,77 +1,19 @@
-//! The commands, and the flags that several of them share.
+//! The flags that several commands share.
 
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, ValueEnum};
 
 use super::config::Config;
 use super::excludes::Excludes;
 use super::terminal;
-use crate::base::wording::{nearest, quoted};
+use crate::api::Options;
 use crate::base::{Code, Diagnostic, Limit, Limits, Sources};
 use crate::documents::Format;
 use crate::lints::{Level, Levels};
 use crate::meaning::Detail;
-use crate::models::grammar::CORE_NAMES;
-use crate::notations::Notation;
 use crate::project::Project;
-
-/// Proves that a spec's ABNF, text diagram and Mermaid describe the same machine.
-#[derive(Parser)]
-#[command(version, after_help = AFTER_HELP)]
-pub struct Arguments {
-    #[command(subcommand)]
-    pub command: Command,
-}
-
-const AFTER_HELP: &str = "\
-Examples:
-  triglot new door > door.md           start a spec
-  triglot check docs                   verify every spec in a folder
-  triglot convert door.abnf --to mermaid
-  triglot sync docs                    redraw what has gone stale
-  triglot diff --git main              what a branch changes in meaning
-  triglot explain mismatch             what a message means
-
-Settings come from the nearest triglot.toml, and flags win over them.
-
-Exit status:
-  0  all holds
-  1  a mismatch, or another error in what was checked
-  2  bad usage, unreadable input, a limit, or undecided";
-
-#[derive(Subcommand)]
-pub enum Command {
-    /// Verify that the encodings of each spec agree
-    Check(super::check::Arguments),
-    /// Find faults in each encoding on its own
-    Lint(super::lint::Arguments),
-    /// Print the checksum of each encoding
-    Sum(super::sum::Arguments),
-    /// Show what was read from each block
-    Parse(super::parse::Arguments),
-    /// Write an encoding in another notation
-    Convert(super::convert::Arguments),
-    /// Rewrite stale blocks and pins from the authority
-    Sync(super::sync::Arguments),
-    /// Print a starter spec
-    New(super::new::Arguments),
-    /// Show what changed in meaning
-    Diff(super::diff::Arguments),
-    /// Decide whether a text can be derived from a rule
-    Match(super::matches::Arguments),
-    /// Hold an event log to a spec
-    Trace(super::trace::Arguments),
-    /// Print runs or texts that cover a spec
-    Examples(super::examples::Arguments),
-    /// Say what a diagnostic's code means
-    Explain(super::explain::Arguments),
-    /// Print completions for a shell
-    Completions(super::manual::Completions),
-    /// Print the man page
-    Man(super::manual::Page),
-}
 
 const INPUT: &str = "Input";
 
@@ -118,6 +60,13 @@ impl Reading {
         limits
     }
 
+    pub fn options(&self) -> Options {
+        let mut options = Options { limits: self.limits(), ..Options::default() };
+        options.judging.require.clone_from(&self.config().require);
+        options.judging.levels.clone_from(&self.config().levels);
+        options
+    }
+
     /// A bad setting ends the process, as a bad flag does: nothing may run on half of them.
     fn settled(&self) -> &(Config, Excludes) {
         self.settled.get_or_init(|| {
@@ -138,17 +87,17 @@ impl Reading {
 pub struct Judging {
     /// Fail on warnings too
     #[arg(long)]
-    pub strict: bool,
+    strict: bool,
     /// Set a lint to allow, note, warning or error, as in `--lint unused=allow`
     #[arg(long, value_name = "CODE=LEVEL", value_delimiter = ',', value_parser = lint)]
     lint: Vec<(Code, Level)>,
 }
 
 impl Judging {
-    pub fn levels(&self, reading: &Reading) -> Levels {
-        let mut levels = reading.config().levels.clone();
-        self.lint.iter().for_each(|&(code, level)| levels.set(code, level));
-        levels
+    pub fn options(&self, reading: &Reading) -> Options {
+        let mut options = reading.options().strict(self.strict);
+        self.lint.iter().for_each(|&(code, level)| options.judging.levels.set(code, level));
+        options
     }
 }
 
@@ -157,36 +106,20 @@ impl Judging {
 pub struct Opening {
     /// Open the rules this many levels below the start rule
     #[arg(long, value_name = "N", default_value_t = 0)]
-    depth: usize,
+    pub depth: usize,
     /// Replace these rules by their definitions
     #[arg(long, value_name = "RULE", value_delimiter = ',')]
-    open: Vec<String>,
+    pub open: Vec<String>,
     /// Keep these rules as one symbol each
     #[arg(long, value_name = "RULE", value_delimiter = ',')]
-    keep: Vec<String>,
+    pub keep: Vec<String>,
 }
 
 impl Opening {
     /// Refuses a rule that no grammar of the project has.
     pub fn detail(&self, project: &Project) -> Result<Detail, Diagnostic> {
-        let opened = self.open.iter().map(|name| (name.clone(), true));
-        let fixed: Vec<_> =
-            opened.chain(self.keep.iter().map(|name| (name.clone(), false))).collect();
-        fixed.iter().try_for_each(|(name, _)| known_rule(project, name))?;
-        Ok(Detail { depth: self.depth, fixed })
+        project.detail(self.depth, &self.open, &self.keep)
     }
-}
-
-pub fn known_rule(project: &Project, name: &str) -> Result<(), Diagnostic> {
-    let grammars = project.encodings.iter().filter_map(|encoding| encoding.grammar());
-    let rules =
-        grammars.flat_map(|grammar| &grammar.definitions).map(|rule| &*rule.name).chain(CORE_NAMES);
-    if rules.clone().any(|rule| rule.eq_ignore_ascii_case(name)) {
-        return Ok(());
-    }
-    let mut error = Diagnostic::error(Code::Usage, format!("there is no rule {}", quoted(name)));
-    error.help.extend(nearest(name, rules).map(|near| format!("did you mean `{near}`?")));
-    Err(error)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -200,12 +133,6 @@ fn format(name: &str) -> Result<Format, &'static str> {
         .ok_or("expected abnf, ebnf, ascii, mermaid, table, markdown, xml, asciidoc, rst or text")
 }
 
-pub fn notation(name: &str) -> Result<Notation, String> {
-    let found =
-        Notation::ALL.into_iter().find(|notation| notation.name().eq_ignore_ascii_case(name));
-    found.ok_or(format!("the notations are {}", Notation::ALL.map(Notation::name).join(", ")))
-}
-
 fn lint(setting: &str) -> Result<(Code, Level), String> {
     let (name, level) = setting.split_once('=').ok_or("expected CODE=LEVEL")?;
     Ok((Levels::lint_named(name)?, Level::named(level)?))
@@ -213,16 +140,6 @@ fn lint(setting: &str) -> Result<(Code, Level), String> {
 
 fn limit(setting: &str) -> Result<(Limit, usize), String> {
     let (name, value) = setting.split_once('=').ok_or("expected NAME=N")?;
-    let limit = limit_named(name)?;
-    Ok((limit, limit_setting(limit, value)?))
-}
-
-pub fn limit_named(name: &str) -> Result<Limit, String> {
-    let limit = Limit::ALL.into_iter().find(|limit| limit.name() == name);
-    limit.ok_or(format!("the limits are {}", Limit::ALL.map(Limit::name).join(", ")))
-}
-
-pub fn limit_setting(limit: Limit, value: &str) -> Result<usize, String> {
-    let setting = value.parse().ok().filter(|&setting| setting <= limit.ceiling());
-    setting.ok_or(format!("expected a number from 0 to {}", limit.ceiling()))
+    let limit = Limit::named(name)?;
+    Ok((limit, limit.setting(value)?))
 }

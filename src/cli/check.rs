@@ -2,13 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::arguments::{Judging, Reading, notation};
+use super::arguments::{Judging, Reading};
 use super::output::Printing;
 use super::{files, process, progress};
 use crate::base::Status;
-use crate::comparison::{Options, check};
 use crate::notations::Notation;
-use crate::reports::Results;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -22,7 +20,7 @@ pub struct Arguments {
     #[command(flatten)]
     judging: Judging,
     /// Fail on a spec that lacks any of these notations
-    #[arg(long, value_name = "NOTATION", value_delimiter = ',', value_parser = notation)]
+    #[arg(long, value_name = "NOTATION", value_delimiter = ',', value_parser = Notation::named)]
     require: Vec<Notation>,
     #[command(flatten)]
     printing: Printing,
@@ -32,14 +30,13 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Status {
     let Arguments { paths, judging, require, reading, .. } = arguments;
-    let options = Options {
-        strict: judging.strict,
-        require: if require.is_empty() { &reading.config().require } else { require }.clone(),
-        levels: judging.levels(reading),
-        watch: Some(|at, all| progress::say(|| format!("verifying spec {} of {all}", at + 1))),
-    };
-    let project = files::load_at_levels(paths, reading, &options.levels);
-    let check = check(&project, &options);
-    arguments.printing.print(&project, Results::Check(&check));
-    process::ending_with(check.status(), (check, project))
+    let mut options = judging.options(reading);
+    if !require.is_empty() {
+        options.judging.require.clone_from(require);
+    }
+    options.judging.watch =
+        Some(|at, all| progress::say(|| format!("verifying spec {} of {all}", at + 1)));
+    let report = files::workspace(paths, reading).with_options(options).check();
+    arguments.printing.print(&report);
+    process::ending_with(report.status(), report)
 }

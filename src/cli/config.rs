@@ -8,8 +8,8 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::excludes::Excludes;
-use super::{arguments, files};
-use crate::base::{Code, Diagnostic, Limits, Sources, Span};
+use super::input;
+use crate::base::{Code, Diagnostic, Limit, Limits, Sources, Span};
 use crate::lints::{Level, Levels};
 use crate::notations::Notation;
 
@@ -44,8 +44,8 @@ impl Config {
         let Some(path) = given.map(Path::to_owned).or_else(nearest) else {
             return Ok(Self::default());
         };
-        let source = sources.add(files::read(&path, &Limits::default())?);
-        Self::parse(sources[source].text(), files::folder_of(&path)).map_err(|(range, message)| {
+        let source = sources.add(input::read(&path, &Limits::default())?);
+        Self::parse(sources[source].text(), input::folder_of(&path)).map_err(|(range, message)| {
             Diagnostic::error(Code::Usage, message).at(Span::new(source, range), "")
         })
     }
@@ -55,7 +55,7 @@ impl Config {
             .map_err(|error| (error.span().unwrap_or_default(), error.message().to_owned()))?;
         let patterns =
             written.exclude.iter().map(|pattern| check(pattern, |p| Excludes::pattern(p)));
-        let require = written.require.iter().map(|name| check(name, |n| arguments::notation(n)));
+        let require = written.require.iter().map(|name| check(name, |n| Notation::named(n)));
         let mut config = Self {
             excludes: Excludes::new(folder, &patterns.collect::<Result<Vec<_>, _>>()?)
                 .map_err(|message| (0..0, message))?,
@@ -67,10 +67,8 @@ impl Config {
             config.levels.set(lint, check(level, |name| Level::named(name))?);
         }
         for (limit, value) in &written.limits {
-            let limit = check(limit, |name| arguments::limit_named(name))?;
-            config
-                .limits
-                .set(limit, check(value, |n| arguments::limit_setting(limit, &n.to_string()))?);
+            let limit = check(limit, |name| Limit::named(name))?;
+            config.limits.set(limit, check(value, |n| limit.setting(&n.to_string()))?);
         }
         Ok(config)
     }

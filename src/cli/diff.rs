@@ -1,16 +1,22 @@
 //! `triglot diff`.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use super::arguments::{Reading, known_rule};
-use super::git::{Repository, Tree, include_working, read_working};
+use similar::TextDiff;
+
+use super::arguments::Reading;
+use super::git::{Repository, include_working, read_working};
 use super::output::Printing;
-use super::{files, terminal};
+use super::{files, input, terminal};
+use crate::api::Workspace;
 use crate::base::{Code, Diagnostic, Source, Sources, Status};
-use crate::diff::{NEW, OLD, Options, Snapshot, diff, is_grammar};
-use crate::documents::Word;
-use crate::project::{Input, Project};
+use crate::diff::{NEW, OLD};
+use crate::project::Input;
 use crate::reports::{Results, changes, human};
+
+/// After this long a unified diff is finished roughly. It is still right, only not the shortest.
+const PATIENCE: Duration = Duration::from_secs(5);
 
 #[derive(clap::Args)]
 #[command(
@@ -45,72 +51,30 @@ pub struct Arguments {
     reading: Reading,
 }
 
-/// Both versions, as they were read.
-struct Versions {
-    projects: [Project; 2],
-    roots: [String; 2],
-    /// Where the old one comes from, if not from files.
-    revision: Option<String>,
-}
-
 pub fn run(arguments: &Arguments) -> Status {
     let versions = match &arguments.git {
         Some(range) => from_git(range, arguments),
         None if arguments.driver => from_driver(arguments),
         None => from_files(arguments),
     };
-    match versions.and_then(|versions| report(versions, arguments)) {
-        Ok(_) if arguments.driver => Status::Holds,
-        Ok(status) => status,
-        Err(error) => terminal::complain(&[error], &Sources::default()),
-    }
-}
-
-fn report(mut versions: Versions, arguments: &Arguments) -> Result<Status, Diagnostic> {
     let rule = arguments.rule.as_deref();
-    if let Some(rule) = rule {
-        start_at(rule, &mut versions.projects)?;
-    }
-    let Versions { projects, roots, revision } = &versions;
-    let snapshots =
-        [OLD, NEW].map(|side| Snapshot { project: &projects[side], root: &roots[side] });
-    let diff = diff(snapshots, &Options { rule, revision: revision.as_deref() });
-    if arguments.text {
-        terminal::emit(&changes::unified(&diff));
-        let faults = diff.loose.iter().chain(diff.specs.iter().flat_map(|spec| &spec.faults));
-        terminal::complain(&Vec::from_iter(faults.cloned()), &diff.sources);
-    } else {
-        arguments.printing.print(&projects[NEW], Results::Diff(&diff));
-    }
-    Ok(diff.status())
-}
-
-/// Makes `rule` the start of each grammar that defines it, so that a drawing is compared with it.
-fn start_at(rule: &str, projects: &mut [Project; 2]) -> Result<(), Diagnostic> {
-    let (mut defined, mut readable) = (false, true);
-    for project in projects.iter_mut() {
-        readable &= project.diagnostics.iter().all(|found| !found.code.prevents_verdict());
-        for encoding in &mut project.encodings {
-            readable &= encoding.model().is_some() || !is_grammar(encoding);
-            let mut definitions =
-                encoding.grammar().into_iter().flat_map(|grammar| &grammar.definitions);
-            let Some(found) = definitions.find(|found| found.name.eq_ignore_ascii_case(rule))
-            else {
-                continue;
-            };
-            encoding.block.directives.start =
-                vec![Word { text: found.name.clone(), span: found.name_span }];
-            defined = true;
+    let report = versions.and_then(|[old, new]| new.diff(&old, rule).map_err(|error| *error.found));
+    let report = match report {
+        Ok(report) => report,
+        Err(error) => return terminal::complain(&[error], &Sources::default()),
+    };
+    match report.paths_from(Path::new("")).results {
+        Results::Diff(diff) if arguments.text => {
+            terminal::emit(&changes::unified(diff, TextDiff::configure().timeout(PATIENCE)));
+            let faults = diff.loose.iter().chain(diff.specs.iter().flat_map(|spec| &spec.faults));
+            terminal::complain(&Vec::from_iter(faults.cloned()), &diff.sources);
         }
+        _ => arguments.printing.print(&report),
     }
-    if defined || !readable {
-        return Ok(());
-    }
-    known_rule(&projects[NEW], rule)?;
-    Err(Diagnostic::error(Code::Usage, format!("neither version defines the core rule `{rule}`")))
+    if arguments.driver { Status::Holds } else { report.status() }
 }
 
-fn from_files(arguments: &Arguments) -> Result<Versions, Diagnostic> {
+fn from_files(arguments: &Arguments) -> Result<[Workspace<'_>; 2], Diagnostic> {
     let usage = |message: &str| Diagnostic::error(Code::Usage, message);
     let [old, new] = &arguments.paths[..] else {
         return Err(usage("`diff` takes two paths, OLD and NEW")
@@ -119,34 +83,23 @@ fn from_files(arguments: &Arguments) -> Result<Versions, Diagnostic> {
     if old == new && old == Path::new("-") {
         return Err(usage("standard input can be only one of the two versions"));
     }
-    let projects =
-        [old, new].map(|path| files::load(std::slice::from_ref(path), &arguments.reading));
-    let roots =
-        [(old, &projects[OLD]), (new, &projects[NEW])].map(|(path, project)| {
-            match project.files.first().filter(|file| file.named) {
-                Some(file) => project.sources[file.source].name().to_owned(),
-                None => files::name(path),
-            }
-        });
-    Ok(Versions { projects, roots, revision: None })
+    Ok([old, new].map(|path| {
+        let workspace = files::workspace(std::slice::from_ref(path), &arguments.reading);
+        Workspace { root: Some(input::name(path)), ..workspace }
+    }))
 }
 
-fn from_git(range: &str, arguments: &Arguments) -> Result<Versions, Diagnostic> {
+fn from_git<'a>(range: &str, arguments: &Arguments) -> Result<[Workspace<'a>; 2], Diagnostic> {
     let repository = Repository::open()?;
     let trees = repository.trees(range)?;
     let here = [PathBuf::from(".")];
     let paths = if arguments.paths.is_empty() { &here[..] } else { &arguments.paths };
-    let projects = repository.load(&trees, paths, &arguments.reading)?;
-    let revision = match &trees[OLD] {
-        Tree::Stored(name, _) => Some(name.clone()),
-        Tree::Working => None,
-    };
-    Ok(Versions { projects, roots: Default::default(), revision })
+    repository.workspaces(trees, paths, &arguments.reading)
 }
 
 /// Git gives `PATH OLD-FILE OLD-ID OLD-MODE NEW-FILE NEW-ID NEW-MODE`, then the new path and a
 /// note if the file was renamed. For a file with a conflict it gives the path alone.
-fn from_driver(arguments: &Arguments) -> Result<Versions, Diagnostic> {
+fn from_driver(arguments: &Arguments) -> Result<[Workspace<'_>; 2], Diagnostic> {
     let nothing = Path::new("/dev/null");
     let sides = match &arguments.paths[..] {
         [path] => [(path, nothing), (path, nothing)],
@@ -165,21 +118,22 @@ fn from_driver(arguments: &Arguments) -> Result<Versions, Diagnostic> {
     let roots = sides.map(|(path, _)| path.to_string_lossy().into_owned());
     let unmerged = if arguments.paths.len() == 1 { " (unmerged)" } else { "" };
     terminal::emit(&format!("triglot diff {}{unmerged}\n", human::one_line(&roots[NEW])));
-    let limits = arguments.reading.limits();
-    // An included file has a diff of its own, so both versions take it from the working tree.
-    let include = |from: &str, path: &str| include_working(from, path, &limits);
-    let load = |side: usize| {
-        let content = Some(sides[side].1)
-            .filter(|&file| file != nothing)
-            .map(|file| read_working(file, &limits));
-        let input = content.transpose()?.map(|source| {
+    let version = |side: usize| {
+        let options = arguments.reading.options();
+        let limits = options.limits.clone();
+        let content = Some(sides[side].1).filter(|&file| file != nothing);
+        let input = content.map(|file| read_working(file, &limits)).transpose()?.map(|source| {
             Input::new(Source::new(&roots[side], source.text()), arguments.reading.from, false)
         });
-        Ok(Project::load(Vec::from_iter(input), limits.clone(), &include))
+        let workspace = Workspace {
+            inputs: Vec::from_iter(input),
+            options,
+            root: Some(roots[side].clone()),
+            revision: Some("old".to_owned()).filter(|_| side == OLD),
+            ..Workspace::default()
+        };
+        // An included file has a diff of its own, so both versions take it from the working tree.
+        Ok(workspace.with_loader(move |from, path| include_working(from, path, &limits)))
     };
-    Ok(Versions {
-        projects: [load(OLD)?, load(NEW)?],
-        roots: roots.clone(),
-        revision: Some("old".to_owned()),
-    })
+    Ok([version(OLD)?, version(NEW)?])
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use super::files;
+use super::input;
 
 #[derive(Clone, Default)]
 pub struct Excludes(Option<(PathBuf, Gitignore)>);
@@ -22,7 +22,7 @@ impl Excludes {
             builder.add_line(None, anchored.unwrap_or(pattern)).map_err(|e| e.to_string())?;
         }
         let matcher = builder.build().map_err(|error| error.to_string())?;
-        Ok(Self(Some((files::absolute(folder), matcher))))
+        Ok(Self(Some((input::absolute(folder), matcher))))
     }
 
     /// The pattern, or what is wrong with it.
@@ -44,7 +44,7 @@ impl Excludes {
     /// Whether `path` itself is excluded, or taken back in by a `!`. `None` if no pattern says.
     fn verdict(&self, path: &Path, is_folder: bool) -> Option<bool> {
         let (folder, matcher) = self.0.as_ref()?;
-        let path = files::absolute(path);
+        let path = input::absolute(path);
         // Outside the folder, a pattern with no slash still names a file.
         let outside =
             || Some(Path::new("..").join(path.file_name().filter(|_| !folder.starts_with(&path))?));

@@ -9,15 +9,18 @@ use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Component, Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::rc::Rc;
 
 use super::arguments::Reading;
-use super::files;
+use super::input;
 use super::roots::Roots;
+use crate::api::Workspace;
 use crate::base::wording::quoted;
 use crate::base::{Code, Diagnostic, Limit, Limits, Severity, Source};
 use crate::documents::Format;
-use crate::project::{Input, Project};
+use crate::project::Input;
 
+#[derive(Clone)]
 pub struct Repository {
     top: PathBuf,
     /// The working directory, from the top.
@@ -25,6 +28,7 @@ pub struct Repository {
 }
 
 /// A version of the files.
+#[derive(Clone)]
 pub enum Tree {
     Working,
     /// The revision's name, and the id of its tree.
@@ -70,12 +74,12 @@ impl Repository {
     }
 
     /// Reads both versions of the files at or under `paths`, each of which must be in one of them.
-    pub fn load(
-        &self,
-        trees: &[Tree; 2],
+    pub fn workspaces<'a>(
+        self,
+        trees: [Tree; 2],
         paths: &[PathBuf],
         reading: &Reading,
-    ) -> Result<[Project; 2], Diagnostic> {
+    ) -> Result<[Workspace<'a>; 2], Diagnostic> {
         let inside = |path: &PathBuf| {
             self.path_from_top(path).ok_or_else(|| {
                 Diagnostic::error(
@@ -94,7 +98,7 @@ impl Repository {
                 ));
             }
         }
-        let objects = RefCell::new(Objects::open()?);
+        let objects = Rc::new(RefCell::new(Objects::open()?));
         let limits = reading.limits();
         Ok([0, 1].map(|side| {
             let read =
@@ -128,20 +132,33 @@ impl Repository {
                     Err(failure) => failures.push(failure),
                 }
             }
-            let include = |from: &str, path: &str| {
-                if matches!(trees[side], Tree::Working) {
-                    return include_working(from, path, &limits);
-                }
-                let path = self
-                    .path_from_top(&Path::new(from).with_file_name(path))
-                    .ok_or("it leads outside the repository")?;
-                read(&Listed { path, blob: None, is_link: false })
-                    .map_err(|failure| failure.message)
+            let revision = match &trees[side] {
+                Tree::Stored(name, _) => Some(name.clone()),
+                Tree::Working => None,
             };
-            let mut project = Project::load(inputs, limits.clone(), &include);
-            project.diagnostics.splice(0..0, failures);
-            project
+            let (options, root) = (reading.options(), Some(String::new()));
+            let loader = self.clone().loader(trees[side].clone(), objects.clone(), limits.clone());
+            Workspace { inputs, options, failures, root, revision, loader: Some(Box::new(loader)) }
         }))
+    }
+
+    /// Finds what an `include` names in the same version as the including file.
+    fn loader(
+        self,
+        tree: Tree,
+        objects: Rc<RefCell<Objects>>,
+        limits: Limits,
+    ) -> impl Fn(&str, &str) -> Result<Source, String> {
+        move |from, path| {
+            if matches!(tree, Tree::Working) {
+                return include_working(from, path, &limits);
+            }
+            let path = self
+                .path_from_top(&Path::new(from).with_file_name(path))
+                .ok_or("it leads outside the repository")?;
+            let file = Listed { path, blob: None, is_link: false };
+            self.read(&tree, &file, &mut objects.borrow_mut(), &limits).map_err(|why| why.message)
+        }
     }
 
     /// The files at or under `paths`, in order.
@@ -266,12 +283,12 @@ impl Repository {
 
 /// Git's name for a file may be `-`, which here must not mean standard input.
 pub fn read_working(name: &Path, limits: &Limits) -> Result<Source, Diagnostic> {
-    files::read(&Path::new(".").join(name), limits)
+    input::read(&Path::new(".").join(name), limits)
 }
 
 /// What an `include` in the file `from` names in the working tree.
 pub fn include_working(from: &str, path: &str, limits: &Limits) -> Result<Source, String> {
-    let folder = files::folder_of(Path::new(from));
+    let folder = input::folder_of(Path::new(from));
     let path = folder.join(path);
     // The folder of a deleted file may be gone too.
     Roots::new(&[]).admit(if folder.is_dir() { folder } else { Path::new(".") }, &path)?;

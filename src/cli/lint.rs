@@ -3,11 +3,9 @@
 use std::path::PathBuf;
 
 use super::arguments::{Judging, Reading};
+use super::files;
 use super::output::Printing;
-use super::{files, progress};
-use crate::base::{Severity, Status};
-use crate::lints::lint;
-use crate::reports::Results;
+use crate::base::Status;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -27,12 +25,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Status {
-    let levels = arguments.judging.levels(&arguments.reading);
-    let project = files::load_at_levels(&arguments.paths, &arguments.reading, &levels);
-    progress::say(|| "linting".to_owned());
-    let found = lint(&project, &levels);
-    arguments.printing.print(&project, Results::Lint(&found));
-    let warned = found.iter().any(|found| found.severity == Severity::Warning);
-    let least = if warned && arguments.judging.strict { Status::Fails } else { Status::Holds };
-    Status::of(&found).max(least)
+    let Arguments { paths, judging, printing, reading } = arguments;
+    let report = files::workspace(paths, reading).with_options(judging.options(reading)).lint();
+    printing.print(&report);
+    report.status()
 }

@@ -2,12 +2,12 @@
 
 use std::io;
 
-use clap::{Command, CommandFactory};
+use clap::Command;
 use clap_complete::Shell;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 
-use super::{arguments, terminal};
+use super::terminal;
 use crate::base::{Code, Diagnostic, Sources, Status};
 
 #[derive(clap::Args)]
@@ -25,15 +25,15 @@ pub struct Completions {
   triglot man > ~/.local/share/man/man1/triglot.1")]
 pub struct Page {}
 
-pub fn completions(Completions { shell }: &Completions) -> Status {
+pub fn completions(Completions { shell }: &Completions, mut root: Command) -> Status {
     let mut script = Vec::new();
-    clap_complete::generate(*shell, &mut arguments::Arguments::command(), "triglot", &mut script);
+    clap_complete::generate(*shell, &mut root, "triglot", &mut script);
     terminal::emit(&String::from_utf8_lossy(&script));
     Status::Holds
 }
 
-pub fn man() -> Status {
-    match page() {
+pub fn man(root: Command) -> Status {
+    match page(root) {
         Ok(page) => {
             terminal::emit(&page);
             Status::Holds
@@ -46,8 +46,8 @@ pub fn man() -> Status {
 }
 
 /// One page with a section for each command, so that there is one file to install.
-fn page() -> io::Result<String> {
-    let mut root = arguments::Arguments::command().disable_help_subcommand(true);
+fn page(root: Command) -> io::Result<String> {
+    let mut root = root.disable_help_subcommand(true);
     root.build();
     let mut page = Vec::new();
     let man = Man::new(root.clone());

@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::arguments::{Output, Reading, known_rule};
-use super::{files, terminal};
+use super::arguments::{Output, Reading};
+use super::{files, input, terminal};
 use crate::base::{Code, Diagnostic, Source, Span, Status};
 use crate::matcher::{Language, Matcher, Text, Units};
 use crate::project::{Project, Subjects};
@@ -51,7 +51,8 @@ pub fn run(arguments: &Arguments) -> Status {
         let error = Diagnostic::error(Code::Usage, "standard input can be read only once");
         return terminal::complain(&[error], &Default::default());
     }
-    let mut project = files::load(std::slice::from_ref(&arguments.grammar), &arguments.reading);
+    let mut project =
+        files::workspace(std::slice::from_ref(&arguments.grammar), &arguments.reading).load();
     let Some(language) = language(&project, arguments.rule.as_deref()) else {
         return Status::Undecided;
     };
@@ -76,7 +77,7 @@ pub fn language(project: &Project, rule: Option<&str>) -> Option<Language> {
         return None;
     }
     let has_grammar = project.encodings.iter().any(|encoding| encoding.grammar().is_some());
-    let known = rule.filter(|_| has_grammar).map_or(Ok(()), |rule| known_rule(project, rule));
+    let known = rule.filter(|_| has_grammar).map_or(Ok(()), |rule| project.known_rule(rule));
     known.and(chosen).map_err(|error| terminal::complain(&[error], &project.sources)).ok()
 }
 
@@ -87,7 +88,7 @@ fn judge_file(
     language: &Language,
     matcher: &mut Matcher,
 ) -> Result<Status, Diagnostic> {
-    let (name, octets) = files::octets(path, &project.limits)?;
+    let (name, octets) = input::octets(path, &project.limits)?;
     let source = project.sources.add(Source::new(&name, shown(&octets)));
     let chars = project.sources[source].text();
     if let (false, Err(error)) = (arguments.bytes, str::from_utf8(&octets)) {

@@ -10,6 +10,7 @@ mod excludes;
 mod explain;
 mod files;
 mod git;
+mod input;
 mod lint;
 mod manual;
 mod matches;
@@ -27,10 +28,65 @@ mod trace;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::base::Status;
-use arguments::{Arguments, Command};
+
+/// Proves that a spec's ABNF, text diagram and Mermaid describe the same machine.
+#[derive(Parser)]
+#[command(version, after_help = AFTER_HELP)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  triglot new door > door.md           start a spec
+  triglot check docs                   verify every spec in a folder
+  triglot convert door.abnf --to mermaid
+  triglot sync docs                    redraw what has gone stale
+  triglot diff --git main              what a branch changes in meaning
+  triglot explain mismatch             what a message means
+
+Settings come from the nearest triglot.toml, and flags win over them.
+
+Exit status:
+  0  all holds
+  1  a mismatch, or another error in what was checked
+  2  bad usage, unreadable input, a limit, or undecided";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Verify that the encodings of each spec agree
+    Check(check::Arguments),
+    /// Find faults in each encoding on its own
+    Lint(lint::Arguments),
+    /// Print the checksum of each encoding
+    Sum(sum::Arguments),
+    /// Show what was read from each block
+    Parse(parse::Arguments),
+    /// Write an encoding in another notation
+    Convert(convert::Arguments),
+    /// Rewrite stale blocks and pins from the authority
+    Sync(sync::Arguments),
+    /// Print a starter spec
+    New(new::Arguments),
+    /// Show what changed in meaning
+    Diff(diff::Arguments),
+    /// Decide whether a text can be derived from a rule
+    Match(matches::Arguments),
+    /// Hold an event log to a spec
+    Trace(trace::Arguments),
+    /// Print runs or texts that cover a spec
+    Examples(examples::Arguments),
+    /// Say what a diagnostic's code means
+    Explain(explain::Arguments),
+    /// Print completions for a shell
+    Completions(manual::Completions),
+    /// Print the man page
+    Man(manual::Page),
+}
 
 /// Runs the `triglot` command on the arguments of this process.
 pub fn run() -> ExitCode {
@@ -56,8 +112,8 @@ fn dispatch(command: Command) -> Status {
         Command::Trace(arguments) => trace::run(&arguments),
         Command::Examples(arguments) => examples::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
-        Command::Completions(arguments) => manual::completions(&arguments),
-        Command::Man(_) => manual::man(),
+        Command::Completions(arguments) => manual::completions(&arguments, Arguments::command()),
+        Command::Man(_) => manual::man(Arguments::command()),
     };
     progress::stop();
     status

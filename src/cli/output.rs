@@ -1,8 +1,8 @@
 //! How `check`, `lint` and `diff` print their reports.
 
 use super::terminal;
-use crate::project::Project;
-use crate::reports::{Format, Report, Results};
+use crate::api::Report;
+use crate::reports::Format;
 
 #[derive(clap::Args)]
 pub struct Printing {
@@ -12,9 +12,9 @@ pub struct Printing {
 }
 
 impl Printing {
-    pub fn print(&self, project: &Project, results: Results) {
+    pub fn print(&self, report: &Report) {
         let folder = std::env::current_dir().unwrap_or_default();
-        let text = Report { project, results, folder: &folder }.write(self.format);
+        let text = report.paths_from(&folder).write(self.format);
         match self.format {
             Format::Human => terminal::show(&text),
             _ => terminal::emit(&text),

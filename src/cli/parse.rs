@@ -24,7 +24,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Status {
-    let project = files::load(&arguments.files, &arguments.reading);
+    let project = files::workspace(&arguments.files, &arguments.reading).load();
     let mut diagnostics = project.diagnostics.clone();
     if project.encodings.is_empty() && diagnostics.is_empty() {
         let warning = Diagnostic::warning(Code::Usage, NOTHING_FOUND);

@@ -5,7 +5,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{config, files};
+use super::{config, input};
 
 /// The folders that stand in for a project root where nothing marks one: the working directory,
 /// then those that the user named, or named a file in.
@@ -18,7 +18,7 @@ impl<'a> Roots<'a> {
 
     /// Says why a document in `folder` may not read `path`, unless it may.
     pub fn admit(&self, folder: &Path, path: &Path) -> Result<(), String> {
-        let name = files::name(path);
+        let name = input::name(path);
         let unreadable = |error| format!("cannot read {name}: {error}");
         let root = self.of(&folder.canonicalize().map_err(unreadable)?);
         let real = path.canonicalize();
@@ -41,7 +41,7 @@ impl<'a> Roots<'a> {
         let is_root =
             |root: &&Path| root.join(config::FILE_NAME).is_file() || root.join(".git").exists();
         let named =
-            self.0.iter().map(|path| if path.is_dir() { path } else { files::folder_of(path) });
+            self.0.iter().map(|path| if path.is_dir() { path } else { input::folder_of(path) });
         let mut others = [Path::new(".")].into_iter().chain(named).flat_map(Path::canonicalize);
         let marked = folder.ancestors().find(is_root).map(Path::to_owned);
         marked

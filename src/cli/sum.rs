@@ -32,7 +32,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Status {
-    let project = files::load(&arguments.files, &arguments.reading);
+    let project = files::workspace(&arguments.files, &arguments.reading).load();
     let detail = match arguments.opening.detail(&project) {
         Ok(detail) => detail,
         Err(error) => {

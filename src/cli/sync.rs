@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use super::arguments::Reading;
 use super::{files, save, terminal};
+use crate::api::Synced;
 use crate::base::wording::count;
 use crate::base::{Code, Diagnostic, Status};
-use crate::generate::{Rewrite, SyncOptions, sync};
+use crate::generate::{Rewrite, SyncOptions};
 use crate::project::Project;
 use crate::reports::human::inert;
 
@@ -43,9 +44,9 @@ pub fn run(arguments: &Arguments) -> Status {
         let error = Diagnostic::error(Code::Usage, "standard input cannot be rewritten in place");
         return terminal::complain(&[error.help("add `--diff` or `--check`")], &Default::default());
     }
-    let mut project = files::load(&arguments.paths, &arguments.reading);
-    let (rewrites, mut diagnostics) =
-        sync(&mut project, &SyncOptions { force: arguments.force, width: arguments.width });
+    let options = SyncOptions { force: arguments.force, width: arguments.width };
+    let Synced { project, rewrites, found: mut diagnostics } =
+        files::workspace(&arguments.paths, &arguments.reading).sync(&options);
     let (mut accounts, mut failed) = (Vec::new(), 0);
     for rewrite in &rewrites {
         let source = &project.sources[rewrite.source];

@@ -72,7 +72,7 @@ pub struct Choice {
 
 impl Choice {
     pub fn load(&self) -> Project {
-        files::load(std::slice::from_ref(&self.path), &self.reading)
+        files::workspace(std::slice::from_ref(&self.path), &self.reading).load()
     }
 
     /// Says on standard error what is wrong with the spec, if anything.

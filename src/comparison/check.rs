@@ -3,21 +3,20 @@
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::advice::offer_sync;
 use super::verify::{examine, is_allowed, verify};
 use super::{Member, Outcome, Verdict, collected, forbidden};
 use crate::base::wording::{list, quoted};
-use crate::base::{Code, Diagnostic, Severity, Status};
+use crate::base::{Code, Diagnostic, Severity, Status, parallel};
 use crate::lints::drawing::Paths;
 use crate::lints::{Levels, Linter};
 use crate::meaning::Detail;
 use crate::notations::Notation;
 use crate::project::{EncodingId, Groups, Project, Spec, Subject, Subjects};
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Options {
     /// Warnings fail the check.
     pub strict: bool,
@@ -46,9 +45,7 @@ impl Check {
     }
 
     pub fn status(&self) -> Status {
-        let warned =
-            self.strict && self.diagnostics().any(|found| found.severity == Severity::Warning);
-        Status::of(self.diagnostics()).max(if warned { Status::Fails } else { Status::Holds })
+        Status::judged(self.diagnostics(), self.strict)
     }
 }
 
@@ -57,7 +54,7 @@ pub fn check(project: &Project, options: &Options) -> Check {
     let groups = Groups::new(&subjects);
     let mut loose = [&project.diagnostics[..], &groups.diagnostics].concat();
     loose.retain(|found| !is_allowed_in_lone(project, &groups, found));
-    loose.par_extend(groups.lone.par_iter().flat_map_iter(|&id| lone(&subjects, id)));
+    loose.extend(parallel::map(&groups.lone, |&id| lone(&subjects, id)).into_iter().flatten());
     loose
         .extend(groups.forbidden.iter().flat_map(|&id| forbidden::compare(&subjects, id, &groups)));
     loose.extend(collected::compare(&subjects, &groups.specs));
@@ -71,7 +68,7 @@ pub fn check(project: &Project, options: &Options) -> Check {
         outcome.diagnostics.extend(incomplete(project, &outcome.name, &spec.members, options));
         outcome
     };
-    let specs: Vec<_> = groups.specs.par_iter().map(check_spec).collect();
+    let specs = parallel::map(&groups.specs, check_spec);
     for &id in &groups.lone {
         let name = project.encodings[id].directives().spec.as_ref();
         loose.extend(name.and_then(|name| incomplete(project, &name.text, &[id], options)));
@@ -94,12 +91,12 @@ pub fn sum(project: &Project, detail: &Detail) -> (Vec<Outcome>, Vec<Diagnostic>
     let mut groups = Groups::new(&subjects);
     groups.specs.extend(groups.lone.iter().map(|&id| Spec::of(id)));
     groups.specs.sort_by_key(|spec| spec.members[0]);
-    let outcomes = groups.specs.par_iter().map(|spec| {
+    let outcomes = parallel::map(&groups.specs, |spec| {
         let (mut outcome, members) = examine(&subjects, spec, detail);
         offer_sync(project, &members, &mut outcome);
         outcome
     });
-    (outcomes.collect(), project.diagnostics.clone())
+    (outcomes, project.diagnostics.clone())
 }
 
 /// A grammar that matches other texts than its spec's leading one gets no checksum there. It gets

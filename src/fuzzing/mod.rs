@@ -73,7 +73,7 @@ pub fn conversion(bytes: &[u8]) {
     let written = generate::convert(&Subjects::new(&project), 0, &request, &mut found);
     found.extend(written.clone().err());
     show(&found, &project);
-    assert!(!found.iter().any(generate::is_miswritten), "miswritten: {target:?}: {found:?}");
+    assert!(!found.iter().any(|found| found.is_own_fault), "miswritten: {target:?}: {found:?}");
 
     // Grammars are compared by the text that they match, which `convert` itself has just done.
     let (Ok(copy), Some(notation)) = (written, target.notation()) else { return };

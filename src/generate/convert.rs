@@ -116,7 +116,7 @@ fn regrammar(
     if let Some(change) = changes([&source, &copy], Scope::All, limits)?.pairs.first() {
         let rule = quoted(source.name(change.rules[0]));
         if change.evidence.is_ok() {
-            return Err(lossy(notation, span).note(format!("{rule} would match other text")));
+            return Err(miswritten(notation, span).note(format!("{rule} would match other text")));
         }
         let message = format!("{rule} could not be proved to match the same text in the output");
         warnings.push(
@@ -146,7 +146,7 @@ pub(super) fn read_back(
         Some(Some(error)) => Err(unread(error, notation, span)),
         None => Err(match copy.diagnostics.into_iter().next() {
             Some(error) => unread(error, notation, span),
-            None => lossy(notation, span).note("it cannot be read back"),
+            None => miswritten(notation, span).note("it cannot be read back"),
         }),
     }
 }
@@ -175,26 +175,17 @@ pub(super) fn compare(
         .map_err(|Refusal(_, error)| unread(error, notation, span))?;
     match found.runs.first() {
         Some(run) => {
-            Err(lossy(notation, span).note(format!("it would differ on the run {}", run.shown())))
+            Err(miswritten(notation, span)
+                .note(format!("it would differ on the run {}", run.shown())))
         }
-        None if found.any() => Err(lossy(notation, span)),
+        None if found.any() => Err(miswritten(notation, span)),
         None => Ok(()),
     }
 }
 
-fn lossy(notation: Notation, span: Span) -> Diagnostic {
-    Diagnostic::error(
-        Code::Lossy,
-        format!("no {} could be written that says the same as this", notation.noun()),
-    )
-    .at(span, "")
-}
-
-/// Whether a writer's output failed when it was read back, which is a fault of the writer.
-#[cfg(any(fuzzing, test))]
-pub fn is_miswritten(found: &Diagnostic) -> bool {
-    let is_for = |notation| lossy(notation, Span::default()).message == found.message;
-    Notation::ALL.into_iter().any(is_for)
+fn miswritten(notation: Notation, span: Span) -> Diagnostic {
+    let message = format!("no {} could be written that says the same as this", notation.noun());
+    Diagnostic { is_own_fault: true, ..Diagnostic::error(Code::Lossy, message).at(span, "") }
 }
 
 /// Why the output could not be read back. A limit is no fault of the output, and can be raised.
@@ -202,7 +193,7 @@ fn unread(error: Diagnostic, notation: Notation, span: Span) -> Diagnostic {
     if error.code == Code::Limit {
         return Diagnostic { marks: Vec::new(), ..error }.at(span, "in the output made from this");
     }
-    lossy(notation, span).note(format!("it cannot be read back: {}", error.message))
+    miswritten(notation, span).note(format!("it cannot be read back: {}", error.message))
 }
 
 /// Warns of what the source shows and the model, though it has the same runs, does not.

@@ -11,6 +11,7 @@
 
 mod catalogue;
 mod chart;
+mod choose;
 mod convert;
 mod draw;
 mod edits;
@@ -30,8 +31,7 @@ mod tests;
 mod translate;
 
 pub use catalogue::catalogue;
-#[cfg(any(fuzzing, test))]
-pub use convert::is_miswritten;
+pub use choose::choose;
 pub use convert::{Request, convert};
 pub use edits::Rewrite;
 pub use rewrite::WIDTH;

@@ -12,9 +12,13 @@ use crate::documents::Block;
 use crate::meaning::Detail;
 use crate::project::{Content, Encoding, EncodingId, Groups, Project, Spec, Subjects};
 
+/// The flags of `triglot sync` that decide what is written.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
 pub struct SyncOptions {
     /// Overwrite blocks that cannot be read.
     pub force: bool,
+    /// The most columns that a text diagram should take.
     pub width: Option<usize>,
 }
 

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::convert::{compare, read_back};
-use super::{Request, Target, convert, is_miswritten};
+use super::{Request, Target, convert};
 use crate::base::{Code, Limits, Source, Span};
 use crate::comparison::sum;
 use crate::meaning::{Detail, Machine, View};
@@ -197,6 +197,7 @@ fn output_that_means_something_else_is_refused() {
     };
     assert_eq!(verdict(right), Ok(()));
     for (meant, written) in [("push", "pull"), ("Open", "Ajar"), ("-->", "-- >")] {
-        assert!(is_miswritten(&verdict(&right.replace(meant, written)).unwrap_err()), "{written}");
+        let error = verdict(&right.replace(meant, written)).unwrap_err();
+        assert!(error.is_own_fault, "{written}");
     }
 }

@@ -109,12 +109,16 @@ impl Directives {
     fn apply(&mut self, name: &str, argument: &str, span: Span) -> Result<(), Diagnostic> {
         let known = TABLE.iter().map(|(form, ..)| form.split(' ').next().unwrap_or(form));
         let Some(at) = known.clone().position(|known| known == name) else {
-            return Err(error(format!("there is no directive {}", wording::quoted(name))).help(
-                match wording::nearest(name, known.clone()) {
-                    Some(near) => format!("did you mean `{near}`?"),
-                    None => format!("the directives are {}", Vec::from_iter(known).join(", ")),
-                },
-            ));
+            let unknown = error(format!("there is no directive {}", wording::quoted(name)));
+            return Err(match wording::nearest(name, known.clone()) {
+                Some(near) => {
+                    let mended = format!("{near} {argument}");
+                    unknown.fix(format!("did you mean `{near}`?"), span, mended.trim_end())
+                }
+                None => {
+                    unknown.help(format!("the directives are {}", Vec::from_iter(known).join(", ")))
+                }
+            });
         };
         let (form, scope, set) = TABLE[at];
         set(self, &Given { name, form, argument, span })?;

@@ -163,6 +163,12 @@ impl Notation {
         }
     }
 
+    /// The notation with this name, in any case, or why there is none.
+    pub fn named(name: &str) -> Result<Self, String> {
+        let found = Self::ALL.into_iter().find(|own| own.name().eq_ignore_ascii_case(name));
+        found.ok_or(format!("the notations are {}", Self::ALL.map(Self::name).join(", ")))
+    }
+
     /// The notation that a code block's tag or a file's extension names, in any case.
     pub fn tagged(tag: &str) -> Option<Self> {
         let has_tag = |row: &Row| row.tags.iter().any(|own| own.eq_ignore_ascii_case(tag));

@@ -3,17 +3,21 @@
 use std::ops::Range;
 use std::path::Path;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::captions::Captions;
 use super::reading::Reader;
 use super::{Encoding, EncodingId};
-use crate::base::{Code, Diagnostic, Excerpt, Limit, Limits, Source, SourceId, Sources, Span};
+use crate::base::wording::{nearest, quoted};
+use crate::base::{
+    Code, Diagnostic, Excerpt, Limit, Limits, Source, SourceId, Sources, Span, parallel,
+};
 use crate::documents::{self, Block, Document, Format, Outline, Pin, SectionId};
+use crate::meaning::Detail;
+use crate::models::grammar::CORE_NAMES;
 
 /// A source, and how it came to be checked.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Input {
     pub source: Source,
     pub format: Format,
@@ -26,6 +30,13 @@ impl Input {
     pub fn new(source: Source, format: Option<Format>, named: bool) -> Self {
         let format = format.or_else(|| Format::of_file(source.name()));
         Self { format: format.unwrap_or_else(|| Format::of_text(source.text())), source, named }
+    }
+
+    /// Serves an [`Include`] from `inputs` alone.
+    pub fn among(inputs: &[Self], from: &str, path: &str) -> Result<Source, String> {
+        let path = Path::new(from).with_file_name(path);
+        let found = inputs.iter().find(|input| Path::new(input.source.name()) == path);
+        Ok(found.ok_or("it is not among the sources")?.source.clone())
     }
 }
 
@@ -95,14 +106,40 @@ impl Project {
 
     /// Sources that are named together, and can include only one another.
     pub fn in_memory(sources: impl IntoIterator<Item = Source>) -> Self {
-        let sources = Vec::from_iter(sources);
-        let include = |from: &str, path: &str| {
-            let path = Path::new(from).with_file_name(path);
-            let found = sources.iter().find(|source| Path::new(source.name()) == path);
-            found.cloned().ok_or_else(|| "it is not among the sources".to_owned())
-        };
-        let inputs = sources.iter().map(|source| Input::new(source.clone(), None, true));
-        Self::load(inputs.collect(), Limits::default(), &include)
+        let inputs = sources.into_iter().map(|source| Input::new(source, None, true));
+        let inputs = Vec::from_iter(inputs);
+        Self::load(inputs.clone(), Limits::default(), &|from, path| {
+            Input::among(&inputs, from, path)
+        })
+    }
+
+    /// Refuses the name of a rule that no grammar has.
+    pub fn known_rule(&self, name: &str) -> Result<(), Diagnostic> {
+        let grammars = self.encodings.iter().filter_map(|encoding| encoding.grammar());
+        let rules = grammars
+            .flat_map(|grammar| &grammar.definitions)
+            .map(|rule| &*rule.name)
+            .chain(CORE_NAMES);
+        if rules.clone().any(|rule| rule.eq_ignore_ascii_case(name)) {
+            return Ok(());
+        }
+        let mut error =
+            Diagnostic::error(Code::Usage, format!("there is no rule {}", quoted(name)));
+        error.help.extend(nearest(name, rules).map(|near| format!("did you mean `{near}`?")));
+        Err(error)
+    }
+
+    /// How far to open a grammar, with the rules to `open` and to `keep` whatever their `depth`.
+    pub fn detail(
+        &self,
+        depth: usize,
+        open: &[String],
+        keep: &[String],
+    ) -> Result<Detail, Diagnostic> {
+        open.iter().chain(keep).try_for_each(|name| self.known_rule(name))?;
+        let opened = open.iter().map(|name| (name.clone(), true));
+        let fixed = opened.chain(keep.iter().map(|name| (name.clone(), false))).collect();
+        Ok(Detail { depth, fixed })
     }
 
     pub fn name(&self, span: Span) -> &str {
@@ -146,14 +183,14 @@ impl Project {
     fn add(&mut self, inputs: Vec<Input>, include: Include) {
         let register = |input: Input| (self.sources.add(input.source), input.format, input.named);
         let inputs: Vec<_> = inputs.into_iter().map(register).collect();
-        let documents = inputs.par_iter().map(|&(source, format, _)| self.document(source, format));
-        let mut documents: Vec<_> = documents.collect();
+        let mut documents =
+            parallel::map(&inputs, |&(source, format, _)| self.document(source, format));
         for Document { blocks, diagnostics, .. } in &mut documents {
             self.skipped += blocks.extract_if(.., |block| block.directives.skip).count();
             blocks.retain_mut(|block| self.fill(block, include, diagnostics));
         }
         let first = self.files.len();
-        let read = documents.par_iter_mut().enumerate().map(|(at, document)| {
+        let read = parallel::map(documents.iter_mut().enumerate(), |(at, document)| {
             let blocks = std::mem::take(&mut document.blocks);
             let source = inputs[at].0;
             let captions =
@@ -162,7 +199,6 @@ impl Project {
             let reader = Reader { captions, limits: &self.limits, file: first + at };
             reader.read_all(blocks, &pins.collect::<Vec<_>>())
         });
-        let read: Vec<_> = read.collect();
         for (((source, _, named), document), read) in inputs.into_iter().zip(documents).zip(read) {
             let Document { outline, pins, diagnostics, .. } = document;
             self.diagnostics.extend(diagnostics);

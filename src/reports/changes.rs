@@ -1,10 +1,9 @@
 //! The report of `diff` for a person, and the differences between canonical texts.
 
 use std::fmt::Write;
-use std::time::Duration;
 
-use clap::builder::styling::{AnsiColor, Style};
-use similar::TextDiff;
+use anstyle::{AnsiColor, Style};
+use similar::TextDiffConfig;
 
 use super::human::{self, inert, one_line};
 use super::location::place;
@@ -14,8 +13,6 @@ use crate::diff::{Change, Compared, Diff, Effect, Entry, How, NEW, OLD, Part};
 
 /// Past this many, a spec's changes are counted and left to the JSON report.
 const LISTED: usize = 200;
-/// After this long a unified diff is finished roughly. It is still right, only not the shortest.
-const PATIENCE: Duration = Duration::from_secs(5);
 
 const DIM: Style = Style::new().dimmed();
 const BOLD: Style = Style::new().bold();
@@ -108,7 +105,7 @@ pub(super) fn totals(diff: &Diff) -> String {
 }
 
 /// A unified diff of the canonical texts that changed. What those do not show is a `#` line.
-pub fn unified(diff: &Diff) -> String {
+pub fn unified(diff: &Diff, differ: &TextDiffConfig) -> String {
     let mut out = String::new();
     for spec in diff.specs.iter().filter(|spec| spec.effect != Effect::Same) {
         let mut shown = Vec::new();
@@ -137,7 +134,7 @@ pub fn unified(diff: &Diff) -> String {
                     .as_ref()
                     .map_or("/dev/null".to_owned(), |entry| place(&diff.sources, entry.span))
             };
-            let texts = TextDiff::configure().timeout(PATIENCE).diff_lines(&old, &new);
+            let texts = differ.diff_lines(&old, &new);
             _ = write!(
                 out,
                 "{}",

@@ -90,8 +90,7 @@ pub fn report(report: &Report) -> String {
         loose: findings(report.loose(), report.sources()),
         specs: summaries.iter().map(|summary| spec(summary, report)).collect(),
     };
-    // Only a failing `Display` fails a template, and there is none.
-    page.render().unwrap_or_default() + "\n"
+    page.render().expect("the page holds only strings and numbers") + "\n"
 }
 
 fn findings(diagnostics: &[Diagnostic], sources: &Sources) -> Vec<Finding> {

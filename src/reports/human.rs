@@ -75,7 +75,11 @@ pub fn is_active(c: char) -> bool {
 
 /// A diagnostic as a terminal shows it, without colours.
 pub fn plain(found: &Diagnostic, sources: &Sources) -> String {
-    anstream::adapter::strip_str(diagnostic(found, sources).trim_end()).to_string()
+    colourless(diagnostic(found, sources).trim_end())
+}
+
+pub fn colourless(text: &str) -> String {
+    anstream::adapter::strip_str(text).to_string()
 }
 
 /// Users' text, inert and on one line.

@@ -50,14 +50,14 @@ impl Judged {
     /// One line of JSON.
     pub fn json(&self, project: &Project, language: &Language) -> String {
         #[derive(Serialize)]
-        struct Line<'a, D> {
+        struct Line<'a> {
             file: &'a str,
             line: usize,
             rule: &'a str,
             verdict: &'static str,
             #[serde(skip_serializing_if = "Vec::is_empty")]
             tree: Vec<Node<'a>>,
-            diagnostics: Vec<D>,
+            diagnostics: Vec<super::Diagnostic>,
         }
         #[derive(Serialize)]
         struct Node<'a> {
@@ -83,7 +83,7 @@ impl Judged {
                 Status::Undecided => "undecided",
             },
             tree: self.result.iter().flatten().map(node).collect(),
-            diagnostics: errors.map(|error| json::diagnostic(project, error)).collect(),
+            diagnostics: super::Diagnostic::all(errors, &project.sources),
         })
     }
 }

@@ -5,6 +5,7 @@
 
 pub mod changes;
 mod concise;
+mod diagnostic;
 mod github;
 mod gitlab;
 mod html;
@@ -21,12 +22,17 @@ mod svg;
 
 use std::path::Path;
 
-use crate::base::{Diagnostic, Sources};
+pub use diagnostic::{Diagnostic, Edit, Location, Mark};
+
+use crate::base::{self, Sources};
 use crate::comparison::Check;
 use crate::diff::Diff;
 use crate::project::Project;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+/// A way to write a report.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
 pub enum Format {
     /// Each finding with its source lines, then a summary
     Human,
@@ -59,7 +65,7 @@ pub struct Report<'a> {
 #[derive(Clone, Copy)]
 pub enum Results<'a> {
     Check(&'a Check),
-    Lint(&'a [Diagnostic]),
+    Lint(&'a [base::Diagnostic]),
     Diff(&'a Diff),
 }
 
@@ -86,14 +92,14 @@ impl<'a> Report<'a> {
         }
     }
 
-    fn sources(&self) -> &'a Sources {
+    pub fn sources(&self) -> &'a Sources {
         match self.results {
             Results::Diff(diff) => &diff.sources,
             _ => &self.project.sources,
         }
     }
 
-    fn diagnostics(&self) -> Vec<&'a Diagnostic> {
+    pub fn diagnostics(&self) -> Vec<&'a base::Diagnostic> {
         match self.results {
             Results::Check(check) => check.diagnostics().collect(),
             Results::Lint(diagnostics) => diagnostics.iter().collect(),
@@ -102,7 +108,7 @@ impl<'a> Report<'a> {
     }
 
     /// The diagnostics that belong to no spec.
-    fn loose(&self) -> &'a [Diagnostic] {
+    fn loose(&self) -> &'a [base::Diagnostic] {
         match self.results {
             Results::Check(check) => &check.loose,
             Results::Lint(diagnostics) => diagnostics,

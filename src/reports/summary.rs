@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use clap::builder::styling::{AnsiColor, Style};
+use anstyle::{AnsiColor, Style};
 
 use super::human::{self, inert, one_line};
 use super::{Report, Results, changes};

@@ -101,7 +101,3 @@ impl fmt::Display for MonitorError {
 }
 
 impl std::error::Error for MonitorError {}
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/library.md")]
-struct Manual;

@@ -64,7 +64,10 @@ fn a_change_is_listed_and_a_redrawing_is_none() {
     assert_eq!(spec["changes"][2]["how"], "retargeted");
     assert_eq!(
         spec["changes"][2]["new"],
-        json!({"from": "Locked", "to": "Open", "label": "unlock", "file": "new.mmd", "line": 6, "column": 5})
+        json!({
+            "from": "Locked", "to": "Open", "label": "unlock",
+            "file": "new.mmd", "line": 6, "column": 5, "end_line": 6, "end_column": 28
+        })
     );
 }
 

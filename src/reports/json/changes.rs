@@ -2,33 +2,33 @@
 
 use serde::Serialize;
 
-use super::Place;
 use crate::automata::texts;
 use crate::base::Sources;
 use crate::diff::{self, Compared, Diff, Effect, NEW};
+use crate::reports::Location;
 
 #[derive(Serialize)]
 pub struct Spec<'a> {
     name: &'a str,
     status: &'static str,
-    encodings: Vec<Encoding<'a>>,
+    encodings: Vec<Encoding>,
     changes: Vec<Change<'a>>,
     allowed: Option<Run>,
     forbidden: Option<Run>,
 }
 
 #[derive(Serialize)]
-struct Encoding<'a> {
+struct Encoding {
     status: &'static str,
-    old: Option<Entry<'a>>,
-    new: Option<Entry<'a>>,
+    old: Option<Entry>,
+    new: Option<Entry>,
 }
 
 #[derive(Serialize)]
-struct Entry<'a> {
+struct Entry {
     notation: &'static str,
     #[serde(flatten)]
-    place: Place<'a>,
+    place: Location,
     reading: Option<&'static str>,
     checksum: Option<String>,
 }
@@ -48,7 +48,7 @@ struct Item<'a> {
     #[serde(flatten)]
     what: What<'a>,
     #[serde(flatten)]
-    place: Place<'a>,
+    place: Location,
 }
 
 #[derive(Serialize)]
@@ -77,7 +77,7 @@ impl<'a> Spec<'a> {
     pub fn new(spec: &'a Compared, sources: &'a Sources) -> Self {
         let entry = |entry: &diff::Entry| Entry {
             notation: entry.notation.name(),
-            place: Place::new(sources, entry.span),
+            place: Location::new(sources, entry.span),
             reading: entry.reading.map(|reading| reading.name()),
             checksum: entry.canonical.as_ref().map(|(_, checksum)| checksum.to_string()),
         };
@@ -90,7 +90,7 @@ impl<'a> Spec<'a> {
                 Some([from, to]) => What::Arrow { from, to, label: &item.name },
                 None => What::Other { name: &item.name },
             },
-            place: Place::new(sources, item.span),
+            place: Location::new(sources, item.span),
         };
         let changes = spec.changes.iter().map(|change| {
             let [old, new] = change.sides.each_ref().map(|side| side.as_ref().map(item));

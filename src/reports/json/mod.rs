@@ -7,9 +7,8 @@ use std::fmt::Write;
 use serde::Serialize;
 
 use super::human::is_active;
-use super::{Report, Results};
+use super::{Diagnostic, Report, Results};
 use crate::automata::texts;
-use crate::base::{Diagnostic, Position, Sources, Span};
 use crate::comparison::{Checked, Outcome};
 use crate::project::Project;
 
@@ -17,7 +16,7 @@ use crate::project::Project;
 struct Document<'a> {
     #[serde(flatten)]
     body: Body<'a>,
-    diagnostics: Vec<Finding<'a>>,
+    diagnostics: Vec<Diagnostic>,
 }
 
 #[derive(Serialize)]
@@ -61,40 +60,6 @@ struct Arrow<'a> {
 }
 
 #[derive(Serialize)]
-struct Finding<'a> {
-    code: &'static str,
-    severity: &'static str,
-    #[serde(flatten)]
-    place: Place<'a>,
-    message: &'a str,
-    marks: Vec<Mark<'a>>,
-    notes: &'a [String],
-    help: &'a [String],
-}
-
-#[derive(Serialize)]
-struct Mark<'a> {
-    #[serde(flatten)]
-    place: Place<'a>,
-    text: &'a str,
-}
-
-/// All null for a diagnostic that is about no place in a file.
-#[derive(Serialize, Default)]
-struct Place<'a> {
-    file: Option<&'a str>,
-    line: Option<usize>,
-    column: Option<usize>,
-}
-
-impl<'a> Place<'a> {
-    fn new(sources: &'a Sources, span: Span) -> Self {
-        let Position { line, column } = sources.position(span);
-        Self { file: Some(sources[span.source].name()), line: Some(line), column: Some(column) }
-    }
-}
-
-#[derive(Serialize)]
 struct Summary {
     specs: usize,
     lone: usize,
@@ -103,6 +68,10 @@ struct Summary {
 }
 
 pub fn report(report: &Report) -> String {
+    line(&document(report))
+}
+
+pub fn document<'a>(report: &Report<'a>) -> impl Serialize + use<'a> {
     let project = report.project;
     let body = match report.results {
         Results::Check(check) => Body::Check {
@@ -120,9 +89,7 @@ pub fn report(report: &Report) -> String {
             summary: changes::Summary::new(diff),
         },
     };
-    let diagnostics =
-        report.diagnostics().into_iter().map(|found| finding(report.sources(), found));
-    line(&Document { body, diagnostics: diagnostics.collect() })
+    Document { body, diagnostics: Diagnostic::all(report.diagnostics(), report.sources()) }
 }
 
 pub fn sum(project: &Project, outcome: &Outcome, checked: &Checked, kept: &[String]) -> String {
@@ -135,10 +102,9 @@ pub fn sum(project: &Project, outcome: &Outcome, checked: &Checked, kept: &[Stri
     line(&Sum { encoding: encoding(project, outcome, checked), kept })
 }
 
-/// One line of JSON. Serialising fails only for maps with keys that are not strings, and there
-/// are none here.
+/// One line of JSON.
 pub fn line(value: &impl Serialize) -> String {
-    let text = serde_json::to_string(value).unwrap_or_default();
+    let text = serde_json::to_string(value).expect("every map in a report has strings as its keys");
     if text.is_ascii() && !text.contains('\x7f') {
         return text + "\n";
     }
@@ -182,27 +148,5 @@ fn encoding<'a>(project: &'a Project, outcome: &Outcome, checked: &Checked) -> E
         checksum: checked.checksum().map(ToString::to_string),
         authority: outcome.authority == Some(checked.id),
         hidden: encoding.directives().hide.iter().map(|word| &*word.text).collect(),
-    }
-}
-
-/// A diagnostic, for a command that has a report of its own.
-pub fn diagnostic<'a>(project: &'a Project, found: &'a Diagnostic) -> impl Serialize + 'a {
-    finding(&project.sources, found)
-}
-
-fn finding<'a>(sources: &'a Sources, found: &'a Diagnostic) -> Finding<'a> {
-    let place = |span| Place::new(sources, span);
-    Finding {
-        code: found.code.name(),
-        severity: found.severity.name(),
-        place: found.span().map(place).unwrap_or_default(),
-        message: &found.message,
-        marks: found
-            .marks
-            .iter()
-            .map(|mark| Mark { place: place(mark.span), text: &mark.text })
-            .collect(),
-        notes: &found.notes,
-        help: &found.help,
     }
 }

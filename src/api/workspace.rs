@@ -1,0 +1,78 @@
+//! What every operation starts from.
+
+use std::fmt;
+
+use super::options::Options;
+use crate::base::{Code, Diagnostic, Source};
+use crate::project::{Input, Project};
+
+type Loader<'a> = Box<dyn Fn(&str, &str) -> Result<Source, String> + 'a>;
+
+/// Sources, options and a way to load included files.
+///
+/// It keeps no results: each operation reads the sources afresh, and none changes them.
+#[derive(Default)]
+pub struct Workspace<'a> {
+    pub(crate) inputs: Vec<Input>,
+    pub(crate) options: Options,
+    /// Why some files are not among the inputs.
+    pub(crate) failures: Vec<Diagnostic>,
+    /// The file or folder that was named. In a diff, files pair by their paths below it.
+    pub(crate) root: Option<String>,
+    /// Where the sources come from, if they are not on disk under their names.
+    pub(crate) revision: Option<String>,
+    pub(crate) loader: Option<Loader<'a>>,
+}
+
+impl<'a> Workspace<'a> {
+    /// Takes `sources` as files that are named together on the command line: those that are one
+    /// encoding each form one spec, and each must hold something.
+    pub fn new(sources: impl IntoIterator<Item = Source>) -> Self {
+        let inputs = sources.into_iter().map(|source| Input::new(source, None, true));
+        Self { inputs: inputs.collect(), ..Self::default() }
+    }
+
+    /// Adds `sources` as files that were found in a folder, which may be about anything.
+    #[must_use]
+    pub fn with_found(mut self, sources: impl IntoIterator<Item = Source>) -> Self {
+        self.inputs.extend(sources.into_iter().map(|source| Input::new(source, None, false)));
+        self
+    }
+
+    /// Replaces the default options.
+    #[must_use]
+    pub fn with_options(self, options: Options) -> Self {
+        Self { options, ..self }
+    }
+
+    /// Lets `include` reach beyond the sources.
+    ///
+    /// `loader` is given the name of the including source and the path as it is written there. It
+    /// gives the file, always under the same name, or the reason why not. Messages quote what they
+    /// read, so it should refuse a path that leads out of the project.
+    #[must_use]
+    pub fn with_loader(self, loader: impl Fn(&str, &str) -> Result<Source, String> + 'a) -> Self {
+        Self { loader: Some(Box::new(loader)), ..self }
+    }
+
+    pub(crate) fn load(&self) -> Project {
+        let among_sources = |from: &str, path: &str| Input::among(&self.inputs, from, path);
+        let loader = self.loader.as_deref().unwrap_or(&among_sources);
+        let mut project = Project::load(self.inputs.clone(), self.options.limits.clone(), loader);
+        project.diagnostics.splice(0..0, self.failures.iter().cloned());
+        // In a spec an unreachable arrow stands in the way of the verdict, so a setting that allows
+        // it must reach the comparison, as if each block had the directive.
+        if self.options.judging.levels.allows(Code::Unreachable) {
+            let blocks = project.encodings.iter_mut().map(|encoding| &mut encoding.block);
+            blocks.for_each(|block| block.directives.allow.push(Code::Unreachable));
+        }
+        project
+    }
+}
+
+impl fmt::Debug for Workspace<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let sources = Vec::from_iter(self.inputs.iter().map(|input| input.source.name()));
+        f.debug_struct("Workspace").field("sources", &sources).finish_non_exhaustive()
+    }
+}

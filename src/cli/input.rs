@@ -1,0 +1,77 @@
+//! Reads one file, and spells its path.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::{Component, Path, PathBuf};
+
+use super::progress;
+use crate::base::{Code, Diagnostic, Limit, Limits, Source};
+use crate::reports::human::inert;
+
+const STANDARD_INPUT: &str = "<stdin>";
+
+/// `-` is standard input.
+pub fn read(path: &Path, limits: &Limits) -> Result<Source, Diagnostic> {
+    let (name, bytes) = octets(path, limits)?;
+    let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
+    Ok(Source::copied(name, &text))
+}
+
+/// The name of a file in messages, and its content exactly as it was saved.
+pub fn octets(path: &Path, limits: &Limits) -> Result<(String, Vec<u8>), Diagnostic> {
+    let piped = path == Path::new("-");
+    let name = name(path);
+    progress::say(|| format!("reading {}", inert(&name)));
+    if piped && io::stdin().is_terminal() {
+        progress::stop();
+    }
+    let most = limits.get(Limit::FileSize);
+    let mut bytes = Vec::new();
+    let read = if piped {
+        io::stdin().take(most as u64 + 1).read_to_end(&mut bytes)
+    } else {
+        File::open(path).and_then(|file| {
+            bytes.try_reserve(most.min(file.metadata()?.len() as usize))?;
+            file.take(most as u64 + 1).read_to_end(&mut bytes)
+        })
+    };
+    read.map_err(|error| Diagnostic::error(Code::Io, format!("cannot read {name}: {error}")))?;
+    if bytes.len() > most {
+        let mut refusal = limits.refusal(Limit::FileSize);
+        refusal.message = format!("{name}: {}", refusal.message);
+        return Err(refusal);
+    }
+    Ok((name, bytes))
+}
+
+/// The folder that holds the file at `path`. It is never the empty path, which does not open.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The path from the root of the file system, with its links left as they are.
+pub fn absolute(path: &Path) -> PathBuf {
+    plain(&std::path::absolute(path).unwrap_or_else(|_| path.to_owned()))
+}
+
+/// One spelling for a path, so that a file which is reached twice is read once.
+pub fn name(path: &Path) -> String {
+    if path == Path::new("-") {
+        return STANDARD_INPUT.to_owned();
+    }
+    plain(path).to_string_lossy().into_owned()
+}
+
+fn plain(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if plain.file_name().is_some() && !plain.is_symlink() => {
+                plain.pop();
+            }
+            other => plain.push(other),
+        }
+    }
+    plain
+}
