@@ -19,7 +19,7 @@ from pathlib import Path
 FUZZ = Path(__file__).resolve().parent
 ROOT = FUZZ.parent
 # In the order in which the first byte of an input chooses them, in src/fuzzing/mod.rs.
-NOTATIONS = ["abnf", "ebnf", "ascii", "mermaid", "table"]
+NOTATIONS = ["abnf", "ebnf", "ascii", "mermaid", "table", "arrows"]
 DOCUMENTS = ["md", "xml", "txt", "adoc", "rst"]
 TARGETS = [*NOTATIONS, "documents", "convert"]
 LONGEST = 2048

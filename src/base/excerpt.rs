@@ -89,16 +89,31 @@ impl Excerpt {
     /// The excerpt made of these ranges of [`Self::text`].
     pub fn select(&self, ranges: impl IntoIterator<Item = Range<usize>>) -> Self {
         let mut selected = Self::at(self.source, self.origin(0));
-        for range in ranges {
-            let first = self.stretches.partition_point(|&(at, _)| at <= range.start);
-            let breaks = self.stretches[first..].iter().map(|&(at, _)| at);
-            let mut start = range.start;
-            for end in breaks.take_while(|&at| at < range.end).chain([range.end]) {
-                selected.push_plain(&self.text[start..end], self.origin(start));
-                start = end;
-            }
-        }
+        ranges.into_iter().for_each(|range| self.copy(range, &mut selected));
         selected
+    }
+
+    /// The excerpt with other text in place of some ranges, which must be in order.
+    pub fn edited(&self, edits: impl IntoIterator<Item = (Range<usize>, impl AsRef<str>)>) -> Self {
+        let mut edited = Self::at(self.source, self.origin(0));
+        let mut done = 0;
+        for (range, text) in edits {
+            self.copy(done..range.start, &mut edited);
+            edited.push_plain(text.as_ref(), self.origin(range.start));
+            done = range.end;
+        }
+        self.copy(done..self.text.len(), &mut edited);
+        edited
+    }
+
+    fn copy(&self, range: Range<usize>, to: &mut Self) {
+        let first = self.stretches.partition_point(|&(at, _)| at <= range.start);
+        let breaks = self.stretches[first..].iter().map(|&(at, _)| at);
+        let mut start = range.start;
+        for end in breaks.take_while(|&at| at < range.end).chain([range.end]) {
+            to.push_plain(&self.text[start..end], self.origin(start));
+            start = end;
+        }
     }
 
     /// Where the first character that stands at or after `origin` in the source is in the text.

@@ -46,7 +46,9 @@ impl Limit {
             Self::Tokens => ("tokens", "tokens in one grammar", 2_000_000),
             Self::Boxes => ("boxes", "boxes in one drawing", 1_500_000),
             Self::Arrows => ("arrows", "arrows in one drawing", 5_000_000),
-            Self::Cells => ("cells", "character cells in one text diagram or table", 4_000_000),
+            Self::Cells => {
+                ("cells", "character cells in one text diagram, list or table", 4_000_000)
+            }
             Self::States => ("states", "states in one automaton", 4_000_000),
             Self::Concurrency => ("concurrency", "combinations of concurrent states", 1_000_000),
             Self::LayoutSize => ("layout-size", "boxes and arrows in one layout", 10_000),

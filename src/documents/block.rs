@@ -1,6 +1,7 @@
 //! A stretch of a document that may hold an encoding.
 
-use super::{Directives, Pin, SectionId, Slot, Word, directive, pin};
+use super::include::Part;
+use super::{Directives, Pin, SectionId, Slot, Word, directive, escapes, pin};
 use crate::base::{Excerpt, Span};
 use crate::notations::Notation;
 
@@ -24,6 +25,10 @@ pub struct Block {
     pub slot: Option<Slot>,
     /// The file that holds the content, where the block only names one. See [`Self::fill`].
     pub content_from: Option<Word>,
+    /// How much of that file.
+    part: Part,
+    /// Whether lines were unfolded or entities decoded, so that `text` is not as it was saved.
+    is_decoded: bool,
 }
 
 impl Block {
@@ -44,6 +49,8 @@ impl Block {
             comment_lines: Vec::new(),
             slot: None,
             content_from: None,
+            part: Part::default(),
+            is_decoded: false,
         };
         block.fill(content);
         block
@@ -51,6 +58,12 @@ impl Block {
 
     /// Sets the content, taking the directives and pins out of it.
     pub fn fill(&mut self, content: Excerpt) {
+        let content = self.part.of(content);
+        let is_text = self.notation.is_none_or(|notation| notation.is_traced());
+        let decoded =
+            escapes::unfolded(&content).or_else(|| escapes::figure(&content).filter(|_| is_text));
+        self.is_decoded = decoded.is_some();
+        let content = decoded.unwrap_or(content);
         let text = content.text();
         if !text.contains(directive::PREFIX) && !text.contains(pin::PREFIX) {
             self.text = content;
@@ -70,7 +83,12 @@ impl Block {
         self.text = content.select(kept);
     }
 
-    pub(super) fn take_content_from(&mut self, path: Word) {
+    pub(super) fn set_slot(&mut self, slot: Option<Slot>) {
+        self.slot = slot.filter(|_| !self.is_decoded);
+    }
+
+    pub(super) fn take_content_from(&mut self, path: Word, part: Part) {
+        self.part = part;
         self.content_from = Some(path);
         self.slot = None;
     }

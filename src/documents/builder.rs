@@ -2,12 +2,27 @@
 
 use std::ops::Range;
 
-use super::{Block, Document, Outline, SectionId, Slot, Word, directive, pin};
+use rustc_hash::FxHashMap;
+
+use super::{Block, Document, Outline, SectionId, Slot, directive, include, pin};
 use crate::base::{Code, Diagnostic, Excerpt, SourceId, Span};
-use crate::notations::Notation;
+use crate::notations::{Notation, has_arrow};
 
 /// Tags that say nothing about what a block holds.
-const PLAIN_TAGS: [&str; 6] = ["", "text", "txt", "plain", "plaintext", "none"];
+const PLAIN_TAGS: [&str; 12] = [
+    "",
+    "text",
+    "txt",
+    "plain",
+    "plaintext",
+    "none",
+    "artwork",
+    "drawing",
+    "goat",
+    "svgbob",
+    "bob",
+    "ditaa",
+];
 
 /// Takes the parts of a document in source order.
 pub struct Builder<'a> {
@@ -19,6 +34,15 @@ pub struct Builder<'a> {
     section_starts: Vec<usize>,
     /// Where a pin is an example or belongs to a block, and markup that would hide one.
     not_prose: Vec<Range<usize>>,
+    /// The block that gathers the arrows of a section's subheadings, or of its paragraphs.
+    gathered: FxHashMap<(SectionId, bool), usize>,
+}
+
+/// The place of a block that is added only after the blocks inside it.
+pub struct Waiting {
+    index: usize,
+    section: SectionId,
+    comments: Vec<Range<usize>>,
 }
 
 /// A line without its line end.
@@ -55,6 +79,7 @@ impl<'a> Builder<'a> {
             comments: Vec::new(),
             section_starts: vec![0],
             not_prose: Vec::new(),
+            gathered: FxHashMap::default(),
         }
     }
 
@@ -141,12 +166,102 @@ impl<'a> Builder<'a> {
             };
             block.directives.add(&self.text[comment.clone()], span);
         }
-        block.slot = slot;
-        if let Some(path) = included(&block.text) {
-            block.take_content_from(path);
+        block.set_slot(slot);
+        if let Some((path, part)) = include::named_in(&block.text) {
+            block.take_content_from(path, part);
         }
         self.document.blocks.push(block);
         self.document.blocks.last_mut()
+    }
+
+    /// Warns of the block that comes next, unless `skip` stands before it. That directive is then
+    /// used up.
+    pub fn warn_unless_skipped(&mut self, warning: Diagnostic) {
+        let is_skip = |comment: &Range<usize>| {
+            self.text[comment.clone()].split_whitespace().eq([directive::PREFIX, "skip"])
+        };
+        match self.comments.iter().any(is_skip) {
+            true if warning.code == Code::Unsupported => self.comments.clear(),
+            true => {}
+            false => self.report(warning),
+        }
+    }
+
+    /// Keeps the place of a list that begins here, and perhaps the directives that wait.
+    pub fn begin(&mut self, takes_directives: bool) -> Waiting {
+        let comments =
+            if takes_directives { std::mem::take(&mut self.comments) } else { Vec::new() };
+        Waiting {
+            index: self.document.blocks.len(),
+            section: self.document.outline.current(),
+            comments,
+        }
+    }
+
+    /// Adds a list of bullets, if there is an arrow in it.
+    pub fn list_of_arrows(
+        &mut self,
+        waiting: Waiting,
+        content: Excerpt,
+        whole: Range<usize>,
+        slot: Option<Slot>,
+    ) {
+        let later = std::mem::replace(&mut self.comments, waiting.comments);
+        if has_arrow(content.text())
+            && let Some(block) = self.code("", content, whole, slot)
+        {
+            block.section = waiting.section;
+            self.document.blocks[waiting.index..].rotate_right(1);
+        }
+        self.prose();
+        self.comments = later;
+    }
+
+    /// Gathers a heading such as `2.1 Open → Shut` with its like. Call it before [`Self::heading`].
+    pub fn title_of_arrow(&mut self, level: usize, line: &Line) {
+        if has_arrow(line.text) {
+            let title = line.text.trim_start().trim_start_matches(['#', '=']).trim_start();
+            let unnumbered = title.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
+            let title = unnumbered.strip_prefix(' ').unwrap_or(title);
+            let start = line.offset_of(title);
+            let title = title.split("{#").next().unwrap_or(title).trim_end_matches(['#', ' ']);
+            let section = self.document.outline.parent_at(level);
+            self.gather((section, true), line, start..start + title.len());
+        }
+    }
+
+    /// Gathers the lines of a paragraph that all have arrows, or a first line that is an arrow in
+    /// bold type and so serves as a heading.
+    pub fn paragraph_of_arrows(&mut self, range: Range<usize>) {
+        let lines = Vec::from_iter(lines_in(self.text, range));
+        let are_all = lines.len() > 1 && lines.iter().all(|line| has_arrow(line.text));
+        let is_bold = |line: &Line| {
+            line.text
+                .strip_prefix("**")
+                .and_then(|rest| rest.split("**").next())
+                .is_some_and(has_arrow)
+        };
+        for line in lines.iter().filter(|line| are_all || is_bold(line)) {
+            let text = line.text.trim_start_matches(['>', ' ', '\t']);
+            let start = line.offset_of(text);
+            self.gather((self.document.outline.current(), false), line, start..start + text.len());
+        }
+    }
+
+    /// Adds `item`, a part of `line`, to a list whose items stand apart in the document.
+    fn gather(&mut self, list: (SectionId, bool), line: &Line, item: Range<usize>) {
+        let next = self.document.blocks.len();
+        let index = *self.gathered.entry(list).or_insert(next);
+        if index == next {
+            self.code("", Excerpt::at(self.source, line.start), line.start..line.end, None);
+            self.document.blocks[index].section = list.0;
+        }
+        let content = &mut self.document.blocks[index].text;
+        // The bullet is in no file, and takes no room there.
+        content.push("-", item.start);
+        content.push(" ", item.start);
+        content.push(&self.text[item.clone()], item.start);
+        content.push("\n", item.end);
     }
 
     pub fn finish(self) -> Document {
@@ -193,18 +308,21 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     })
 }
 
-pub fn is_plain(tag: &str) -> bool {
-    PLAIN_TAGS.iter().any(|plain| tag.eq_ignore_ascii_case(plain))
+/// The lines in a range of `text`, with their places in all of it.
+pub fn lines_in(text: &str, range: Range<usize>) -> impl Iterator<Item = Line<'_>> {
+    let shift = range.start;
+    lines(&text[range]).map(move |line| Line {
+        start: line.start + shift,
+        end: line.end + shift,
+        ..line
+    })
 }
 
-/// The path in content that is only kramdown-rfc's `{::include PATH}` or AsciiDoc's
-/// `include::PATH[]`.
-fn included(content: &Excerpt) -> Option<Word> {
-    let text = content.text().trim();
-    let forms = [("{::include ", "}"), ("{::include-fold ", "}"), ("include::", "[]")];
-    let path =
-        forms.iter().find_map(|(open, close)| text.strip_prefix(open)?.strip_suffix(close))?;
-    let start = content.text().len() - content.text().trim_start().len();
-    let span = content.span(start..start + text.len());
-    (!path.contains('\n')).then(|| Word { text: path.trim().to_owned(), span })
+/// `lines` without the blank ones at the start.
+pub fn unpadded<'a>(lines: &'a [Line<'a>]) -> &'a [Line<'a>] {
+    &lines[lines.iter().take_while(|line| line.is_blank()).count()..]
+}
+
+pub fn is_plain(tag: &str) -> bool {
+    PLAIN_TAGS.iter().any(|plain| tag.eq_ignore_ascii_case(plain))
 }

@@ -3,7 +3,10 @@
 mod asciidoc;
 mod block;
 mod builder;
+mod bullets;
+mod escapes;
 mod format;
+mod include;
 mod markdown;
 mod outline;
 mod pin;
@@ -11,6 +14,7 @@ mod plain;
 mod rst;
 mod rules;
 mod slot;
+mod sphinx;
 #[cfg(test)]
 mod tests;
 mod xml;
@@ -69,7 +73,7 @@ fn one_block(id: SourceId, source: &Source, notation: Option<Notation>) -> Docum
     let slot = Slot::new(Span::new(id, 0..source.text().len()), "", slot::Enclosure::Open);
     let opening = Span::new(id, 0..0);
     let mut block = Block::new(Excerpt::of(id, source), notation, opening, Outline::ROOT);
-    block.slot = Some(slot);
+    block.set_slot(Some(slot));
     block.is_file = true;
     Document { blocks: vec![block], ..Document::default() }
 }

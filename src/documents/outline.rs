@@ -27,8 +27,13 @@ impl Outline {
 
     /// Begins a section under a heading. Levels count from 1.
     pub fn open(&mut self, level: usize, title: String) {
-        let parent = self.around(self.current()).find(|&id| self.sections[id].level < level);
-        self.sections.push(Section { title, level, parent: parent.or(Some(Self::ROOT)) });
+        self.sections.push(Section { title, level, parent: Some(self.parent_at(level)) });
+    }
+
+    /// The section that would hold a heading of this level, if it came next.
+    pub(super) fn parent_at(&self, level: usize) -> SectionId {
+        let mut around = self.around(self.current());
+        around.find(|&id| self.sections[id].level < level).unwrap_or(Self::ROOT)
     }
 
     /// The section that was begun last.

@@ -103,21 +103,41 @@ fn without_step_number(line: &str) -> Option<&str> {
 
 /// What follows `name:` at the start of a line.
 fn after_field<'a>(line: &'a str, name: &str) -> Option<&'a str> {
-    bare(line).strip_prefix(name)?.trim_start_matches(['*', '`']).strip_prefix(':')
+    let rest = bare(line).strip_prefix(name)?.trim_start_matches(['*', '`']);
+    after_tags(rest).strip_prefix(':')
 }
 
 /// A line without the markup that may lead it.
 fn bare(line: &str) -> &str {
     let line = line.trim_start_matches(|c: char| c.is_whitespace() || "#>*-+`~_".contains(c));
-    line.strip_prefix("<!--").unwrap_or(line).trim_start()
+    let comment = ["<!--", "{/*", "%"].iter().find_map(|opener| line.strip_prefix(opener));
+    let mut line = comment.unwrap_or(line).trim_start();
+    while let Some((_, rest)) = line.strip_prefix('<').and_then(|tag| tag.split_once('>')) {
+        line = rest.trim_start_matches(|c: char| c.is_whitespace() || "*`_".contains(c));
+    }
+    line
 }
 
 fn value(line: &str, range: Range<usize>, span: impl Fn(Range<usize>) -> Span) -> PinValue {
     let is_markup = |c: char| c.is_whitespace() || "*`".contains(c);
-    let rest = line[range.clone()].trim_start_matches(is_markup);
+    let rest = after_tags(line[range.clone()].trim_start_matches(is_markup));
     let start = range.end - rest.len();
-    let text = rest.trim_end().trim_end_matches("-->").trim_end_matches(is_markup);
+    let text = rest.trim_end().trim_end_matches("-->").trim_end_matches("*/}");
+    let text = text.split("</").next().unwrap_or(text).trim_end_matches(is_markup);
     PinValue { text: text.to_owned(), span: span(start..start + text.len()) }
+}
+
+/// What follows the HTML tags that dress a pin, such as `</b> <code>`.
+fn after_tags(mut text: &str) -> &str {
+    let is_dress = |(name, _): &(&str, &str)| {
+        name.starts_with('/') || ["code", "tt", "kbd", "samp"].contains(name)
+    };
+    while let Some((_, rest)) =
+        text.strip_prefix('<').and_then(|tag| tag.split_once('>')).filter(is_dress)
+    {
+        text = rest.trim_start();
+    }
+    text
 }
 
 fn is_placeholder(text: &str) -> bool {

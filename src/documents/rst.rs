@@ -1,17 +1,23 @@
 //! reStructuredText: code directives, literal blocks, grid tables, section titles and comments.
 
-use super::builder::{self, Builder, Line};
+use super::builder::{self, Builder, Line, unpadded};
 use super::slot::{Enclosure, is_grid_row, opens_grid};
-use super::{Document, Slot, Word};
+use super::{Document, Slot, bullets, sphinx};
 use crate::base::SourceId;
 
 pub fn read(source: SourceId, text: &str) -> Document {
     let mut builder = Builder::new(source, text);
-    let lines: Vec<_> = builder::lines(text).collect();
+    walk(&mut builder, &Vec::from_iter(builder::lines(text)));
+    builder.finish()
+}
+
+pub(super) fn walk(builder: &mut Builder, lines: &[Line]) {
     // Each style of title, in the order in which they appear, which is that of their levels.
     let mut styles = Vec::new();
     // The language of literal blocks, which the `highlight` directive sets.
     let mut highlight = "";
+    // The lines before this one have been looked at for a list.
+    let mut listed = 0;
     let mut at = 0;
     while let Some(line) = lines.get(at) {
         at += 1;
@@ -20,6 +26,9 @@ pub fn read(source: SourceId, text: &str) -> Document {
         if text.is_empty() || adornment(line).is_some() {
             continue;
         }
+        if at > listed {
+            listed = at - 1 + bullets::add(builder, &lines[at - 1..]);
+        }
         if let Some(inside) = explicit(line) {
             at += match inside.split_once("::").filter(|(name, _)| !name.trim().contains(' ')) {
                 Some((name, language)) if name.trim() == "highlight" => {
@@ -27,9 +36,9 @@ pub fn read(source: SourceId, text: &str) -> Document {
                     0
                 }
                 Some((name, argument)) => {
-                    directive(&mut builder, line, name.trim(), argument.trim(), rest)
+                    directive(builder, line, [name.trim(), argument.trim(), highlight], rest)
                 }
-                None => comment(&mut builder, line, inside, rest),
+                None => comment(builder, line, inside, rest),
             };
         } else if let Some(mark) = rest.first().and_then(adornment) {
             let style = (mark, at > 1 && adornment(&lines[at - 2]) == Some(mark));
@@ -37,69 +46,55 @@ pub fn read(source: SourceId, text: &str) -> Document {
                 styles.push(style);
             }
             let level = styles.iter().take_while(|&&known| known != style).count() + 1;
+            builder.title_of_arrow(level, line);
             builder.heading(level, text, line.start);
         } else if opens_grid(text) {
             let is_row = |line: &&Line| is_grid_row(line.text);
             let rows = &lines[at - 1..at + rest.iter().take_while(is_row).count()];
-            block(&mut builder, "", line, rows, Enclosure::Grid);
+            block(builder, "", line, rows, Enclosure::Grid);
             at += rows.len() - 1;
         } else if text.ends_with("::") && rest.first().is_some_and(Line::is_blank) {
             // After a bullet, the paragraph's own margin is that of its text.
             let bullet = if text.starts_with(['-', '*', '+']) { 2 } else { 0 };
             let body = body(line.indent() + bullet, rest);
             if !body.is_empty() {
-                block(&mut builder, highlight, line, unpadded(body), Enclosure::Open);
+                block(builder, highlight, line, unpadded(body), Enclosure::Open);
             }
             at += body.len();
         } else if rest.first().is_none_or(Line::is_blank) {
             builder.prose();
         }
     }
-    builder.finish()
 }
 
 /// Takes a directive, and returns how many more lines it has used.
 fn directive(
     builder: &mut Builder,
     line: &Line,
-    name: &str,
-    argument: &str,
+    [name, argument, highlight]: [&str; 3],
     rest: &[Line],
 ) -> usize {
     let name = name.to_ascii_lowercase();
-    let is_code = matches!(&*name, "code" | "code-block" | "sourcecode");
-    if !is_code && !matches!(&*name, "mermaid" | "literalinclude" | "aafig" | "parsed-literal") {
+    if !sphinx::holds_code(&name) {
         // What it holds is read as if it stood outside.
         return 0;
     }
-    let body = body(line.indent(), rest);
-    let is_option = |line: &&Line| line.text.trim_start().starts_with(':');
-    let (options, content) = body.split_at(body.iter().take_while(is_option).count());
-    let option = |name| options.iter().find_map(|line| line.text.trim().strip_prefix(name));
-    let tag = match &*name {
-        "mermaid" => "mermaid",
-        "literalinclude" => option(":language:").map_or("", str::trim),
-        _ if is_code => argument,
-        _ => "",
+    let margin = line.text[..start(line) - line.start].chars().count();
+    let body = body(margin, rest);
+    let (options, content) = body.split_at(sphinx::option_count(body));
+    let content = unpadded(content);
+    let end = body.last().unwrap_or(line).end;
+    let first = content.first().map_or(end, |first| first.start);
+    let (text, indent) = builder.dedented(content, first);
+    let slot = if content.is_empty() {
+        let indent = " ".repeat(options.first().map_or(margin + 3, Line::indent));
+        let slot = Slot::new(builder.span(end..end), &indent, Enclosure::Open).on_a_new_line();
+        if builder.text[..end].ends_with(['\n', '\r']) { slot } else { slot.on_a_new_line() }
+    } else {
+        Slot::new(builder.span(first..end), &indent, Enclosure::Open)
     };
-    if !content.is_empty() {
-        block(builder, tag, line, unpadded(content), Enclosure::Open);
-        return body.len();
-    }
-    let end = options.last().unwrap_or(line).end;
-    let indent = " ".repeat(options.first().map_or(line.indent() + 3, Line::indent));
-    let slot = Slot::new(builder.span(end..end), &indent, Enclosure::Open).on_a_new_line();
-    let slot =
-        if builder.text[..end].ends_with(['\n', '\r']) { slot } else { slot.on_a_new_line() };
-    let (empty, _) = builder.dedented(&[], end);
-    let is_part = [":lines:", ":start-", ":end-", ":pyobject:"]
-        .into_iter()
-        .any(|name| option(name).is_some());
-    let block =
-        builder.code(if is_part { "part" } else { tag }, empty, start(line)..end, Some(slot));
-    if let Some(block) = block.filter(|_| !is_code && !argument.is_empty()) {
-        block.take_content_from(Word { text: argument.to_owned(), span: block.opening });
-    }
+    let directive = sphinx::Directive { name: &name, argument, options };
+    directive.add(builder, highlight, text, start(line)..end, Some(slot));
     body.len()
 }
 
@@ -107,7 +102,7 @@ fn directive(
 fn comment(builder: &mut Builder, line: &Line, inside: &str, rest: &[Line]) -> usize {
     // An empty comment with a blank line after it takes nothing with it.
     let is_empty = inside.trim().is_empty() && rest.first().is_none_or(Line::is_blank);
-    let body = if is_empty { &[] } else { body(line.indent(), rest) };
+    let body = if is_empty { &[] } else { body(start(line) - line.start, rest) };
     builder.hide(line.start..line.offset_of(inside));
     builder.comment(line.offset_of(inside)..body.last().unwrap_or(line).end);
     body.len()
@@ -121,12 +116,21 @@ fn block(builder: &mut Builder, tag: &str, opening: &Line, lines: &[Line], enclo
 }
 
 fn start(line: &Line) -> usize {
-    line.offset_of(line.text.trim_start())
+    line.offset_of(after_bullets(line))
+}
+
+/// A line without its bullets. In a `list-table` there are two: `* - `.
+fn after_bullets<'a>(line: &Line<'a>) -> &'a str {
+    let mut text = line.text.trim_start();
+    while let Some((_, rest)) = bullets::split(text) {
+        text = rest;
+    }
+    text
 }
 
 /// What follows the `..` of a directive or comment.
 fn explicit<'a>(line: &Line<'a>) -> Option<&'a str> {
-    let inside = line.text.trim_start().strip_prefix("..")?;
+    let inside = after_bullets(line).strip_prefix("..")?;
     inside.chars().next().is_none_or(char::is_whitespace).then_some(inside)
 }
 
@@ -141,8 +145,4 @@ fn adornment(line: &Line) -> Option<char> {
 fn body<'a>(margin: usize, lines: &'a [Line<'a>]) -> &'a [Line<'a>] {
     let count = lines.iter().take_while(|line| line.is_blank() || line.indent() > margin).count();
     &lines[..lines[..count].iter().rposition(|line| !line.is_blank()).map_or(0, |last| last + 1)]
-}
-
-fn unpadded<'a>(lines: &'a [Line<'a>]) -> &'a [Line<'a>] {
-    &lines[lines.iter().take_while(|line| line.is_blank()).count()..]
 }

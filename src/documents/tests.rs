@@ -394,7 +394,7 @@ proptest::proptest! {
 fn only_markdown_with_plain_fences_in_other_languages_goes_unparsed() {
     assert!(markdown::holds_nothing("# Use\n\n```sh\nls | wc\n    -l\n```\nThat is all.\n"));
     for text in [
-        "<div>\n```sh\n\n```\nart\n",
+        "<div>\nx\n```sh\n\n```\nart\n",
         "---\na: b\n```sh\n---\n```\nart\n",
         "\n```sh\n ```\n```\nart\n",
         "\n```s`h\n```\nart\n",

@@ -18,6 +18,8 @@ pub struct Context<'a> {
     pub about_states: bool,
     /// Whether the block is a whole file.
     pub is_file: bool,
+    /// Whether its tag or extension names a notation, so that it is meant to be checked.
+    pub is_tagged: bool,
     /// The names in the document's blocks of other notations. Empty while blocks are read alone.
     pub vocabulary: &'a Vocabulary,
     pub warnings: &'a mut Vec<Diagnostic>,
@@ -35,6 +37,7 @@ impl<'a> Context<'a> {
             introduction: "",
             about_states: false,
             is_file: false,
+            is_tagged: false,
             vocabulary,
             warnings,
         }

@@ -2,6 +2,7 @@
 //! triglot reaches them through the table in `notation.rs`.
 
 pub mod abnf;
+pub mod arrows;
 mod ascii;
 mod context;
 mod dot;
@@ -14,6 +15,7 @@ mod table;
 mod target;
 mod words;
 
+pub use arrows::has_arrow;
 pub use context::{Context, Recognition, Writing};
 pub use notation::Notation;
 pub use row::Form;

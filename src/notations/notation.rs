@@ -2,7 +2,7 @@
 
 use super::context::{Context, Recognition};
 use super::row::{Form, Row, Trait, Write, Writer};
-use super::{abnf, ascii, ebnf, mermaid, table};
+use super::{abnf, arrows, ascii, ebnf, mermaid, table};
 use crate::base::{Diagnostic, Excerpt};
 use crate::models::{Model, directive};
 
@@ -15,10 +15,13 @@ pub enum Notation {
     Ascii,
     Mermaid,
     Table,
+    /// A list of arrows, such as `Draft → Review, Dropped`.
+    Arrows,
 }
 
 impl Notation {
-    pub const ALL: [Self; 5] = [Self::Abnf, Self::Ebnf, Self::Ascii, Self::Mermaid, Self::Table];
+    pub const ALL: [Self; 6] =
+        [Self::Abnf, Self::Ebnf, Self::Ascii, Self::Mermaid, Self::Table, Self::Arrows];
 
     pub(super) fn row(self) -> &'static Row {
         match self {
@@ -158,6 +161,26 @@ impl Notation {
                     write: Write::Drawing(|drawing, w| {
                         table::write(drawing, w.old, w.directives.columns.as_ref(), w.limits)
                     }),
+                }],
+            },
+            Self::Arrows => &Row {
+                name: "arrows",
+                noun: "list of arrows",
+                tags: &["arrows"],
+                shared_tags: &["ascii"],
+                comments: &[("#", "")],
+                headers: &[],
+                traits: &[Trait::OmitsMarkers, Trait::UsesVocabulary],
+                turn: 45,
+                recognize: |text, c| {
+                    arrows::recognize(text, c, |c| c.is_tagged || ascii::is_flow_diagram(text, c))
+                },
+                read: |text, c| arrows::read(text, c).map(Model::Drawing).map(Some),
+                writers: &[Writer {
+                    name: "arrows",
+                    form: Form::Transitions,
+                    suits: |_, _| true,
+                    write: Write::Drawing(|drawing, _| Ok(arrows::write(drawing))),
                 }],
             },
         }

@@ -89,6 +89,7 @@ impl<'a> Reader<'a> {
             introduction: self.captions.introduction(block),
             about_states: vocabulary.is_some() && self.captions.is_about_states(block),
             is_file: block.is_file,
+            is_tagged: block.notation.is_some(),
             vocabulary: vocabulary.unwrap_or(alone.vocabulary),
             ..alone
         }

@@ -7,26 +7,9 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::base::{Excerpt, SourceId};
+use crate::documents::escapes;
 
 pub const CDATA: (&str, &str) = ("<![CDATA[", "]]>");
-
-/// XML's own entities, and those that xml2rfc adds and that figures use.
-const ENTITIES: [(&str, char); 14] = [
-    ("lt", '<'),
-    ("gt", '>'),
-    ("amp", '&'),
-    ("quot", '"'),
-    ("apos", '\''),
-    ("nbsp", ' '),
-    ("nbhy", '-'),
-    ("ndash", '–'),
-    ("mdash", '—'),
-    ("larr", '←'),
-    ("uarr", '↑'),
-    ("rarr", '→'),
-    ("darr", '↓'),
-    ("equiv", '≡'),
-];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Piece {
@@ -104,7 +87,7 @@ pub struct Decoder<'a> {
 impl<'a> Decoder<'a> {
     /// Knows the standard entities, and those that `text` declares to be one character.
     pub fn new(source: SourceId, text: &'a str) -> Self {
-        let mut decoder = Self { source, text, entities: ENTITIES.into_iter().collect() };
+        let mut decoder = Self { source, text, entities: FxHashMap::default() };
         let prolog = pieces(text, 0..text.len()).take_while(|(piece, _)| *piece != Piece::Open);
         for declaration in prolog.filter_map(|(_, range)| text[range].strip_prefix("<!ENTITY")) {
             let Some((name, value)) = declaration.trim().split_once(char::is_whitespace) else {
@@ -181,8 +164,6 @@ impl<'a> Decoder<'a> {
 
     fn entity(&self, reference: &str) -> Option<char> {
         let name = reference.strip_prefix('&')?.strip_suffix(';')?;
-        let Some(number) = name.strip_prefix('#') else { return self.entities.get(name).copied() };
-        let (digits, radix) = number.strip_prefix('x').map_or((number, 10), |digits| (digits, 16));
-        char::from_u32(u32::from_str_radix(digits, radix).ok()?)
+        self.entities.get(name).copied().or_else(|| escapes::entity(name))
     }
 }

@@ -10,6 +10,7 @@ use roxmltree::{Node, ParsingOptions};
 
 use self::markup::{CDATA, Decoder, Piece, pieces};
 use super::builder::{self, Builder};
+use super::include::Part;
 use super::slot::Enclosure;
 use super::{Document, Slot, Word, pin, rules};
 use crate::base::{Code, Diagnostic, Limit, Limits, SourceId};
@@ -133,8 +134,14 @@ fn code(builder: &mut Builder, decoder: &Decoder, node: Node) {
     };
     let unknown = unknown.map(|range| builder.span(range));
     let Some(block) = builder.code(tag, content, node.range(), slot) else { return };
-    if let Some(path) = node.attribute("src").filter(|path| is_empty && !path.contains(':')) {
-        block.take_content_from(Word { text: path.to_owned(), span: block.opening });
+    let xinclude = node.children().find(|child| child.tag_name().name() == "include");
+    let address = node.attribute("src").or(xinclude.and_then(|include| include.attribute("href")));
+    let path = address.map(|address| address.strip_prefix("file:").unwrap_or(address));
+    if let Some(path) = path.filter(|path| is_empty && !path.contains(':')) {
+        block.take_content_from(
+            Word { text: path.to_owned(), span: block.opening },
+            Part::default(),
+        );
     }
     if is_art && (is_empty || block.directives.first.is_some()) {
         block.notation = Some(Notation::Ascii);

@@ -1,15 +1,21 @@
-//! Markdown: code blocks, tables, headings, and the comments before a block.
+//! Markdown: code blocks, tables, lists, headings, and the comments before a block.
+
+mod embedded;
+mod extensions;
+mod fences;
 
 use std::ops::Range;
 
 use memchr::memmem;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
-use super::builder::{Builder, is_plain};
+use self::fences::Fence;
+pub use self::fences::tag;
+use super::builder::{self, Builder, Waiting, is_plain};
 use super::slot::{self, Enclosure};
-use super::{Document, Slot, pin};
+use super::{Document, Slot, directive, pin};
 use crate::base::{Excerpt, Source, SourceId};
-use crate::notations::Notation;
+use crate::notations::{Notation, has_arrow};
 
 pub fn read(id: SourceId, source: &Source) -> Document {
     // Markdown takes a no-break space for a letter, so one that a paste left would undo a fence or
@@ -28,12 +34,20 @@ pub(super) fn holds_nothing(text: &str) -> bool {
     // A table has a bar, and other code is fenced or indented. HTML or front matter may hide a fence.
     let is_prose = |text: &str| {
         memchr::memchr3(b'|', b'\t', b'<', text.as_bytes()).is_none()
-            && !["~~~", "    ", "---"].iter().any(|sign| has(text, sign))
+            && !["~~~", "    ", "---", ":::"].iter().any(|sign| has(text, sign))
+            && (memchr::memchr2(b'{', b'%', text.as_bytes()).is_none()
+                || !["{%", "{:", "{/*", directive::PREFIX].iter().any(|sign| has(text, sign)))
+            && !has_arrow(text)
     };
     let is_foreign = |code: &str| {
-        let info = code.lines().next().unwrap_or("");
+        let mut lines = code.lines();
+        let info = lines.next().unwrap_or("");
+        let first = lines.find(|line| !line.trim().is_empty()).unwrap_or("");
         let is_word = info.bytes().all(|byte| byte.is_ascii_alphanumeric());
-        is_word && !is_plain(info) && Notation::tagged(info).is_none()
+        is_word
+            && !is_plain(info)
+            && Notation::tagged(info).is_none()
+            && fences::meant(info, first).is_none()
     };
     let mut fences = memmem::find_iter(text.as_bytes(), "```");
     let mut prose = 0;
@@ -49,15 +63,30 @@ pub(super) fn holds_nothing(text: &str) -> bool {
     is_prose(&text[prose..]) && !pin::may_hold_pins(text)
 }
 
-pub(super) fn parse(mut builder: Builder, clean: &Excerpt) -> Document {
+pub(super) fn parse(mut builder: Builder, saved: &Excerpt) -> Document {
     let text = builder.text;
-    let options = Options::ENABLE_TABLES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
-    let mut events = Parser::new_ext(clean.text(), options).into_offset_iter();
-    while let Some((event, range)) = events.next() {
+    let (edited, embedded) = extensions::commonmark(saved);
+    let clean = edited.as_ref().unwrap_or(saved);
+    let mut embedded = embedded.into_iter().peekable();
+    let mut events = Parser::new_ext(clean.text(), Options::ENABLE_TABLES).into_offset_iter();
+    let mut list: Option<List> = None;
+    let mut depth = 0;
+    while let Some((event, within)) = events.next() {
         let range = || {
-            let range = clean.span(range).range();
+            let range = clean.span(within.clone()).range();
             range.start..text.ceil_char_boundary(range.end)
         };
+        let is_before = |next: &embedded::Embedded| {
+            saved.span(next.whole.clone()).range().start < range().start
+        };
+        while let Some(next) = embedded.next_if(is_before) {
+            embedded::add(&mut builder, saved, next);
+        }
+        if let (Some(list), Event::Start(Tag::CodeBlock(_) | Tag::Table(_) | Tag::HtmlBlock)) =
+            (&mut list, &event)
+        {
+            list.blocks.push(within.clone());
+        }
         match event {
             Event::Start(Tag::CodeBlock(kind)) => {
                 let pieces = events
@@ -75,25 +104,84 @@ pub(super) fn parse(mut builder: Builder, clean: &Excerpt) -> Document {
                     Event::Text(text) | Event::Code(text) => Some(text.into_string()),
                     _ => None,
                 });
+                let first = builder::lines_in(text, range()).next().filter(|_| depth == 0);
+                first.iter().for_each(|line| builder.title_of_arrow(level as usize, line));
                 builder.heading(level as usize, &title.collect::<String>(), range().start);
             }
-            Event::Start(Tag::Paragraph) => builder.prose(),
+            Event::Start(Tag::List(_)) => {
+                let items = &clean.text()[within.clone()];
+                if depth == 0 && has_arrow(items) {
+                    // A directive before a list is for the code in it, if it has any.
+                    let has_code = items.contains("```") || items.contains("~~~");
+                    list = Some(List { waiting: builder.begin(!has_code), blocks: Vec::new() });
+                }
+                depth += 1;
+            }
+            Event::End(TagEnd::List(_)) => {
+                depth -= 1;
+                if let Some(list) = list.take_if(|_| depth == 0) {
+                    list.add(&mut builder, clean, within.clone());
+                }
+            }
+            Event::Start(Tag::Paragraph) => {
+                if depth == 0 && has_arrow(&clean.text()[within.clone()]) {
+                    builder.paragraph_of_arrows(range());
+                }
+                builder.prose();
+            }
             _ => {}
         }
     }
+    embedded.for_each(|next| embedded::add(&mut builder, saved, next));
     builder.finish()
+}
+
+/// A list that may hold arrows, and is still being parsed.
+struct List {
+    waiting: Waiting,
+    /// The code, tables and HTML in it, which are no part of its text.
+    blocks: Vec<Range<usize>>,
+}
+
+impl List {
+    fn add(self, builder: &mut Builder, clean: &Excerpt, within: Range<usize>) {
+        let text = clean.text();
+        let within =
+            within.start..within.start + text[within].trim_end_matches(['\n', ' ', '>']).len();
+        let margin = within.start - line_start(text, within.start);
+        let mut blocks = self.blocks.iter().peekable();
+        let own = builder::lines_in(text, lines(text, &within)).filter_map(|line| {
+            while blocks.next_if(|block| block.end <= line.start).is_some() {}
+            let lead = line.text.bytes().take(margin).take_while(|byte| b" \t>".contains(byte));
+            let start = within.start.max(line.start + lead.count());
+            blocks.peek().is_none_or(|block| block.start >= line.end).then_some(start..line.end)
+        });
+        let content = clean.select(own);
+        let range = clean.span(within).range();
+        let range = range.start..builder.text.ceil_char_boundary(range.end);
+        // Only a list that is its lines as they were saved can be written back.
+        let is_whole =
+            builder::lines_in(builder.text, range.clone()).count() == content.lines().count();
+        let slot = is_whole.then(|| whole_lines(builder, &range, Enclosure::Open));
+        builder.list_of_arrows(self.waiting, content, range, slot);
+    }
 }
 
 fn code_block(builder: &mut Builder, kind: &CodeBlockKind, content: Excerpt, range: Range<usize>) {
     let text = builder.text;
     let CodeBlockKind::Fenced(info) = kind else {
         let slot = whole_lines(builder, &range, Enclosure::Open);
-        builder.code("", content, range, Some(slot));
+        builder.code(listed_tag(text, &range), content, range, Some(slot));
         return;
     };
     let opening = text[range.clone()].trim_start();
     let rest = opening.trim_start_matches(if opening.starts_with('~') { '~' } else { '`' });
     let fence = &opening[..opening.len() - rest.len()];
+    let first = builder::lines_in(text, range.clone()).next().map_or(0, |line| line.text.len());
+    let opening = builder.span(range.start..range.start + first);
+    if let Some(slip) = fences::slip(&Fence { marks: fence, info }, opening, &content) {
+        builder.warn_unless_skipped(slip);
+    }
 
     // The closing fence may be missing.
     let start = line_end(text, range.start);
@@ -106,7 +194,16 @@ fn code_block(builder: &mut Builder, kind: &CodeBlockKind, content: Excerpt, ran
     let slot = if text[..start].ends_with(['\n', '\r']) { slot } else { slot.on_a_new_line() };
     let content =
         if content.text().is_empty() { Excerpt::at(builder.source, start) } else { content };
-    builder.code(tag(info), content, range, Some(slot));
+    let tag = if info.is_empty() { listed_tag(text, &range) } else { tag(info) };
+    builder.code(tag, content, range, Some(slot));
+}
+
+/// The tag in one of kramdown's attribute lists, such as `{: .language-abnf}`, next to a block.
+fn listed_tag<'a>(text: &'a str, block: &Range<usize>) -> &'a str {
+    let Range { start, end } = lines(text, block);
+    let beside = [end..line_end(text, end), line_start(text, start.saturating_sub(1))..start];
+    let lists = beside.into_iter().filter_map(|line| text[line].trim().strip_prefix("{:"));
+    lists.filter_map(embedded::language).find(|tag| Notation::tagged(tag).is_some()).unwrap_or("")
 }
 
 fn table(builder: &mut Builder, range: Range<usize>) {
@@ -161,10 +258,4 @@ fn line_end(text: &str, offset: usize) -> usize {
 fn ends_line(text: &str, at: usize) -> bool {
     let byte = |at| text.as_bytes().get(at).copied();
     byte(at) == Some(b'\n') || byte(at) == Some(b'\r') && byte(at + 1) != Some(b'\n')
-}
-
-/// The language in an info string such as `abnf title="x"` or `{.mermaid}`.
-pub fn tag(info: &str) -> &str {
-    let info = info.trim_start_matches(['{', '.', ' ']);
-    info.split([' ', '\t', ',', '{', '}', ':']).next().unwrap_or_default()
 }
