@@ -59,7 +59,8 @@ fn walk(folder: &Path, reading: &Reading, roots: &Roots) -> Vec<Result<PathBuf, 
     // Only the entries of one folder are compared, so their paths need not be taken apart.
     let by_name = |a: &Path, b: &Path| a.as_os_str().cmp(b.as_os_str());
     // Git reads no ignore file above a repository. Outside one, those that are there still count.
-    let in_repository = absolute(folder).ancestors().any(|above| above.join(".git").exists());
+    let in_repository =
+        super::input::absolute(folder).ancestors().any(|above| above.join(".git").exists());
     walker.require_git(in_repository).sort_by_file_path(by_name).filter_entry(wanted);
     let found = walker.build().filter_map(|entry| match entry {
         Err(error) => Some(Err(Diagnostic::error(Code::Io, error.to_string()))),
