@@ -112,7 +112,11 @@ impl Encoding {
     pub fn failure(&self) -> Option<Diagnostic> {
         match &self.content {
             Content::Read(_) => None,
-            Content::Unclear(drawing) => drawing.unclear.first().cloned(),
+            Content::Unclear(drawing) => {
+                let (first, others) = drawing.unclear.split_first()?;
+                let places = others.iter().filter_map(|spot| Some((spot.span()?, &spot.message)));
+                Some(places.fold(first.clone(), |error, (span, message)| error.at(span, message)))
+            }
             Content::Unreadable(error) => Some(error.clone()),
             Content::Empty => Some(
                 Diagnostic::error(Code::Syntax, format!("this {} is empty", self.notation.noun()))

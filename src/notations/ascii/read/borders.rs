@@ -81,7 +81,7 @@ fn may_begin_box(grid: &Grid, at: Pos) -> bool {
     (is_corner(ch, Dir::Right, Dir::Down)
         && is_edge(next, Dir::Down)
         && !is_crossing(grid, at, Dir::Left))
-        || (is_bare_edge(ch)
+        || ((is_bare_edge(ch) || "vV".contains(ch) && next == '_')
             && (is_bare_edge(next) || "vV".contains(next))
             && grid.is_blank(at.step(Dir::Left)))
 }
@@ -93,6 +93,7 @@ fn goes_on(grid: &Grid, at: Pos, dir: Dir) -> bool {
     let in_word = || Dir::HORIZONTAL.iter().any(|&side| grid.is_letter(next.step(side)));
     reaches(grid.char(at), dir)
         && reaches(ch, dir.back())
+        && !grid.char(at).is_alphabetic()
         && ch != '+'
         && !(ch.is_alphabetic() && in_word())
 }
@@ -141,7 +142,10 @@ impl Search<'_> {
             // A line may come down into a border of underscores: `___|___`.
             let past = (left..).find(|&col| {
                 let ch = self.char(row, col);
-                !(is_bare_edge(ch) || "|vV".contains(ch) && self.char(row, col + 1) == '_')
+                let is_head = "vV".contains(ch) && self.char(row, col - 1) == '_';
+                !(is_bare_edge(ch)
+                    || is_head
+                    || "|vV".contains(ch) && self.char(row, col + 1) == '_')
             })?;
             let right = past - i32::from(self.char(row, past) != '+');
             return self.close(Strip::new(row, left, right), None).filter(|_| right > left + 1);
@@ -318,7 +322,12 @@ impl Search<'_> {
         let (mut end, mut dashed) = (None, false);
         for col in start + 1..=right + slack {
             let ch = self.char(row, col);
-            if dashed && col >= right - slack && is_end(ch, Dir::Left) {
+            // The last corner is sometimes typed as one more dash.
+            let is_mistyped = self.style == Style::Ragged
+                && col == right
+                && ch == '-'
+                && self.char(row, col + 1) == ' ';
+            if dashed && col >= right - slack && (is_end(ch, Dir::Left) || is_mistyped) {
                 end = Some(col);
             }
             dashed |= is_dash(ch) || ch == '_';

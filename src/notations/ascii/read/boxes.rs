@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::findings::Findings;
 use super::glyph::{Glyph, SIDES, is_edge, is_horizontal, is_vertical, reaches};
 use super::grid::{Dir, Grid, Owner, Pos, Strip};
 use super::text;
@@ -28,7 +29,7 @@ pub struct Port {
 pub fn claim(
     grid: &mut Grid,
     outlines: Vec<Outline>,
-    warnings: &mut Vec<Diagnostic>,
+    findings: &mut Findings,
 ) -> Result<Vec<Outline>, Diagnostic> {
     let alone = outlines.len() == 1;
     let (mut frames, mut boxes) = (Vec::new(), Vec::new());
@@ -66,7 +67,7 @@ pub fn claim(
     }
     for frame in &frames {
         if let Some(title) = frame.title {
-            warnings.push(text::aside(grid, title));
+            findings.set_aside(grid, title);
         }
         for inside in frame.inside() {
             if is_divider(grid, inside) {

@@ -1,24 +1,26 @@
-//! Decides what each loose end of a line meets: a box, a marker, a node of bare text, a label that
-//! interrupts the line, or nothing at all.
+//! Attaches each loose end of a line to what it reaches, and decides whether text there is a
+//! marker, a node, or a label that interrupts the line.
 
 use std::collections::BTreeMap;
 
 use petgraph::unionfind::UnionFind;
+use rustc_hash::FxHashSet;
 
+use super::findings::{Findings, ambiguous, untraceable};
 use super::glyph::Glyph;
 use super::grid::{Dir, Grid, Owner, Pos, Strip};
-use super::text::Phrase;
+use super::names::{self, BareNode};
+use super::reach::{self, Arm, Target};
+use super::text::{self, Phrase};
 use super::wires::{Link, StrokeId, Wires};
-use crate::base::{Code, Diagnostic};
+use crate::base::Diagnostic;
+use crate::models::Vocabulary;
+
+/// How many blanks may lie between a label and the piece of line that it has pushed aside.
+const LONGEST_PUSH: i32 = 10;
 
 const MARKERS: [&str; 14] =
     ["●", "◉", "⦿", "◎", "○", "•", "⬤", "[*]", "(*)", "(●)", "(o)", "(O)", "*", "o"];
-
-/// Text without a box at which lines begin or end. Nodes are numbered on from the boxes.
-pub struct BareNode {
-    pub lines: Vec<Strip>,
-    pub is_marker: bool,
-}
 
 /// A label that interrupts a line, and the arm of a stroke that leads into it.
 pub struct Inset {
@@ -37,7 +39,7 @@ pub struct Ends {
 #[derive(Default)]
 struct Group {
     phrases: Vec<usize>,
-    ends: Vec<(StrokeId, Dir)>,
+    ends: Vec<Arm>,
 }
 
 /// Leaves no end loose.
@@ -46,47 +48,116 @@ pub fn attach(
     wires: &mut Wires,
     phrases: &mut [Phrase],
     boxes: usize,
-) -> Result<Ends, Diagnostic> {
+    vocabulary: &Vocabulary,
+    findings: &mut Findings,
+) -> Ends {
     let (mut at_text, mut open) = (Vec::new(), Vec::new());
-    for id in wires.ids() {
-        for dir in loose_arms(grid, wires, id) {
-            match meets(grid, wires, id, dir) {
-                Some(Owner::Box(node)) => wires.attach(id, dir, Link::Node(node)),
-                Some(Owner::Phrase(phrase)) => at_text.push((id, dir, phrase as usize)),
-                _ => open.push((id, dir)),
-            }
+    for ((id, dir), target) in reach::targets(grid, wires, boxes > 0) {
+        match target {
+            Some(Target::Box(node)) => wires.attach(id, dir, Link::Node(node)),
+            Some(Target::Phrase(phrase)) => at_text.push((id, dir, phrase)),
+            Some(Target::Line((other, arm))) => wires.join_arms(id, dir, other, arm),
+            None => open.push((id, dir)),
         }
     }
-    if let Some(&(id, dir)) = open.iter().find(|&&(id, dir)| !leads_nowhere(grid, wires, id, dir)) {
-        return Err(loose_end(grid, wires, id, dir));
-    }
-    open.into_iter().for_each(|(id, dir)| wires.attach(id, dir, Link::Nowhere));
-
+    let groups = groups(grid, wires, phrases, &at_text);
+    let in_parentheses =
+        |group: &&Group| grid.text(phrases[group.phrases[0]].strip).starts_with('(');
+    let names_in_parentheses =
+        2 * groups.iter().filter(in_parentheses).count() > groups.len() + boxes;
     let mut ends = Ends::default();
-    for group in groups(grid, wires, phrases, &at_text) {
+    for group in groups {
         group.phrases.iter().for_each(|&phrase| phrases[phrase].taken = true);
         let words = group.phrases.iter().map(|&phrase| phrases[phrase]).filter(|p| !p.is_rule);
         let lines: Vec<Strip> = words.map(|phrase| phrase.strip).collect();
-        let is_mark = |text: &str| {
-            MARKERS.contains(&text) || (matches!(text, "..." | "…") && group.ends.len() == 1)
+        let text = text::join(grid, &lines);
+        let is_marker = matches!(lines[..], [line] if MARKERS.contains(&grid.text(line)))
+            || (matches!(&*text, "..." | "…") && group.ends.len() == 1);
+        // Even a head may point at a label, as in `a → (on timeout) → b`.
+        let is_remark = text::is_in_parentheses(&text)
+            && !names_in_parentheses
+            && !text.contains('_')
+            && !text[1..].starts_with(char::is_uppercase);
+        let is_event =
+            !names::is_known(&text, vocabulary) && (is_remark || vocabulary.has_event(&text));
+        let (stroke, arm) = group.ends[0];
+        let is_label = match lines.is_empty() {
+            true => Err(loose_end(grid, wires, stroke, arm)),
+            false if is_marker => Ok(false),
+            false
+                if boxes == 0
+                    && arm.is_vertical()
+                    && vocabulary.has_state(&text)
+                    && !vocabulary.has_event(&text) =>
+            {
+                Ok(false)
+            }
+            false => bridge(grid, wires, &group, &lines, is_event),
         };
-        let is_marker = matches!(lines[..], [line] if is_mark(grid.text(line)));
-        if lines.is_empty() {
-            return Err(loose_end(grid, wires, group.ends[0].0, group.ends[0].1));
+        if is_label.is_err() || group.phrases.iter().any(|&phrase| phrases[phrase].is_unclear) {
+            findings.unclear_strokes.extend(group.ends.iter().map(|&(id, _)| id));
         }
-        if !is_marker && bridge(grid, wires, &group, &lines)? {
-            let (stroke, arm) = group.ends[0];
-            ends.insets.push(Inset { lines, stroke, arm });
-            continue;
-        }
-        let node = Link::Node((boxes + ends.bare.len()) as u32);
-        group.ends.iter().for_each(|&(id, dir)| wires.attach(id, dir, node));
-        ends.bare.push(BareNode { lines, is_marker });
+        let link = match is_label {
+            Ok(true) => {
+                ends.insets.push(Inset { lines, stroke, arm });
+                continue;
+            }
+            Ok(false) => {
+                ends.bare.push(BareNode { lines, is_marker });
+                Link::Node((boxes + ends.bare.len() - 1) as u32)
+            }
+            Err(spot) => {
+                findings.doubt(spot);
+                Link::Nowhere
+            }
+        };
+        group.ends.iter().for_each(|&(id, dir)| wires.attach(id, dir, link));
     }
+    leave_open(grid, wires, &open, &ends.insets, boxes > 0, findings);
     for node in ends.bare.iter_mut().filter(|node| !node.is_marker) {
         gather_lines(grid, wires, phrases, &mut node.lines);
     }
-    Ok(ends)
+    ends
+}
+
+/// Ends the lines that reach nothing, and reports those that come close to something.
+fn leave_open(
+    grid: &Grid,
+    wires: &mut Wires,
+    open: &[Arm],
+    insets: &[Inset],
+    has_boxes: bool,
+    findings: &mut Findings,
+) {
+    // A label typed into a vertical line pushes that piece of the line to its right.
+    let upright = insets.iter().filter(|inset| inset.arm.is_vertical());
+    let after_labels = upright
+        .flat_map(|inset| &inset.lines)
+        .filter_map(|line| grid.next_ink(line.end(Dir::Right), Dir::Right, LONGEST_PUSH));
+    let after_labels: FxHashSet<Pos> = after_labels.collect();
+    let tops = open.iter().filter(|(_, dir)| *dir == Dir::Up);
+    let mut pushed = FxHashSet::default();
+    for &(top, _) in tops {
+        let is_piece = |id: &StrokeId| {
+            wires[*id].glyph == Glyph::VERTICAL
+                && wires[*id].arms().all(Dir::is_vertical)
+                && after_labels.contains(&wires[*id].at)
+        };
+        let pieces = std::iter::successors(Some(top), |&id| Some(wires.next(id, Dir::Down)?.0));
+        if let Some(foot) =
+            pieces.take_while(is_piece).last().filter(|&id| wires[id].is_loose(Dir::Down))
+        {
+            pushed.extend([top, foot]);
+        }
+    }
+    for &(id, dir) in open {
+        if pushed.contains(&id) {
+            findings.unclear_strokes.push(id);
+        } else if !reach::leads_nowhere(grid, wires, (id, dir), has_boxes) {
+            findings.doubt_line(id, loose_end(grid, wires, id, dir));
+        }
+    }
+    open.iter().for_each(|&(id, dir)| wires.attach(id, dir, Link::Nowhere));
 }
 
 pub fn loose_end(grid: &Grid, wires: &Wires, id: StrokeId, dir: Dir) -> Diagnostic {
@@ -106,101 +177,7 @@ pub fn loose_end(grid: &Grid, wires: &Wires, id: StrokeId, dir: Dir) -> Diagnost
     } else {
         ("this line stops short of any box", "extend it to a box, or end it with an arrowhead")
     };
-    Diagnostic::error(Code::Untraceable, message).at(grid.span(at), "").help(help)
-}
-
-/// The arms of a stroke that must still meet something.
-fn loose_arms(grid: &Grid, wires: &Wires, id: StrokeId) -> Vec<Dir> {
-    let stroke = &wires[id];
-    if !matches!(stroke.glyph, Glyph::Joint | Glyph::Bend(_)) {
-        return Dir::ALL.into_iter().filter(|&dir| stroke.is_loose(dir)).collect();
-    }
-    let touches_box = |&dir: &Dir| stroke.glyph.offers(dir) && grid.is_box(stroke.at.step(dir));
-    match stroke.arms().collect::<Vec<_>>()[..] {
-        [only] => {
-            let ways = [only.back(), only.across()[0], only.across()[1]];
-            let touches = |&dir: &Dir| !grid.is_blank(stroke.at.step(dir));
-            let way = ways.into_iter().find(touches_box).or(ways.into_iter().find(touches));
-            vec![way.unwrap_or(only.back())]
-        }
-        // A `+` in a straight line, `--+--`, taps the box that it touches.
-        [one, two] if one == two.back() => one.across().into_iter().filter(touches_box).collect(),
-        _ => {
-            // A branch may leave in the very first row after the `+` of a border.
-            let is_tee = |dir: &Dir| {
-                let tee = stroke.at.step(*dir);
-                let in_border = dir.across().iter().all(|&side| grid.is_box(tee.step(side)));
-                touches_box(dir)
-                    && stroke.is_linked(dir.back())
-                    && grid.char(tee) == '+'
-                    && in_border
-            };
-            Dir::ALL.into_iter().filter(is_tee).collect()
-        }
-    }
-}
-
-/// The box or phrase that an end reaches, give or take a few blanks.
-fn meets(grid: &Grid, wires: &Wires, id: StrokeId, dir: Dir) -> Option<Owner> {
-    let (at, is_head) = (wires[id].at, wires[id].points(dir));
-    let owner = |at: Pos| match grid.owner(at) {
-        Owner::Stroke(port) if wires[port as usize].is_port => {
-            let mut links = Dir::ALL.iter().map(|&arm| wires[port as usize].link(arm));
-            links.find_map(Link::node).filter(|_| port as usize != id).map(|n| Owner::Box(n as u32))
-        }
-        owner @ (Owner::Box(_) | Owner::Phrase(_)) => Some(owner),
-        _ => None,
-    };
-    if !dir.is_vertical() {
-        let next = grid.next_ink(at, dir, if is_head { 7 } else { 4 })?;
-        return owner(next).filter(|_| grid.is_box(next) || (next.col - at.col).abs() <= 4);
-    }
-    let ahead = at.step(dir);
-    if let Glyph::Slant(upper) = wires[id].glyph {
-        let side = if dir == Dir::Up { upper } else { upper.back() };
-        return [1, 0, 2].into_iter().find_map(|shift| owner(ahead.go(side, shift)));
-    }
-    if !grid.is_blank(ahead) {
-        return owner(ahead);
-    }
-    for shift in 1..=2 {
-        let found = Dir::HORIZONTAL.map(|side| {
-            let near = ahead.go(side, shift);
-            let labels_line = grid.next_ink(at, side, 1).is_some_and(|at| grid.is_text(at));
-            let may_be_text = is_head || (shift == 1 && !labels_line);
-            owner(near).filter(|_| may_be_text || !grid.is_text(near))
-        });
-        match found {
-            [None, None] => {}
-            [Some(one), None] | [None, Some(one)] => return Some(one),
-            [Some(_), Some(_)] => return None,
-        }
-    }
-    owner(ahead.step(dir)).filter(|owner| is_head || matches!(owner, Owner::Box(_)))
-}
-
-/// Whether an end has so much space before it that it cannot be meant to reach anything.
-fn leads_nowhere(grid: &Grid, wires: &Wires, id: StrokeId, dir: Dir) -> bool {
-    let stroke = &wires[id];
-    let is_plain = stroke.glyph == Glyph::straight(dir) || matches!(stroke.glyph, Glyph::Head(_));
-    let (reach, spread) = if dir.is_vertical() { (2, 4) } else { (3, 1) };
-    let near = (1..=reach).flat_map(|ahead| {
-        (-spread..=spread).map(move |off| stroke.at.go(dir, ahead).go(dir.across()[0], off))
-    });
-    let is_target = |at: Pos| match grid.owner(at) {
-        Owner::Box(_) => true,
-        Owner::Stroke(other) => {
-            let ahead = stroke.at.step(dir);
-            let is_close = (at.row - ahead.row).abs() + (at.col - ahead.col).abs() <= 1;
-            wires[other as usize].is_loose(dir.back()) || (is_close && dir.is_vertical())
-        }
-        Owner::Phrase(_) => stroke.points(dir) && dir.is_vertical(),
-        _ => false,
-    };
-    let ahead = grid.next_ink(stroke.at, dir, if dir.is_vertical() { 2 } else { 7 });
-    let is_blocked =
-        ahead.is_some_and(|at| grid.owner(at) != Owner::Frame || at == stroke.at.step(dir));
-    is_plain && !stroke.is_port && !is_blocked && !near.into_iter().any(is_target)
+    untraceable(grid, at, message, help)
 }
 
 /// Groups the phrases that a vertical line passes through on its way to its other part, or to
@@ -225,6 +202,10 @@ fn groups(
             let next = Pos::new(phrases[last].strip.row, wires[id].at.col).step(dir);
             let is_met = |side: Dir| met[last][side as usize];
             let is_node = last != first && Dir::HORIZONTAL.into_iter().any(is_met);
+            // Two rows that each have an arrow at their side are two nodes.
+            if is_node && Dir::HORIZONTAL.iter().any(|&side| met[first][side as usize]) {
+                break false;
+            }
             if is_met(dir.back()) || is_node || grid.is_box(next) {
                 break true;
             }
@@ -255,26 +236,25 @@ fn groups(
 }
 
 /// Carries a line on through the text that interrupts it, and says whether it did.
-/// Text that a head points at, or that lines leave in other ways, is a node instead.
+/// Text that lines leave in other ways is a node instead, and so is text that a head points at,
+/// unless it is known to be an event.
 fn bridge(
     grid: &Grid,
     wires: &mut Wires,
     group: &Group,
     lines: &[Strip],
+    is_event: bool,
 ) -> Result<bool, Diagnostic> {
-    let unclear = || {
-        Diagnostic::error(Code::Ambiguous, "this text could be a label or a node")
-            .at(grid.span(lines[0]), "")
-            .help("draw a box round a node, and put a label beside its line")
-    };
-    let has_head = group.ends.iter().any(|&(id, dir)| wires[id].points(dir));
+    let help = "draw a box round a node, and put a label beside its line";
+    let unclear = || ambiguous(grid, lines[0], "this text could be a label or a node", help);
     let mut rows =
         group.ends.iter().filter(|(_, dir)| !dir.is_vertical()).map(|e| wires[e.0].at.row);
-    if rows.next().is_some_and(|first| rows.any(|row| row != first)) {
+    if lines.len() > 1 && rows.next().is_some_and(|first| rows.any(|row| row != first)) {
         return Err(unclear());
     }
+    let heads = group.ends.iter().filter(|&&(id, dir)| wires[id].points(dir)).count();
     match group.ends[..] {
-        [(one, dir), (two, arm)] if arm == dir.back() && !has_head => {
+        [(one, dir), (two, arm)] if arm == dir.back() && heads <= usize::from(is_event) => {
             if dir.is_vertical() && (wires[one].at.col - wires[two].at.col).abs() > 3 {
                 return Err(unclear());
             }
@@ -285,7 +265,7 @@ fn bridge(
             let line = lines[if dir == Dir::Up { 0 } else { lines.len() - 1 }];
             let (last, gap) = match dir {
                 Dir::Up | Dir::Down => (Pos::new(line.row, wires[id].at.col), 0),
-                Dir::Left | Dir::Right => (line.end(dir), 1),
+                Dir::Left | Dir::Right => (line.end(dir), if heads > 0 { 1 } else { 3 }),
             };
             let Some(Owner::Box(node)) = grid.next_ink(last, dir, gap).map(|at| grid.owner(at))
             else {
@@ -293,7 +273,7 @@ fn bridge(
             };
             // What stands right before a box may be a head that is unknown, or touches its label.
             let is_sign = line.width() == 1 && !grid.is_letter(last) && grid.char(last) != '-';
-            if has_head || is_sign || Glyph::of(grid.char(last)) == Some(Glyph::Head(dir)) {
+            if heads > 0 || is_sign || Glyph::of(grid.char(last)) == Some(Glyph::Head(dir)) {
                 return Err(unclear());
             }
             wires.attach(id, dir, Link::Node(node));
@@ -322,7 +302,14 @@ fn gather_lines(grid: &Grid, wires: &Wires, phrases: &mut [Phrase], lines: &mut 
             let is_label = Dir::HORIZONTAL
                 .iter()
                 .any(|&side| grid.next_ink(line.end(side), side, 1).is_some_and(is_upright));
-            if next.taken || !is_aligned || is_label {
+            // A name does not begin with a remark, nor begin in lower case and go on in upper case.
+            let [opening, onward] = [line, last].map(|line| grid.char(line.end(Dir::Left)));
+            let is_remark = dir == Dir::Up
+                && (opening == '(' || opening.is_lowercase() && onward.is_uppercase());
+            let is_item = !grid
+                .text(line)
+                .starts_with(|ch: char| ch.is_alphanumeric() || "([{<\"'`（/".contains(ch));
+            if next.taken || (is_item && !next.is_rule) || !is_aligned || is_label || is_remark {
                 break;
             }
             next.taken = true;

@@ -3,7 +3,7 @@
 //! Each rule starts from a loose end and looks a few cells ahead. None undoes a link, so a line
 //! that is drawn exactly is never read differently on account of them.
 
-use super::glyph::Glyph;
+use super::glyph::{Glyph, is_arrow};
 use super::grid::{Dir, Grid, Pos};
 use super::wires::{StrokeId, Wires};
 
@@ -32,6 +32,13 @@ pub fn slants(grid: &Grid, wires: &mut Wires) {
                 let Some(other) = wires.at(grid, at).filter(|_| wires[id].is_loose(dir)) else {
                     continue;
                 };
+                // In a stack of `\->`, each slant has the line of its own row.
+                if rows == 1
+                    && grid.char(wires[id].at.step(dir)) == grid.char(wires[id].at)
+                    && wires[other].glyph == Glyph::HORIZONTAL
+                {
+                    continue;
+                }
                 let arm = match wires[other].glyph {
                     glyph if cols == 3 && glyph != Glyph::HORIZONTAL => continue,
                     Glyph::Slant(lean) if rows == 1 && (lean == upper || cols == 0) => dir.back(),
@@ -158,8 +165,14 @@ fn kink(grid: &Grid, wires: &mut Wires, id: StrokeId, dir: Dir, shift: i32) -> O
 fn turn_at_head(grid: &Grid, wires: &mut Wires, id: StrokeId, dir: Dir) -> Option<()> {
     let head = wires.at(grid, wires[id].at.step(dir))?;
     let Glyph::Head(towards) = wires[head].glyph else { return None };
+    // The arrow of `a → b` needs no more line.
+    let behind = grid.next_ink(wires[head].at, towards.back(), 1);
+    let is_whole = dir.is_vertical()
+        && is_arrow(grid.char(wires[head].at))
+        && behind.is_some_and(|at| grid.is_text(at) || grid.is_box(at));
     let fits = towards.is_vertical() != dir.is_vertical()
         && wires[head].is_loose(towards.back())
+        && !is_whole
         && !wires[id].points(dir)
         && is_substantial(grid, wires, id);
     fits.then(|| wires.join_arms(id, dir, head, towards.back()))
@@ -175,7 +188,10 @@ fn open_bend(grid: &Grid, wires: &mut Wires, id: StrokeId, dir: Dir) -> Option<(
     }
     let found = Dir::HORIZONTAL.map(|side| {
         let other = wires.loose_at(grid, corner.step(side), side.back())?;
-        let fits = wires[other].glyph == Glyph::HORIZONTAL && is_substantial(grid, wires, other);
+        // In `name --> next`, the blank after the name is no corner.
+        let fits = wires[other].glyph == Glyph::HORIZONTAL
+            && is_substantial(grid, wires, other)
+            && !grid.is_text(corner.step(side.back()));
         fits.then_some((other, side.back()))
     });
     let ([Some((other, arm)), None] | [None, Some((other, arm))]) = found else { return None };
@@ -187,7 +203,15 @@ fn open_bend(grid: &Grid, wires: &mut Wires, id: StrokeId, dir: Dir) -> Option<(
 fn tee(grid: &Grid, wires: &mut Wires, id: StrokeId, dir: Dir) -> Option<()> {
     let gap = i32::from(wires[id].points(dir) && !dir.is_vertical());
     let other = wires.at(grid, grid.next_ink(wires[id].at, dir, gap)?)?;
-    let fits = matches!(wires[other].glyph, Glyph::Line(_) | Glyph::Joint)
+    // A line may also end against a head in mid-line, `^----`, which then is only a joint.
+    let is_mid_head = matches!(wires[other].glyph, Glyph::Head(_))
+        && !dir.is_vertical()
+        && Dir::VERTICAL.iter().all(|&arm| wires[other].is_linked(arm));
+    // A head that stops short of a line, with a box just behind that, may mean either.
+    let stops_short = wires[other].at != wires[id].at.step(dir)
+        && grid.next_ink(wires[other].at, dir, 1).is_some_and(|at| grid.is_box(at));
+    let fits = (matches!(wires[other].glyph, Glyph::Line(_) | Glyph::Joint) || is_mid_head)
+        && !stops_short
         && !wires[other].is_port
         && !wires[other].is_linked(dir.back())
         && wires[id].degree() + usize::from(dir.is_vertical()) > 0
@@ -200,7 +224,9 @@ fn tee(grid: &Grid, wires: &mut Wires, id: StrokeId, dir: Dir) -> Option<()> {
     let stops = |&side: &Dir| {
         wires[other].is_loose(side) && grid.next_ink(wires[other].at, side, 1).is_none()
     };
-    if dir.across().iter().filter(|side| stops(side)).count() == 1 && wires[other].degree() == 2 {
+    let is_bend =
+        dir.across().iter().filter(|side| stops(side)).count() == 1 && wires[other].degree() <= 2;
+    if is_bend || is_mid_head {
         wires.reshape(other, Glyph::Joint);
     }
     Some(())

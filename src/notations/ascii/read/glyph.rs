@@ -14,7 +14,7 @@ const LEFT: u8 = 1 << Dir::Left as u8;
 /// A left side and its right side, in the order in which they follow each other downwards.
 pub const SIDES: [&[[char; 2]]; 3] = [
     &[['/', '\\'], ['╱', '╲']],
-    &[['(', ')'], ['<', '>'], ['|', '|'], [':', ':'], ['.', '.']],
+    &[['(', ')'], ['<', '>'], ['|', '|'], ['+', '|'], ['|', '+'], [':', ':'], ['.', '.']],
     &[['\\', '/'], ['╲', '╱']],
 ];
 
@@ -51,6 +51,8 @@ impl Glyph {
             _ if is_two_headed(ch) => {
                 return Some(Self::Head(if ch == '↕' { Dir::Down } else { Dir::Right }));
             }
+            '↖' | '↗' => return Some(Self::Head(Dir::Up)),
+            '↙' | '↘' => return Some(Self::Head(Dir::Down)),
             '.' | ',' => return Some(Self::Bend(Dir::Down)),
             '\'' | '`' | '´' | '’' => return Some(Self::Bend(Dir::Up)),
             '/' | '╱' => return Some(Self::Slant(Dir::Right)),
@@ -140,6 +142,25 @@ pub fn is_edge(ch: char, inward: Dir) -> bool {
 /// Whether `ch` is the stuff of a top or bottom border.
 pub fn is_dash(ch: char) -> bool {
     is_horizontal(ch) || matches!(ch, '~' | '*' | '#')
+}
+
+pub fn is_diagonal_arrow(ch: char) -> bool {
+    matches!(ch, '↖'..='↙')
+}
+
+/// The side on which the upper end of a slant or a diagonal arrow lies.
+pub fn upper_side(ch: char) -> Option<Dir> {
+    match (ch, Glyph::of(ch)?) {
+        ('↖' | '↘', _) => Some(Dir::Left),
+        ('↗' | '↙', _) => Some(Dir::Right),
+        (_, Glyph::Slant(upper)) => Some(upper),
+        _ => None,
+    }
+}
+
+/// Whether `ch` is a whole arrow from a node back to itself.
+pub fn is_loop(ch: char) -> bool {
+    matches!(ch, '↺' | '↻' | '⟲' | '⟳')
 }
 
 pub fn is_two_headed(ch: char) -> bool {

@@ -137,6 +137,13 @@ struct Row {
     end: usize,
 }
 
+/// How many columns a Chinese character or an emoji takes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Widths {
+    Terminal,
+    Narrow,
+}
+
 pub struct Grid<'a> {
     excerpt: &'a Excerpt,
     rows: Vec<Row>,
@@ -144,19 +151,21 @@ pub struct Grid<'a> {
 }
 
 impl<'a> Grid<'a> {
-    pub fn new(excerpt: &'a Excerpt, limits: &Limits) -> Result<Self, Diagnostic> {
+    pub fn new(excerpt: &'a Excerpt, limits: &Limits, widths: Widths) -> Result<Self, Diagnostic> {
         let prefix = comment_prefix(excerpt);
         let mut grid = Self { excerpt, rows: Vec::new(), size: 0 };
         for (start, line) in excerpt.lines() {
             let line = line.trim_end();
             let indent = line.len() - unopened(line).len();
-            let drawn_from = if is_bracket(line) { line.len() } else { indent + prefix.len() };
+            let is_comment = is_bracket(line) || (!prefix.starts_with(';') && is_remark(line));
+            let drawn_from = if is_comment { line.len() } else { indent + prefix.len() };
             let mut cells = Vec::new();
             for (at, cluster) in clusters(line) {
                 let first = cluster.chars().next().unwrap_or(' ');
                 let width = match first {
                     '\t' => TAB_STOP - cells.len() % TAB_STOP,
                     _ if cluster.len() == 1 => 1,
+                    _ if widths == Widths::Narrow => cluster.width().min(1),
                     _ => cluster.width(),
                 };
                 let offset = (start + at) as u32;
@@ -242,6 +251,14 @@ impl<'a> Grid<'a> {
         }
     }
 
+    /// Has a cell read as `ch` from now on. Its text stays as it is.
+    pub fn redraw(&mut self, at: Pos, ch: char) {
+        let row = self.rows.get_mut(at.row as usize);
+        if let Some(cell) = row.and_then(|row| row.cells.get_mut(at.col as usize)) {
+            (cell.ch, cell.owner) = (ch, Owner::Free);
+        }
+    }
+
     /// The first cell towards `dir` that is not blank, if at most `gap` blanks come before it.
     pub fn next_ink(&self, from: Pos, dir: Dir, gap: i32) -> Option<Pos> {
         (1..=gap + 1).map(|steps| from.go(dir, steps)).find(|&at| !self.is_blank(at))
@@ -278,6 +295,10 @@ impl<'a> Grid<'a> {
     }
 }
 
+pub fn has_wide_characters(text: &str) -> bool {
+    text.chars().any(|ch| ch.width() == Some(2) || ch == '\u{fe0f}')
+}
+
 /// A line without its indentation, and with `/*` cut down to the `*` of the lines below it.
 fn unopened(line: &str) -> &str {
     let line = line.trim_start();
@@ -287,6 +308,14 @@ fn unopened(line: &str) -> &str {
 /// Whether a line only opens or closes a block comment.
 fn is_bracket(line: &str) -> bool {
     matches!(line.trim(), "/*" | "/**" | "/*!" | "*/")
+}
+
+/// Whether a line is a comment as ABNF writes them, and not a line drawn with `;`.
+fn is_remark(line: &str) -> bool {
+    let rest = line.trim_start().strip_prefix(';').map(|rest| rest.trim_start_matches(';'));
+    rest.is_some_and(|rest| {
+        !rest.starts_with("  ") && !rest.contains('│') && rest.contains(char::is_alphabetic)
+    })
 }
 
 /// The comment marker that begins every line, or nothing.

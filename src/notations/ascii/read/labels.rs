@@ -1,153 +1,158 @@
-//! Gives each block of text to a stretch of line, sets it aside, or refuses it.
+//! Gives each block of text to a stretch of line, sets it aside, or reports it as unclear.
 //!
-//! A block goes to the line that is clearly nearest. Among lines that are about as near, it goes
-//! to the only one that has no label yet. Whatever that leaves open is an error.
+//! This lists the lines that a block may belong to, has [`placing`] choose among them, and then
+//! checks that the labels of each line read as one.
 
 use std::ops::RangeInclusive;
 
 use super::blocks::{A_ROW_APART, ALONG, BESIDE, Block, Bounds, Distance, Distances};
 use super::ends::Inset;
-use super::grid::{Dir, Grid, Owner, Pos, Strip};
+use super::findings::{Findings, ambiguous, untraceable};
+use super::grid::{Dir, Strip};
+use super::notes::{self, Role};
+use super::placing::{self, Cost, Label, MARGIN, Pair, SECOND_CHOICE};
 use super::routes::Route;
 use super::stretches::{StretchId, Tip};
-use super::text::{self, Phrase};
-use crate::base::{Code, Diagnostic};
+use super::text::Phrase;
+use super::wires::Link;
+use crate::base::Diagnostic;
 
-/// Text further than this from every line is no label, or too doubtful a one.
-const FARTHEST: Distance = 13;
-/// How far a block may be from a bare line that takes it over from a line with another label.
-const SECOND_CHOICE: Distance = 9;
+/// How far a block may be from a line that takes it over from a nearer one with another label.
+const FARTHEST_SECOND: Distance = 9;
 
-const NOTE_HEADINGS: [&str; 3] = ["note:", "notes:", "legend:"];
-
-/// The lines of text on each stretch, top to bottom. `rows` are those of the drawing itself.
+/// The lines of text on each stretch, top to bottom. A route whose label is unclear is marked.
+/// `rows` are those of the drawing itself.
 pub fn assign(
     distances: &Distances,
     phrases: &[Phrase],
     insets: Vec<Inset>,
-    routes: &[Route],
+    routes: &mut [Route],
     rows: RangeInclusive<i32>,
-    warnings: &mut Vec<Diagnostic>,
-) -> Result<Vec<Vec<Strip>>, Diagnostic> {
+    findings: &mut Findings,
+) -> Vec<Vec<Strip>> {
     let (grid, count) = (distances.grid, distances.stretches.all.len());
+    let mut routes_on = vec![Vec::new(); count];
+    for (index, route) in routes.iter().enumerate() {
+        route.path.iter().for_each(|end| routes_on[end.stretch].push(index));
+    }
+    let mut free = distances.blocks(phrases);
+    free.retain(|block| !block.lines.is_empty());
+    let roles = notes::roles(grid, phrases, &free, rows);
+    let (mut blocks, mut others) = (Vec::new(), Vec::new());
+    for (block, role) in free.into_iter().zip(roles) {
+        if role == Role::Label { blocks.push(block) } else { others.push((block, role)) }
+    }
+    blocks.extend(insets.into_iter().filter_map(|Inset { lines, stroke, arm }| {
+        let near = vec![(0, distances.stretches.leaving(stroke, arm)?)];
+        Some(Block { bounds: Bounds::of(&lines), lines, near })
+    }));
+    blocks.sort_by_key(|block| block.bounds);
+
     let mut state = Assignment {
         distances,
-        blocks: Vec::new(),
-        placed: Vec::new(),
+        routes_on,
         on: vec![Vec::new(); count],
-        wanted_by: vec![Vec::new(); count],
-        routes_on: vec![Vec::new(); count],
-        is_labelled: vec![false; routes.len()],
+        is_labelled: vec![false; count],
+        unclear: Vec::new(),
+        findings,
     };
-    for (index, route) in routes.iter().enumerate() {
-        route.path.iter().for_each(|end| state.routes_on[end.stretch].push(index));
+    state.place_all(&blocks, routes.len());
+    state.place_or_set_aside(&others, routes);
+    state.share_along_merges(routes);
+    for &route in state.unclear.iter().flat_map(|&stretch| &state.routes_on[stretch]) {
+        routes[route].is_sure = false;
     }
-    for Inset { lines, stroke, arm } in insets {
-        let near = Vec::from_iter(distances.stretches.leaving(stroke, arm).map(|found| (0, found)));
-        state.add(Block { bounds: Bounds::of(&lines), lines, near });
-    }
-    let (mut heading, mut asides): (Option<Strip>, Vec<Block>) = (None, Vec::new());
-    for block in distances.blocks(phrases) {
-        let Bounds { top, bottom } = block.bounds;
-        let nearest = block.near.first().map(|&(distance, _)| distance);
-        let is_apart = bottom + 1 < *rows.start() || top.row - 1 > *rows.end();
-        let Some(&first) = block.lines.first() else { continue };
-        let opening = grid.text(first).to_lowercase();
-        let is_note = NOTE_HEADINGS.iter().any(|word| opening.starts_with(word));
-        let is_headed = heading.is_some_and(|h| top.row <= h.row + 2 && h.overlap(top) > 0);
-        if is_note && block.lines.len() == 1 && opening.ends_with(':') {
-            heading = Some(first);
-        }
-        // A margin note may run on below its box, and so come level with a line.
-        let in_margin = is_in_margin(grid, &block);
-        let farthest = if in_margin { A_ROW_APART } else { FARTHEST };
-        if is_note || is_headed {
-            warnings.push(text::aside(grid, first));
-        } else if !is_apart && nearest.is_some_and(|distance| distance <= farthest) {
-            state.add(block);
-        } else if bottom < *rows.start()
-            || top.row > *rows.end()
-            || in_margin && nearest.is_none_or(|distance| distance > FARTHEST)
-        {
-            asides.push(block);
-        } else {
-            return Err(stray(grid, first));
-        }
-    }
-    state.place_all()?;
-    // Where most arrows have labels, text in sight of one that has none may be its label after all.
-    let is_usual = 2 * state.is_labelled.iter().filter(|&&is| is).count() > routes.len();
-    for block in asides {
-        if is_usual && block.near.iter().any(|&(_, stretch)| state.is_bare(stretch)) {
-            return Err(stray(grid, block.lines[0]));
-        }
-        warnings.push(text::aside(grid, block.lines[0]));
-    }
-    let lines = |blocks: &Vec<usize>| {
-        let mut blocks: Vec<&Block> = blocks.iter().map(|&block| &state.blocks[block]).collect();
-        blocks.sort_by_key(|block| block.bounds);
-        blocks.iter().flat_map(|block| block.lines.iter().copied()).collect()
-    };
-    Ok(state.on.iter().map(lines).collect())
-}
-
-fn stray(grid: &Grid, line: Strip) -> Diagnostic {
-    Diagnostic::error(Code::Untraceable, "this text belongs to no box or arrow")
-        .at(grid.span(line), "")
-        .help("move a label next to its line, or begin a note with `←`")
-}
-
-/// Whether a block stands out in the margin, level with a box.
-fn is_in_margin(grid: &Grid, block: &Block) -> bool {
-    let next = |line: &Strip, dir: Dir| {
-        let room = if dir == Dir::Left { line.left } else { grid.row(line.row).right - line.right };
-        grid.next_ink(line.end(dir), dir, room).filter(|&at| grid.owner(at) != Owner::Frame)
-    };
-    Dir::HORIZONTAL.into_iter().any(|out| {
-        block.lines.iter().all(|line| next(line, out).is_none())
-            && block
-                .lines
-                .iter()
-                .any(|line| next(line, out.back()).is_some_and(|at| grid.is_box(at)))
-    })
+    let lines =
+        |blocks: &Vec<&Block>| blocks.iter().flat_map(|block| block.lines.clone()).collect();
+    state.on.iter().map(lines).collect()
 }
 
 fn is_clearly_nearer(near: Distance, far: Distance) -> bool {
     far >= near + 2 && 2 * far > 3 * near
 }
 
-struct Assignment<'a> {
-    distances: &'a Distances<'a>,
-    blocks: Vec<Block>,
-    placed: Vec<bool>,
-    /// For each stretch: its blocks, the blocks that may be its own, and the routes along it.
-    on: Vec<Vec<usize>>,
-    wanted_by: Vec<Vec<usize>>,
-    routes_on: Vec<Vec<usize>>,
-    /// For each route.
-    is_labelled: Vec<bool>,
+fn is_inset(block: &Block) -> bool {
+    matches!(block.near[..], [(0, _)])
 }
 
-impl Assignment<'_> {
-    fn add(&mut self, block: Block) {
-        self.blocks.push(block);
-        self.placed.push(false);
-        let index = self.blocks.len() - 1;
-        match self.choices(index)[..] {
-            [(_, only)] => self.place(index, only),
-            ref several => several.iter().for_each(|&(_, s)| self.wanted_by[s].push(index)),
+struct Assignment<'a> {
+    distances: &'a Distances<'a>,
+    /// For each stretch: the routes along it, its blocks, and whether any of its routes has a label.
+    routes_on: Vec<Vec<usize>>,
+    on: Vec<Vec<&'a Block>>,
+    is_labelled: Vec<bool>,
+    /// The stretches whose labels may be other than those that they were given.
+    unclear: Vec<StretchId>,
+    findings: &'a mut Findings,
+}
+
+impl<'a> Assignment<'a> {
+    fn place_all(&mut self, blocks: &'a [Block], route_count: usize) {
+        let nearest: Vec<_> = blocks.iter().map(|block| self.nearest(block)).collect();
+        let mut claims = vec![0; self.on.len()];
+        nearest.iter().flatten().for_each(|&(_, stretch)| claims[stretch] += 1);
+        let label = |(block, nearest): (&Block, &Vec<_>)| Label {
+            bounds: block.bounds,
+            options: self.options(block, nearest, &claims),
+        };
+        let labels: Vec<Label> = blocks.iter().zip(&nearest).map(label).collect();
+        let chosen =
+            placing::choose(&labels, self.distances.stretches, &self.routes_on, route_count);
+        let mut has_label = vec![false; route_count];
+        for (block, mut stretches) in blocks.iter().zip(chosen) {
+            self.on[stretches[0]].push(block);
+            // Two stretches of the same arrows are no rivals.
+            stretches.dedup_by(|one, two| self.routes_on[*one] == self.routes_on[*two]);
+            if stretches.len() > 1 {
+                self.contest(block, &stretches);
+            }
+        }
+        for stretch in (0..self.on.len()).filter(|&stretch| !self.on[stretch].is_empty()) {
+            self.routes_on[stretch].iter().for_each(|&route| has_label[route] = true);
+        }
+        let is_labelled =
+            |routes: &Vec<usize>| routes.is_empty() || routes.iter().any(|&r| has_label[r]);
+        self.is_labelled = self.routes_on.iter().map(is_labelled).collect();
+        for stretch in 0..self.on.len() {
+            if !self.routes_on[stretch].is_empty() {
+                self.check_one_label(stretch);
+                self.check_own_lines(stretch);
+            }
         }
     }
 
     /// The nearest stretch, and those that are about as near.
-    fn choices(&self, block: usize) -> Vec<(Distance, StretchId)> {
-        let near = &self.blocks[block].near;
+    fn nearest(&self, block: &Block) -> Vec<(Distance, StretchId)> {
         let is_choice = |&(far, stretch): &(Distance, StretchId)| {
-            let (least, nearest) = near[0];
+            let (least, nearest) = block.near[0];
             !is_clearly_nearer(least, far)
                 || (far < A_ROW_APART && self.forks_into(stretch, nearest))
         };
-        near.iter().copied().filter(is_choice).collect()
+        block.near.iter().copied().filter(is_choice).collect()
+    }
+
+    /// `claims` counts the blocks that have each stretch among their nearest.
+    fn options(
+        &self,
+        block: &Block,
+        nearest: &[(Distance, StretchId)],
+        claims: &[usize],
+    ) -> Vec<(Cost, StretchId)> {
+        let usual = self.at_fork(nearest, claims).or_else(|| self.at_merge(nearest));
+        let is_crowded = nearest.iter().all(|&(_, stretch)| claims[stretch] > 1);
+        let option = |&(far, stretch): &(Distance, StretchId)| {
+            if nearest.contains(&(far, stretch)) {
+                return Some((
+                    if usual.is_some_and(|usual| usual != stretch) { MARGIN } else { 0 },
+                    stretch,
+                ));
+            }
+            let extra = (far - nearest[0].0) as Cost / 2;
+            (is_crowded && far <= FARTHEST_SECOND).then_some((SECOND_CHOICE + extra, stretch))
+        };
+        let mut options: Vec<_> = block.near.iter().filter_map(option).collect();
+        options.sort_by_key(|&(cost, _)| cost);
+        options
     }
 
     /// Whether `trunk` is the upright of a `┌─┴─┐`, and `branch` its left or right half.
@@ -164,96 +169,19 @@ impl Assignment<'_> {
             })
     }
 
-    fn place(&mut self, block: usize, stretch: StretchId) {
-        self.placed[block] = true;
-        if self.on[stretch].is_empty() {
-            self.routes_on[stretch].iter().for_each(|&route| self.is_labelled[route] = true);
-        }
-        self.on[stretch].push(block);
-    }
-
-    /// Whether no arrow along the stretch has a label anywhere.
-    fn is_bare(&self, stretch: StretchId) -> bool {
-        !self.routes_on[stretch].iter().any(|&route| self.is_labelled[route])
-    }
-
-    /// Whether a block stands right under the last label of a stretch.
-    fn continues(&self, block: usize, stretch: StretchId) -> bool {
-        let top = self.blocks[block].bounds.top;
-        self.on[stretch].last().map(|&upper| self.blocks[upper].bounds).is_some_and(|upper| {
-            upper.bottom + 1 == top.row && 2 * upper.top.overlap(top) >= top.width()
-        })
-    }
-
-    fn is_inset(&self, block: usize) -> bool {
-        matches!(self.blocks[block].near[..], [(0, _)])
-    }
-
-    /// Whether a block is a tag such as `(A)`, which goes with the text that follows it.
-    fn is_step_number(&self, block: usize) -> bool {
-        let text = self.distances.grid.text(self.blocks[block].lines[0]);
-        text.len() <= 4 && text.starts_with('(') && text.ends_with(')')
-    }
-
-    fn place_all(&mut self) -> Result<(), Diagnostic> {
-        self.eliminate((0..self.blocks.len()).rev().collect());
-        for block in 0..self.blocks.len() {
-            if !self.placed[block]
-                && let Some(stretch) = self
-                    .least_labelled(block)
-                    .or_else(|| self.at_fork(block))
-                    .or_else(|| self.at_merge(block))
-            {
-                self.place(block, stretch);
-                self.eliminate(self.wanted_by[stretch].clone());
-            }
-        }
-        if let Some(block) = self.placed.iter().position(|placed| !placed) {
-            return Err(self.contested(block, self.choices(block).iter().map(|&(_, s)| s)));
-        }
-        (0..self.on.len()).try_for_each(|stretch| self.keep_one_label(stretch))?;
-        (0..self.on.len()).try_for_each(|stretch| self.refuse_mixed_blocks(stretch))
-    }
-
-    /// Places each block that has only one empty stretch left to choose from.
-    fn eliminate(&mut self, mut pending: Vec<usize>) {
-        while let Some(block) = pending.pop() {
-            let mut empty = self.choices(block);
-            empty.retain(|&(_, stretch)| self.on[stretch].is_empty());
-            if let ([(_, stretch)], false) = (&empty[..], self.placed[block]) {
-                self.place(block, *stretch);
-                pending.extend(&self.wanted_by[*stretch]);
-            }
-        }
-    }
-
-    fn least_labelled(&self, block: usize) -> Option<StretchId> {
-        let load = |stretch: StretchId| (self.on[stretch].len(), !self.is_bare(stretch));
-        let mut loads: Vec<_> = self.choices(block).iter().map(|&(_, s)| (load(s), s)).collect();
-        loads.sort_unstable();
-        match loads[..] {
-            [(least, stretch), (next, _), ..] if least < next => Some(stretch),
-            _ => None,
-        }
-    }
-
     /// Text in both corners of a fork belongs to the branches. Text in one corner belongs to the
     /// trunk if it keeps close to it.
-    fn at_fork(&self, block: usize) -> Option<StretchId> {
-        let [one, two] = self.choices(block)[..] else { return None };
+    fn at_fork(&self, nearest: &[(Distance, StretchId)], claims: &[usize]) -> Option<StretchId> {
+        let [one, two] = *nearest else { return None };
         let mut pairs = [(one, two), (two, one)].into_iter();
         let ((far, trunk), (_, branch)) = pairs.find(|(a, b)| self.forks_into(a.1, b.1))?;
-        if self.wanted_by[trunk].len() > 1 {
-            Some(branch)
-        } else {
-            (far == BESIDE).then_some(trunk)
-        }
+        if claims[trunk] > 1 { Some(branch) } else { (far == BESIDE).then_some(trunk) }
     }
 
     /// Where a branch meets a shared line, text beside the branch is its own, and text that lies
     /// across the junction is shared.
-    fn at_merge(&self, block: usize) -> Option<StretchId> {
-        let [(near, one), (ALONG, two)] = self.choices(block)[..] else { return None };
+    fn at_merge(&self, nearest: &[(Distance, StretchId)]) -> Option<StretchId> {
+        let [(near, one), (ALONG, two)] = *nearest else { return None };
         let stretches = self.distances.stretches;
         let is_level = |tip: &Tip| {
             tip.is_junction
@@ -273,88 +201,112 @@ impl Assignment<'_> {
         }
     }
 
-    /// A stretch has one label. If it has been given blocks that do not read as one, then one of
-    /// them must be able to move to a line that has none, or whose label it continues.
-    fn keep_one_label(&mut self, stretch: StretchId) -> Result<(), Diagnostic> {
-        let mut held = self.on[stretch].clone();
-        held.sort_by_key(|&block| self.blocks[block].bounds);
-        let stacked = |pair: &[usize]| {
-            let [upper, lower] = [pair[0], pair[1]].map(|block| self.blocks[block].bounds);
-            let mut near = self.blocks[pair[1]].near.iter();
-            let strays = near.any(|&(_, other)| other != stretch && self.continues(pair[1], other));
-            (1..=2).contains(&(lower.top.row - upper.bottom))
-                && upper.top.overlap(lower.top) > if strays { 0 } else { -4 }
-        };
-        if held.windows(2).all(|pair| {
-            stacked(pair) || pair.iter().all(|&b| self.is_inset(b)) && self.is_step_number(pair[0])
-        }) {
-            return Ok(());
-        }
-        let may_take = |block: usize, other: StretchId| {
-            self.is_bare(other) || (other != stretch && self.continues(block, other))
-        };
-        let second_choices = |&block: &usize| {
-            let near = self.blocks[block].near.iter().filter(|&&(far, _)| far <= SECOND_CHOICE);
-            near.map(move |&(_, other)| (block, other))
-        };
-        let moves: Vec<_> = held
-            .iter()
-            .flat_map(second_choices)
-            .filter(|&(block, other)| may_take(block, other))
-            .collect();
-        let level = |pair: &[usize]| {
-            let [left, right] = [pair[0], pair[1]].map(|block| self.blocks[block].bounds);
-            [left.bottom, right.top.row, right.bottom] == [left.top.row; 3]
-                && left.top.overlap(right.top) >= -3
-        };
-        match moves[..] {
-            [] if held.windows(2).all(level) => Ok(()),
-            [(block, other)] if held.len() == 2 => {
-                self.on[stretch].retain(|&kept| kept != block);
-                self.place(block, other);
-                Ok(())
+    /// The blocks of a stretch must read as one label, or else each keep close to the line.
+    fn check_one_label(&mut self, stretch: StretchId) {
+        let grid = self.distances.grid;
+        let is_close =
+            |block: &Block| block.near.iter().any(|&(far, s)| s == stretch && far <= ALONG);
+        let are_one = |upper: &Block, lower: &Block| {
+            let (one, two, first) = (upper.bounds, lower.bounds, grid.text(upper.lines[0]));
+            let is_level = [one.bottom, two.top.row, two.bottom] == [one.top.row; 3];
+            if is_inset(upper) && is_inset(lower) && is_level {
+                // Whatever stands between the two may be text too, unless the first is a step's number.
+                return first.len() <= 4 && first.starts_with('(') && first.ends_with(')');
             }
-            _ => {
-                let mark =
-                    |index: usize| self.distances.grid.span(self.blocks[held[index]].lines[0]);
-                Err(Diagnostic::error(Code::Ambiguous, "two labels stand by the same line")
-                    .at(mark(1), "")
-                    .at(mark(0), "the other")
-                    .help(
-                        "write them as one label, or move one nearer to the line it is meant for",
-                    ))
+            Pair::of(one, two) != Pair::Apart
+                || (is_level && one.top.overlap(two.top) >= -3)
+                || (is_close(upper) && is_close(lower) && !(is_inset(upper) && is_inset(lower)))
+        };
+        if let Some(pair) = self.on[stretch].windows(2).find(|pair| !are_one(pair[0], pair[1])) {
+            let help = "write them as one label, or move one nearer to the line it is meant for";
+            let spot = ambiguous(grid, pair[1].lines[0], "two labels stand by the same line", help);
+            self.findings.doubt(spot.at(grid.span(pair[0].lines[0]), "the other"));
+            self.unclear
+                .extend(pair.iter().flat_map(|block| &block.near).map(|&(_, stretch)| stretch));
+        }
+    }
+
+    /// No line of a label may sit nearer to an arrow that has been left with none.
+    fn check_own_lines(&mut self, stretch: StretchId) {
+        for block in self.on[stretch].clone() {
+            // A long label may run over another line, and then only seems to be set into it.
+            let within = if is_inset(block) { BESIDE } else { ALONG + 2 };
+            let rival = block.lines.iter().find_map(|&line| {
+                let near = self.distances.near(line);
+                let own = near.iter().filter(|&&(_, s)| s == stretch).map(|&(far, _)| far).min();
+                near.into_iter().find(|&(far, other)| {
+                    far <= within && own.is_none_or(|own| far < own) && !self.is_labelled[other]
+                })
+            });
+            if let Some((_, other)) = rival {
+                self.contest(block, &[stretch, other]);
             }
         }
     }
 
-    /// Refuses a block in which one line of text sits by an arrow that has been left with no label.
-    fn refuse_mixed_blocks(&self, stretch: StretchId) -> Result<(), Diagnostic> {
-        for &block in &self.on[stretch] {
-            // A long label may run over another line, and then only seems to be set into it.
-            let within = if self.is_inset(block) { BESIDE } else { ALONG + 2 };
-            for &line in &self.blocks[block].lines {
-                let near = self.distances.near(line);
-                let own = near.iter().filter(|&&(_, s)| s == stretch).map(|&(far, _)| far).min();
-                let rival = near.iter().find(|&&(far, other)| {
-                    far <= within && own.is_none_or(|own| far < own) && self.is_bare(other)
-                });
-                if let Some(&(_, other)) = rival {
-                    return Err(self.contested(block, [stretch, other].into_iter()));
+    /// Where most arrows have labels, a likely note in sight of one that has none may be its label.
+    /// It is, if that is the only one.
+    fn place_or_set_aside(&mut self, others: &'a [(Block, Role)], routes: &[Route]) {
+        let grid = self.distances.grid;
+        let is_bare = |route: &&Route| route.path.iter().all(|end| self.on[end.stretch].is_empty());
+        let is_usual = 2 * routes.iter().filter(is_bare).count() < routes.len();
+        let mut missing =
+            routes.iter().filter(is_bare).filter(|route| route.from != Link::Nowhere).count();
+        for (block, role) in others {
+            let first = block.lines[0];
+            let bare =
+                block.near.iter().find(|&&(_, stretch)| is_usual && !self.is_labelled[stretch]);
+            let is_title = grid.text(first).to_lowercase().starts_with("fig");
+            match (role, bare) {
+                (Role::Note, _) | (Role::LikelyNote, None) => self.findings.set_aside(grid, first),
+                (Role::LikelyNote, _) if is_title => self.findings.set_aside(grid, first),
+                (Role::LikelyNote, Some(&(A_ROW_APART, stretch))) if missing == 1 => {
+                    self.on[stretch].push(block);
+                    missing = 0;
+                }
+                _ => {
+                    let help = "move a label next to its line, or begin a note with `←`";
+                    self.findings.doubt(untraceable(
+                        grid,
+                        first,
+                        "this text belongs to no box or arrow",
+                        help,
+                    ));
+                    self.unclear.extend(block.near.iter().map(|&(_, stretch)| stretch));
                 }
             }
         }
-        Ok(())
     }
 
-    fn contested(&self, block: usize, rivals: impl Iterator<Item = StretchId>) -> Diagnostic {
+    /// The only label of a line that collects several others, `└──┴──┴──┘`, is for all of them.
+    fn share_along_merges(&mut self, routes: &[Route]) {
+        for net in &self.distances.stretches.nets {
+            let labelled: Vec<_> =
+                net.iter().filter(|&&stretch| !self.on[stretch].is_empty()).collect();
+            let [&stretch] = labelled[..] else { continue };
+            let ([block], [route, _, ..]) = (&self.on[stretch][..], &self.routes_on[stretch][..])
+            else {
+                continue;
+            };
+            let last = routes[*route].last().stretch;
+            let all_merge = net
+                .iter()
+                .all(|&s| self.routes_on[s].iter().all(|&r| routes[r].last().stretch == last));
+            if all_merge && block.near.contains(&(ALONG, stretch)) {
+                self.on.swap(stretch, last);
+            }
+        }
+    }
+
+    fn contest(&mut self, block: &Block, rivals: &[StretchId]) {
         let Distances { grid, wires, stretches, .. } = self.distances;
-        let error =
-            Diagnostic::error(Code::Ambiguous, "this label could belong to either of two lines")
-                .at(grid.span(self.blocks[block].lines[0]), "")
-                .help("move it nearer to its own line, or set it into the line: `-- label -->`");
-        let place = |stretch: StretchId| -> Pos { wires[stretches.all[stretch].shown_at].at };
-        rivals
-            .zip(["this one", "or this"])
-            .fold(error, |e, (s, text)| e.at(grid.span(place(s)), text))
+        let help = "move it nearer to its own line, or set it into the line: `-- label -->`";
+        let spot =
+            ambiguous(grid, block.lines[0], "this label could belong to either of two lines", help);
+        let mark = |spot: Diagnostic, (&stretch, text): (&StretchId, &str)| {
+            spot.at(grid.span(wires[stretches.all[stretch].shown_at].at), text)
+        };
+        self.findings.doubt(rivals.iter().zip(["this one", "or this"]).fold(spot, mark));
+        self.unclear.extend(rivals);
     }
 }

@@ -6,6 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ends::loose_end;
+use super::findings::{Findings, ambiguous};
 use super::grid::{Dir, Grid};
 use super::stretches::{End, StretchId, Stretches, Terminals};
 use super::wires::{Link, Wires};
@@ -18,6 +19,8 @@ pub struct Route {
     /// The end by which each stretch is entered, in the order travelled.
     pub path: Vec<End>,
     pub heads: Heads,
+    /// Cleared by a later stage that finds its ends or its label unclear.
+    pub is_sure: bool,
 }
 
 impl Route {
@@ -32,23 +35,42 @@ impl Route {
     }
 }
 
+/// A net that is unclear anywhere gives no routes. Only a limit is an error.
 pub fn follow(
     grid: &Grid,
     wires: &Wires,
     stretches: &Stretches,
     limits: &Limits,
+    findings: &mut Findings,
 ) -> Result<Vec<Route>, Diagnostic> {
+    let arms = findings.unclear_strokes.iter().flat_map(|&id| Dir::ALL.map(|arm| (id, arm)));
+    let unclear: FxHashSet<usize> =
+        arms.filter_map(|(id, arm)| Some(stretches.net_of[stretches.leaving(id, arm)?])).collect();
     let mut router = Router { grid, wires, stretches, limits, work: 0 };
     let mut routes = Vec::new();
-    for net in &stretches.nets {
-        match net[..] {
-            [stretch] if !stretches.all[stretch].tips[0].is_junction => {
-                routes.extend(router.single(stretch)?);
-            }
-            _ => routes.extend(router.branching(net)?),
+    for (_, net) in stretches.nets.iter().enumerate().filter(|(net, _)| !unclear.contains(net)) {
+        let found = match net[..] {
+            [stretch] if !stretches.all[stretch].tips[0].is_junction => router.single(stretch),
+            _ => router.branching(net),
+        };
+        match found {
+            Ok(found) => routes.extend(found),
+            Err(error) if error.code == Code::Limit => return Err(error),
+            Err(spot) => findings.doubt(spot),
         }
     }
     Ok(routes)
+}
+
+/// How many routes leave and enter each of the nodes.
+pub fn degrees(routes: &[Route], nodes: usize) -> Vec<[usize; 2]> {
+    let mut degrees = vec![[0, 0]; nodes];
+    for route in routes {
+        for (side, link) in [route.from, route.to].into_iter().enumerate() {
+            link.node().into_iter().for_each(|node| degrees[node][side] += 1);
+        }
+    }
+    degrees
 }
 
 struct Router<'a> {
@@ -114,22 +136,30 @@ impl Router<'_> {
             }
         }
         self.spend(sources.len().saturating_mul(targets.len()), net[0])?;
-        let mut routes = self.join(&sources, &targets)?;
+        let mut barred = FxHashSet::default();
+        let mut routes = self.join(&sources, &targets, &barred)?;
         let mut used = usage(&routes);
         let branches: FxHashSet<End> =
             sources.extract_if(.., |source| self.may_have_lost_head(*source, &used)).collect();
         if !branches.is_empty() {
             targets.extend(&branches);
-            routes = self.join(&sources, &targets)?;
+            routes = self.join(&sources, &targets, &barred)?;
             used = usage(&routes);
-            for route in routes.iter_mut().filter(|route| branches.contains(&route.last())) {
-                route.heads = Heads::None;
-            }
         }
+        let two_way = net.iter().filter(|stretch| used.get(stretch) == Some(&[true, true]));
+        barred.extend(two_way.filter_map(|&stretch| self.merging_end(stretch)));
+        if !barred.is_empty() && !self.is_bus(&routes) {
+            routes = self.join(&sources, &targets, &barred)?;
+            used = usage(&routes);
+        }
+        for route in routes.iter_mut().filter(|route| branches.contains(&route.last())) {
+            route.heads = Heads::None;
+        }
+        let is_bus = !routes.is_empty() && self.is_bus(&routes);
         for &stretch in net {
             match used.get(&stretch) {
                 None => return Err(self.unclear(stretch, "no head says where this line leads")),
-                Some([true, true]) if !self.is_bus(&routes) => {
+                Some([true, true]) if !is_bus => {
                     return Err(self.unclear(stretch, "this line could be followed either way"));
                 }
                 Some(_) => {}
@@ -138,11 +168,32 @@ impl Router<'_> {
         Ok(routes)
     }
 
+    /// The end by which a line that could run either way is not entered. It flows into a line that
+    /// passes its end, as the upright of `──┴──▶` does. If lines pass both ends, it flows down.
+    fn merging_end(&self, stretch: StretchId) -> Option<End> {
+        let ends = [0, 1].map(|side| End { stretch, side });
+        let merges = |end: &End| {
+            let (tip, wires) = (self.stretches.tip(*end), self.wires);
+            tip.is_junction && !wires[tip.stroke].is_linked(tip.arm.back())
+        };
+        let is_lower = |end: &End| {
+            self.stretches.tip(*end).arm == Dir::Up
+                && self.stretches.tip(end.other()).arm == Dir::Down
+        };
+        ends.into_iter().find(|end| merges(end) && (!merges(&end.other()) || is_lower(end)))
+    }
+
     /// A head that lands on the side of a line goes with that line's flow, so that is found first.
-    fn join(&mut self, sources: &[End], targets: &[End]) -> Result<Vec<Route>, Diagnostic> {
+    /// No route enters a stretch by an end that is `barred`.
+    fn join(
+        &mut self,
+        sources: &[End],
+        targets: &[End],
+        barred: &FxHashSet<End>,
+    ) -> Result<Vec<Route>, Diagnostic> {
         let targets: FxHashSet<End> = targets.iter().copied().collect();
-        let flow = usage(&self.search(sources, &targets, None)?);
-        self.search(sources, &targets, Some(&flow))
+        let flow = usage(&self.search(sources, &targets, barred, None)?);
+        self.search(sources, &targets, barred, Some(&flow))
     }
 
     /// The routes from `sources`. Without `flow`, they stop where a head lands on a line.
@@ -150,6 +201,7 @@ impl Router<'_> {
         &mut self,
         sources: &[End],
         targets: &FxHashSet<End>,
+        barred: &FxHashSet<End>,
         flow: Option<&Usage>,
     ) -> Result<Vec<Route>, Diagnostic> {
         let mut routes = Vec::new();
@@ -158,7 +210,7 @@ impl Router<'_> {
             let mut pending = vec![(source, 0)];
             while let Some((entry, depth)) = pending.pop() {
                 let exit = entry.other();
-                if self.stretches.tip(entry).is_pointed_at {
+                if self.stretches.tip(entry).is_pointed_at || barred.contains(&entry) {
                     continue;
                 }
                 path.truncate(depth);
@@ -222,7 +274,7 @@ impl Router<'_> {
     fn route(&self, path: Vec<End>, heads: Heads) -> Route {
         let from = self.stretches.beyond(self.wires, path[0]);
         let to = self.stretches.beyond(self.wires, path[path.len() - 1].other());
-        Route { from, to, path, heads }
+        Route { from, to, path, heads, is_sure: true }
     }
 
     fn is_open(&self, end: End) -> bool {
@@ -252,8 +304,12 @@ impl Router<'_> {
     }
 
     fn unclear(&self, stretch: StretchId, message: &str) -> Diagnostic {
-        Diagnostic::error(Code::Ambiguous, message)
-            .at(self.grid.span(self.wires[self.stretches.all[stretch].shown_at].at), "")
-            .help("give each arrow a line of its own, with one head where it ends")
+        let at = self.wires[self.stretches.all[stretch].shown_at].at;
+        ambiguous(
+            self.grid,
+            at,
+            message,
+            "give each arrow a line of its own, with one head where it ends",
+        )
     }
 }

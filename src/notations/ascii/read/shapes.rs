@@ -23,7 +23,7 @@ pub fn outline(grid: &Grid, start: Pos) -> Option<Outline> {
                 near(below).find(|&row| lid(grid, row.end(Dir::Left)) == Some(row))
         {
             rows.push(bottom);
-            let is_upright = |row: &Strip| grid.char(row.end(Dir::Left)) == '|';
+            let is_upright = |row: &Strip| "|+".contains(grid.char(row.end(Dir::Left)));
             let is_shaped = !rows[1..rows.len() - 1].iter().all(is_upright);
             let outline = Outline { is_decision, ..Outline::new(rows, None) };
             return (is_shaped && outline.holds_words(grid)).then_some(outline);
@@ -32,7 +32,9 @@ pub fn outline(grid: &Grid, start: Pos) -> Option<Outline> {
             let ends = Dir::HORIZONTAL.map(|dir| row.end(dir));
             let pair = ends.map(|at| if grid.is_free(at) { grid.char(at) } else { ' ' });
             let next = (stage..SIDES.len()).find(|&next| SIDES[next].contains(&pair))?;
-            (row.width() > 2).then_some((row, next))
+            // Only slants run down from the tip of a diamond.
+            let fits_tip = rows.len() > 1 || rows[0].width() > 2 || next == 0;
+            (row.width() > 2 && fits_tip).then_some((row, next))
         })?;
         is_decision |= grid.char(row.end(Dir::Left)) == '<';
         stage = next;

@@ -6,10 +6,10 @@
 use petgraph::unionfind::UnionFind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::findings::{Findings, ambiguous, untraceable};
 use super::glyph::Glyph;
 use super::grid::{Dir, Grid};
 use super::wires::{Link, StrokeId, Wires};
-use crate::base::{Code, Diagnostic};
 
 pub type StretchId = usize;
 
@@ -53,7 +53,7 @@ pub struct Stretches {
     pub at_junction: FxHashMap<StrokeId, Vec<End>>,
     /// Stretches that are joined by junctions.
     pub nets: Vec<Vec<StretchId>>,
-    net_of: Vec<usize>,
+    pub net_of: Vec<usize>,
 }
 
 /// The ends of a net that are not junctions, by what the heads say of them.
@@ -63,7 +63,7 @@ pub struct Terminals {
     pub targets: Vec<End>,
 }
 
-pub fn cut(grid: &Grid, wires: &mut Wires) -> Result<Stretches, Diagnostic> {
+pub fn cut(grid: &Grid, wires: &mut Wires, findings: &mut Findings) -> Stretches {
     let mut junctions = FxHashSet::default();
     let mut stretches = Stretches::new(wires, &junctions);
     let one_way: Vec<bool> = stretches.nets.iter().map(|net| stretches.is_one_way(net)).collect();
@@ -76,11 +76,8 @@ pub fn cut(grid: &Grid, wires: &mut Wires) -> Result<Stretches, Diagnostic> {
     let mut joined_to_arrow = vec![false; one_way.len()];
     for id in wires.ids().into_iter().filter(|&id| wires[id].degree() == 4) {
         let (Some(one), Some(two)) = (net(id, Dir::Up), net(id, Dir::Left)) else { continue };
-        let unclear = || {
-            Diagnostic::error(Code::Ambiguous, "these lines may cross or join")
-                .at(grid.span(wires[id].at), "")
-                .help("draw a crossing as `-|-`, and a junction with three arms")
-        };
+        let help = "draw a crossing as `-|-`, and a junction with three arms";
+        let unclear = || ambiguous(grid, wires[id].at, "these lines may cross or join", help);
         // In `┌─┼─┐` with three heads below, the middle line may be a branch or only pass through.
         let is_branch =
             stretches.nets[two].len() > 1 && !branch_rows[one].is_disjoint(&branch_rows[two]);
@@ -89,12 +86,12 @@ pub fn cut(grid: &Grid, wires: &mut Wires) -> Result<Stretches, Diagnostic> {
             Dir::VERTICAL.map(|dir| wires.next(id, dir).map(|(next, _)| wires[next].at.col));
         let fans_out = above == below && above != Some(wires[id].at.col);
         if one_way[one] && one_way[two] && (is_branch || fans_out) {
-            return Err(unclear());
+            findings.doubt_line(id, unclear());
         }
         for (own, other) in [(one, two), (two, one)].into_iter().filter(|&(own, _)| !one_way[own]) {
             junctions.insert(id);
             if one_way[other] && std::mem::replace(&mut joined_to_arrow[own], true) {
-                return Err(unclear());
+                findings.doubt_line(id, unclear());
             }
         }
     }
@@ -115,21 +112,20 @@ pub fn cut(grid: &Grid, wires: &mut Wires) -> Result<Stretches, Diagnostic> {
     if changed {
         stretches = Stretches::new(wires, &junctions);
     }
-    refuse_hidden_fork(grid, wires, &stretches)?;
+    doubt_hidden_forks(grid, wires, &stretches, findings);
     let is_traced = |id: &StrokeId| {
         stretches.at_junction.contains_key(id)
             || wires[*id].arms().all(|arm| stretches.through(*id, arm).is_some())
     };
-    match wires.ids().into_iter().find(|id| !is_traced(id)) {
-        None => Ok(stretches),
-        Some(id) => Err(Diagnostic::error(Code::Untraceable, "this line runs in a ring")
-            .at(grid.span(wires[id].at), "")
-            .help("draw a box as a rectangle with no arrowhead on its border")),
+    if let Some(id) = wires.ids().into_iter().find(|id| !is_traced(id)) {
+        let help = "draw a box as a rectangle with no arrowhead on its border";
+        findings.doubt(untraceable(grid, wires[id].at, "this line runs in a ring", help));
     }
+    stretches
 }
 
 /// A line with two heads that bends right against a node may as well be a fork from that node.
-fn refuse_hidden_fork(grid: &Grid, wires: &Wires, stretches: &Stretches) -> Result<(), Diagnostic> {
+fn doubt_hidden_forks(grid: &Grid, wires: &Wires, stretches: &Stretches, findings: &mut Findings) {
     let is_fork = |&id: &StrokeId| {
         let stroke = &wires[id];
         let abuts = |arm: Dir| {
@@ -143,10 +139,13 @@ fn refuse_hidden_fork(grid: &Grid, wires: &Wires, stretches: &Stretches) -> Resu
             && stroke.arms().any(abuts)
             && stretches.through(id, Dir::Up).is_some_and(has_two_heads)
     };
-    let Some(id) = wires.ids().into_iter().find(is_fork) else { return Ok(()) };
-    Err(Diagnostic::error(Code::Ambiguous, "this `+` may be a bend or a fork")
-        .at(grid.span(wires[id].at), "")
-        .help("leave a blank between a bend and a node, or a piece of line before a fork"))
+    let help = "leave a blank between a bend and a node, or a piece of line before a fork";
+    for id in wires.ids().into_iter().filter(is_fork) {
+        findings.doubt_line(
+            id,
+            ambiguous(grid, wires[id].at, "this `+` may be a bend or a fork", help),
+        );
+    }
 }
 
 impl Stretches {

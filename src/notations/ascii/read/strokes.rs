@@ -5,7 +5,10 @@
 
 use super::boxes::Outline;
 use super::gaps;
-use super::glyph::{Glyph, is_arrow, is_box_drawing, is_vertical, reaches};
+use super::glyph::{
+    Glyph, is_arrow, is_box_drawing, is_diagonal_arrow, is_horizontal, is_loop, is_vertical,
+    reaches,
+};
 use super::grid::{Dir, Grid, Owner, Pos, Strip};
 use super::wires::{Link, StrokeId, Wires};
 
@@ -39,6 +42,10 @@ pub fn trace(grid: &mut Grid, boxes: &[Outline]) -> Wires {
     gaps::close(grid, &mut wires);
     erase_text_runs(grid, &mut wires, !boxes.is_empty());
     add_letter_heads(grid, &mut wires);
+    let loops = grid.inked().filter(|&at| grid.is_free(at) && is_loop(grid.char(at)));
+    for at in loops.collect::<Vec<_>>() {
+        wires.add(grid, at, Glyph::Head(Dir::Up));
+    }
     wires
 }
 
@@ -47,8 +54,9 @@ fn candidate(grid: &Grid, at: Pos) -> Option<Glyph> {
     let [before, after] = Dir::HORIZONTAL.map(|dir| {
         let next = at.step(dir);
         let ends_line = |at: Pos| grid.char(at) == ch && "|+".contains(grid.char(at.step(Dir::Up)));
+        let in_name = grid.char(next) == '_' && grid.char(at.go(dir, 2)) != '_';
         // Heads may stand shoulder to shoulder: `vvv`.
-        (grid.is_letter(next) || grid.char(next) == '_') && !(ends_line(at) && ends_line(next))
+        (grid.is_letter(next) || in_name) && !(ends_line(at) && ends_line(next))
     });
     let run = |of: char| {
         let count = |dir| (1..4).take_while(|&by| grid.char(at.go(dir, by)) == of).count();
@@ -128,11 +136,7 @@ fn add_letter_heads(grid: &mut Grid, wires: &mut Wires) {
         if !is_letter || !wires[id].is_loose(Dir::Up) || !grid.is_box(at.step(Dir::Up)) {
             continue;
         }
-        let mut line = std::iter::successors(Some((id, Dir::Up)), |&(id, entry)| {
-            wires.next(id, wires[id].arms().find(|&arm| arm != entry)?)
-        });
-        if line.all(|(id, _)| wires[id].degree() < 3 && !matches!(wires[id].glyph, Glyph::Head(_)))
-        {
+        if wires.is_plain_line(id, Dir::Up) {
             let head = wires.add(grid, at, Glyph::Head(Dir::Up));
             wires.join(id, Dir::Up, head);
         }
@@ -217,6 +221,7 @@ fn link_neighbours(grid: &Grid, wires: &mut Wires) {
             let (one, two) = (&wires[id], &wires[other]);
             let fits = match (one.glyph, two.glyph) {
                 (Glyph::Joint, Glyph::Joint) => false,
+                _ if [one, two].iter().all(|s| is_diagonal_arrow(grid.char(s.at))) => false,
                 (Glyph::Bend(_), Glyph::Bend(_)) => dir.is_vertical(),
                 (Glyph::Head(a), Glyph::Head(b)) if a != b => b == dir && dir.is_vertical(),
                 _ => true,
@@ -281,14 +286,17 @@ fn is_punctuation(grid: &Grid, wires: &Wires, id: StrokeId, has_boxes: bool) -> 
         Glyph::Slant(_) => {
             let in_text = Dir::HORIZONTAL.iter().any(|&dir| has_text(grid, at, dir));
             let is_drawn = |dir: Dir| stroke.is_linked(dir) || meets_box(dir, 0);
-            stroke.degree() == 0 || (in_text && !Dir::VERTICAL.into_iter().all(is_drawn))
+            // `\-> name` branches off, whatever stands before it.
+            let is_branch = ch == '\\' && is_horizontal(grid.char(at.step(Dir::Right)));
+            stroke.degree() == 0
+                || (in_text && !is_branch && !Dir::VERTICAL.into_iter().all(is_drawn))
         }
         Glyph::Head(dir) if dir.is_vertical() || stroke.is_linked(dir.back()) => false,
         Glyph::Head(dir) if is_arrow(ch) => {
-            let between_words = !has_boxes && !glued && dir == Dir::Right;
+            let between_words = !has_boxes && !glued;
             let beside_box =
                 meets_box(dir, 3) && !glued || meets_box(dir.back(), 3) && dir == Dir::Right;
-            !(between_words || beside_box) || is_bracketed(grid, at)
+            !(between_words || beside_box)
         }
         Glyph::Head(dir) => {
             let tail = wires.at(grid, at.step(dir.back()));
@@ -299,14 +307,6 @@ fn is_punctuation(grid: &Grid, wires: &Wires, id: StrokeId, has_boxes: bool) -> 
         }
         Glyph::Line(_) => false,
     }
-}
-
-/// Whether `at` stands between a bracket and its mate, as in `convert (a → b)`.
-fn is_bracketed(grid: &Grid, at: Pos) -> bool {
-    [(Dir::Left, "([{"), (Dir::Right, ")]}")].into_iter().all(|(dir, outer)| {
-        let mut text = grid.text_from(at, dir).take(LONGEST_INSET).map(|at| grid.char(at));
-        text.find(|&ch| "([{}])".contains(ch)).is_some_and(|ch| outer.contains(ch))
-    })
 }
 
 /// Whether text stands towards `dir`, at most one blank away.
@@ -403,9 +403,8 @@ fn is_operator(grid: &Grid, run: Strip, has_boxes: bool) -> bool {
     let sides = Dir::HORIZONTAL.map(|dir| has_text(grid, run.end(dir), dir));
     let glued = Dir::HORIZONTAL.iter().all(|&dir| grid.is_text(run.end(dir).step(dir)));
     match grid.text(run) {
-        "<=" | "=>" | "<=>" | "<<" | ">>" | "<<=" | ">>=" | "+=" | "=+" | "+-" | "-+" => {
-            sides.contains(&true)
-        }
+        "<=" | ">=" | "=<" | "=>" | "<=>" | "<<" | ">>" | "<<=" | ">>=" | "+=" | "=+" | "+-"
+        | "-+" => sides.contains(&true),
         "->" | "<-" | "<->" => sides == [true, true] && (has_boxes || glued),
         _ => false,
     }

@@ -2,11 +2,13 @@ use proptest::prelude::*;
 
 use super::{is_flow_diagram, read};
 use crate::base::{Diagnostic, Excerpt, Limit, Limits, Span};
+use crate::models::Vocabulary;
 use crate::models::drawing::{Drawing, Heads, Kind, NodeId};
 use crate::notations::Context;
 
 /// Each case is a heading, a figure, and after `=>` what [`reading`] must say of it.
-const CASES: [(&str, &str); 4] = [
+const CASES: [(&str, &str); 5] = [
+    ("names", include_str!("cases/names.txt")),
     ("boxes", include_str!("cases/boxes.txt")),
     ("lines", include_str!("cases/lines.txt")),
     ("labels", include_str!("cases/labels.txt")),
@@ -35,15 +37,21 @@ fn place(text: &str, span: Span) -> String {
 
 /// The arrows, the nodes that have none, and the diagnostics, one to a line.
 fn reading(text: &str) -> String {
+    reading_beside(text, &[], &[])
+}
+
+/// The same in a document whose other blocks have these states and events.
+fn reading_beside(text: &str, states: &[&str], events: &[&str]) -> String {
+    let mut vocabulary = Vocabulary::default();
+    states.iter().for_each(|state| vocabulary.add_name(state, true));
+    events.iter().for_each(|event| vocabulary.add_event(event));
     let describe = |diagnostic: &Diagnostic| {
         let span = diagnostic.span().expect("a place");
         format!("{} at {}: {}", diagnostic.code.name(), place(text, span), diagnostic.message)
     };
-    let mut warnings = Vec::new();
-    let drawing = match read(
-        &Excerpt::detached(text),
-        &mut Context::new(&Limits::default(), &mut warnings),
-    ) {
+    let (limits, mut warnings) = (Limits::default(), Vec::new());
+    let mut context = Context { vocabulary: &vocabulary, ..Context::new(&limits, &mut warnings) };
+    let drawing = match read(&Excerpt::detached(text), &mut context) {
         Ok(drawing) => drawing,
         Err(error) => return describe(&error),
     };
@@ -65,8 +73,14 @@ fn reading(text: &str) -> String {
     let alone = drawing.ids().filter(is_alone).map(name);
     let asides =
         warnings.iter().filter_map(|w| Some(format!("aside at {}", place(text, w.span()?))));
-    let lines: Vec<_> =
-        arrows.chain(alone).chain(asides).map(|line| line.replace('\n', "¶")).collect();
+    let unclear = drawing.unclear.iter().map(describe);
+    let alone = alone.filter(|_| drawing.unclear.is_empty());
+    let lines: Vec<_> = arrows
+        .chain(alone)
+        .chain(asides)
+        .chain(unclear)
+        .map(|line| line.replace('\n', "¶"))
+        .collect();
     lines.join("\n")
 }
 
@@ -95,6 +109,38 @@ fn contents(drawing: &Drawing) -> Vec<String> {
     let nodes = drawing.nodes.iter().map(|node| format!("{} {}", node.id, node.label));
     let arrows = drawing.arrows.iter().map(|a| format!("{} {} {}", a.from.0, a.to.0, a.label));
     nodes.chain(arrows).collect()
+}
+
+#[test]
+fn the_vocabulary_tells_states_from_labels_and_descriptions() {
+    let chain = "cold → heat → hot\n               ↓\n          drunk or sold";
+    assert_eq!(
+        reading_beside(chain, &["cold", "hot", "drunk", "sold"], &["heat"]),
+        "[cold] -> [hot]: heat\n[hot] -> [drunk]\n[hot] -> [sold]"
+    );
+    let boxes = "\
++------+    +-------------+
+| Cold |--->| Hot         |
++------+    | mind it now |
+            +-------------+";
+    assert_eq!(reading_beside(boxes, &["Cold", "Hot"], &[]), "[Cold] -> [Hot // mind it now]");
+    assert_eq!(reading(boxes), "[Cold] -> [Hot¶mind it now]");
+}
+
+#[test]
+fn a_name_outside_the_vocabulary_is_a_state_where_one_must_stand() {
+    let figure = "\
++------+    +-----+
+| Cold |--->| Hot |---> Spilt
++------+    +-----+
+               ^
+               |
+          a cold draught";
+    assert_eq!(
+        reading_beside(figure, &["Cold", "Hot"], &[]),
+        "[Cold] -> [Hot]\n[Hot] -> [Spilt]\n\
+         ambiguous at 6:11: it is not clear that this text is one node"
+    );
 }
 
 #[test]
@@ -130,7 +176,11 @@ fn only_flow_diagrams_are_recognised() {
     for (name, figure, expected) in cases() {
         if expected.contains("not a flow diagram") {
             assert!(!is_flow(figure), "{name}");
-        } else if expected.starts_with("alignment") || expected.contains("] -> [") {
+        } else if expected.starts_with("alignment")
+            || (expected.contains("] -> [")
+                && figure.contains(['+', '│', '┌'])
+                && !expected.contains(" at "))
+        {
             assert!(is_flow(figure), "{name}");
         }
     }
@@ -186,7 +236,7 @@ fn limits_are_enforced() {
 fn a_solid_sheet_of_strokes_is_refused() {
     for stroke in ["+", "┼", "+-", "/", "*", "|"] {
         let sheet = format!("{}\n", stroke.repeat(60)).repeat(60);
-        assert!(drawing(&sheet).is_err(), "{stroke}");
+        assert!(!drawing(&sheet).is_ok_and(|drawing| drawing.unclear.is_empty()), "{stroke}");
     }
 }
 
@@ -213,7 +263,7 @@ proptest! {
             Ok(drawing) => {
                 let kept = drawing.nodes.iter().any(|n| n.label.contains('Ж') || n.body.contains('Ж'))
                     || drawing.arrows.iter().any(|arrow| arrow.label.contains('Ж'));
-                prop_assert!(kept || !warnings.is_empty() || text.contains('←'), "{text}");
+                prop_assert!(kept || !drawing.unclear.is_empty() || !warnings.is_empty() || text.contains('←'), "{text}");
             }
         }
     }

@@ -1,15 +1,18 @@
 //! The text outside boxes: what is protected from being read as strokes, what is set aside, and
 //! the phrases that the rest falls into.
 
+use super::findings::{Findings, untraceable};
 use super::glyph::{Glyph, is_box_drawing, is_horizontal, is_vertical, reaches};
 use super::grid::{Dir, Grid, Owner, Pos, Strip};
-use crate::base::{Code, Diagnostic};
+use crate::base::Diagnostic;
 
 /// Text with no two blanks in a row, or a rule line inside a label.
 #[derive(Debug, Clone, Copy)]
 pub struct Phrase {
     pub strip: Strip,
     pub is_rule: bool,
+    /// Whether it holds a piece of drawing that could not be traced.
+    pub is_unclear: bool,
     /// Whether it has become a node or a label.
     pub taken: bool,
 }
@@ -36,10 +39,49 @@ fn unquote(line: &str) -> &str {
     padded.filter(|text| !text.trim().is_empty()).unwrap_or(inner)
 }
 
-pub fn aside(grid: &Grid, line: Strip) -> Diagnostic {
-    Diagnostic::warning(Code::Aside, "this text is taken for a title or a note, and means nothing")
-        .at(grid.span(line), "")
-        .help("put a label next to its line, or begin a note with `←`")
+/// Whether the text reads as a sentence would, and not as a name.
+pub fn is_prose(text: &str) -> bool {
+    let mut words = text.split_whitespace();
+    words.clone().nth(1).is_some() && words.any(|word| word.starts_with(char::is_lowercase))
+}
+
+/// As `(after a while)` is, but not the number `(2)`.
+pub fn is_in_parentheses(text: &str) -> bool {
+    let inside = text.strip_prefix(['(', '（']).and_then(|rest| rest.strip_suffix([')', '）']));
+    inside.is_some_and(|inside| !inside.starts_with(|ch: char| ch.is_ascii_digit()))
+}
+
+/// Whether as many brackets are closed as are opened.
+pub fn is_balanced(text: &str) -> bool {
+    text.matches(['(', '[']).count() == text.matches([')', ']']).count()
+}
+
+/// Marks what stands in brackets as text, as in `--[n >= 3]-->`, unless a line passes through it.
+pub fn protect_brackets(grid: &mut Grid) {
+    for row in 0..grid.height() {
+        let mut open = Vec::new();
+        // Of nested brackets, only the outer ones are kept.
+        let mut strips: Vec<Strip> = Vec::new();
+        for at in grid.row(row).cells() {
+            let (ch, next) = (grid.char(at), at.step(Dir::Right));
+            let is_wide_gap = grid.is_blank(at) && grid.is_blank(next);
+            let is_line =
+                [at, next].iter().all(|&at| grid.char(at) == '-') || is_line_passing(grid, at);
+            if is_wide_gap || is_line || !(grid.is_text(at) || grid.is_blank(at)) {
+                open.clear();
+            } else if let Some(kind) = "([{".find(ch) {
+                open.push((kind, at.col));
+            } else if let Some(kind) = ")]}".find(ch)
+                && let Some((_, left)) = open.pop_if(|(opened, _)| *opened == kind)
+            {
+                strips.truncate(strips.partition_point(|inner| inner.left < left));
+                strips.push(Strip::new(row, left, at.col));
+            }
+        }
+        for strip in strips {
+            grid.claim(strip, Owner::Quoted);
+        }
+    }
 }
 
 /// Marks whatever stands between double quotes or backticks as text.
@@ -91,52 +133,80 @@ fn quotes_in(grid: &Grid, row: i32) -> Vec<Strip> {
     quotes
 }
 
-/// Blanks out margin notes, braces with their remarks, a banner and a closing legend.
-pub fn set_notes_aside(grid: &mut Grid, warnings: &mut Vec<Diagnostic>) {
+/// Blanks out margin notes, braces with their remarks, rulings, a banner and a closing legend.
+pub fn set_notes_aside(grid: &mut Grid, has_boxes: bool, findings: &mut Findings) {
     let marks: Vec<Pos> =
         grid.inked().filter(|&at| matches!(grid.char(at), '←' | '/' | '\\')).collect();
     for at in marks {
         if !grid.is_free(at) {
             continue;
         }
-        if let Some(note) = margin_note(grid, at) {
+        if let Some(note) = margin_note(grid, at, has_boxes) {
             grid.claim(note, Owner::Blank);
         } else if let Some(rows) = brace(grid, at) {
-            warnings.push(aside(
-                grid,
-                rows.iter().copied().find(|r| r.width() > 1).unwrap_or(at.into()),
-            ));
+            findings
+                .set_aside(grid, rows.iter().copied().find(|r| r.width() > 1).unwrap_or(at.into()));
             rows.into_iter().for_each(|row| grid.claim(row, Owner::Blank));
         }
     }
+    for row in 0..grid.height() {
+        if is_ruling(grid, row) {
+            grid.claim(grid.row(row), Owner::Blank);
+        }
+    }
     if let Some(title) = banner(grid) {
-        warnings.push(aside(grid, title));
+        findings.set_aside(grid, title);
         grid.claim(title, Owner::Blank);
     }
     if let Some(heading) = legend(grid) {
-        warnings.push(aside(grid, heading));
+        findings.set_aside(grid, heading);
         for row in heading.row..grid.height() {
             grid.claim(grid.row(row), Owner::Blank);
         }
     }
 }
 
-/// `← text`, up to the next box, line or wide gap.
-fn margin_note(grid: &Grid, arrow: Pos) -> Option<Strip> {
+/// `← text`, up to the next box, line or wide gap. Between two bare names it is an arrow.
+fn margin_note(grid: &Grid, arrow: Pos, has_boxes: bool) -> Option<Strip> {
     let is_word = |at: Pos| grid.is_text(at) && !is_line_passing(grid, at);
     let first = grid.next_ink(arrow, Dir::Right, 2)?;
     if grid.char(arrow) != '←'
         || !is_word(first)
         || reaches(grid.char(first), Dir::Left) && first == arrow.step(Dir::Right)
-        || grid.next_ink(arrow, Dir::Left, 1).is_some_and(is_word)
     {
         return None;
     }
-    let mut last = first;
-    while let Some(next) = grid.next_ink(last, Dir::Right, 2).filter(|&at| is_word(at)) {
-        last = next;
+    let follows_word = |gap| grid.next_ink(arrow, Dir::Left, gap).is_some_and(is_word);
+    if has_boxes && follows_word(1) {
+        return None;
     }
-    Some(Strip::new(arrow.row, arrow.col, last.col))
+    let goes_on = |at: &Pos| is_word(*at) && (has_boxes || grid.char(*at) != '←');
+    let words =
+        std::iter::successors(Some(first), |&at| grid.next_ink(at, Dir::Right, 2).filter(goes_on));
+    let note = Strip::new(arrow.row, first.col, words.last()?.col);
+    let is_name = !is_prose(grid.text(note)) && !is_in_parentheses(grid.text(note));
+    let in_line = grid.next_ink(arrow, Dir::Left, 0).is_some();
+    (has_boxes || !(is_name && follows_word(3) || in_line))
+        .then_some(Strip { left: arrow.col, ..note })
+}
+
+/// Whether a row only underlines a heading or parts two sections, and touches no line.
+fn is_ruling(grid: &Grid, row: i32) -> bool {
+    let Some(ruling) = grid.trim(grid.row(row)) else { return false };
+    let around =
+        Dir::VERTICAL.map(|dir| Strip::new(row, ruling.left - 1, ruling.right + 1).step(dir));
+    let is_drawn = |at: Pos| {
+        let in_word = Dir::HORIZONTAL.iter().any(|&dir| grid.is_letter(at.step(dir)));
+        grid.is_box(at) || Glyph::of(grid.char(at)).is_some() && !in_word
+    };
+    // Between two lines of text, a short one is the rule of a label.
+    let is_in_label = ruling.width() < 30 && around.iter().all(|&row| grid.trim(row).is_some());
+    ruling.width() >= 5
+        && ruling
+            .cells()
+            .all(|at| grid.is_blank(at) || grid.is_free(at) && is_horizontal(grid.char(at)))
+        && !is_in_label
+        && !around.iter().any(|row| row.cells().any(is_drawn))
 }
 
 fn is_line_passing(grid: &Grid, at: Pos) -> bool {
@@ -195,34 +265,35 @@ fn legend(grid: &Grid) -> Option<Strip> {
 }
 
 /// Cuts what is still free into phrases, in reading order, and claims their cells.
-pub fn phrases(grid: &mut Grid) -> Result<Vec<Phrase>, Diagnostic> {
+pub fn phrases(grid: &mut Grid, findings: &mut Findings) -> Vec<Phrase> {
     let mut phrases = Vec::new();
     for row in 0..grid.height() {
         let mut at = Pos::new(row, 0);
         while at.col <= grid.row(row).right {
             let is_rule = grid.owner(at) == Owner::Rule;
             if is_rule || grid.is_text(at) {
-                let mut strip = Strip::from(at);
+                let (mut strip, mut stray) = (Strip::from(at), None);
                 if is_rule {
                     while grid.owner(strip.end(Dir::Right).step(Dir::Right)) == Owner::Rule {
                         strip.right += 1;
                     }
                 } else {
                     strip.right = grid.text_from(at, Dir::Right).last().unwrap_or(at).col;
-                    refuse_stray_strokes(grid, strip)?;
+                    stray = stray_stroke(grid, strip);
                 }
                 grid.claim(strip, Owner::Phrase(phrases.len() as u32));
-                phrases.push(Phrase { strip, is_rule, taken: false });
+                phrases.push(Phrase { strip, is_rule, is_unclear: stray.is_some(), taken: false });
+                stray.into_iter().for_each(|spot| findings.doubt(spot));
                 at.col = strip.right;
             }
             at.col += 1;
         }
     }
-    Ok(phrases)
+    phrases
 }
 
 /// A phrase must not hide a piece of drawing that could not be traced.
-fn refuse_stray_strokes(grid: &Grid, phrase: Strip) -> Result<(), Diagnostic> {
+fn stray_stroke(grid: &Grid, phrase: Strip) -> Option<Diagnostic> {
     let is_stroke = |at: Pos| {
         let ch = grid.char(at);
         grid.is_free(at) && (Glyph::of(ch).is_some() || "_:~*#".contains(ch))
@@ -234,12 +305,11 @@ fn refuse_stray_strokes(grid: &Grid, phrase: Strip) -> Result<(), Diagnostic> {
         let alone = Dir::HORIZONTAL.iter().all(|&dir| !grid.is_text(at.step(dir)));
         let repeated = (1..4).all(|ahead| grid.char(at.go(Dir::Right, ahead)) == ch);
         all_strokes
-            || matches!(ch, '\u{2500}'..='\u{259f}' | '↖'..='↙' | '↺' | '↻')
+            || matches!(ch, '\u{2500}'..='\u{259f}' | '↩' | '↪' | '↰'..='↴' | '⤴'..='⤷')
             || (ch == '\\' && alone)
             || (is_stroke(at) && repeated)
-    });
-    let Some(at) = stray else { return Ok(()) };
-    let message = format!("this `{}` is no part of any box or arrow", grid.char(at));
+    })?;
+    let message = format!("this `{}` is no part of any box or arrow", grid.text(stray.into()));
     let help = "join it to a line, or put the label in backticks if it is text";
-    Err(Diagnostic::error(Code::Untraceable, message).at(grid.span(at), "").help(help))
+    Some(untraceable(grid, stray, &message, help))
 }

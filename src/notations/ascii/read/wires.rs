@@ -122,6 +122,14 @@ impl Wires {
         }
     }
 
+    /// Whether the line that has an end at this arm has no head and no junction.
+    pub fn is_plain_line(&self, id: StrokeId, end: Dir) -> bool {
+        let mut line = std::iter::successors(Some((id, end)), |&(id, entry)| {
+            self.next(id, self[id].arms().find(|&arm| arm != entry)?)
+        });
+        line.all(|(id, _)| self[id].degree() < 3 && !matches!(self[id].glyph, Glyph::Head(_)))
+    }
+
     pub fn attach(&mut self, id: StrokeId, dir: Dir, link: Link) {
         self.strokes[id].links[dir as usize] = link;
     }

@@ -33,7 +33,11 @@ fn misleads_on_an_arrow(line: &str) -> bool {
     let is_line = chars.iter().all(|&c| c == ' ' || is_stroke(c))
         || chars.windows(4).any(|run| is_stroke(run[0]) && run.iter().all(|&c| c == run[0]));
     let has_stroke = chars.windows(3).any(|around| match around[1] {
-        '|' | '^' => true,
+        '|' | '^' | '»' | '«' | '⟲' | '⟳' | '⤴'..='⤷' => true,
+        '—' | '–' => is_stroke(around[0]) || is_stroke(around[2]) || around[2] == around[1],
+        '!' | '@' => {
+            !around[0].is_alphanumeric() && !around[2].is_alphanumeric() && around[2] != '='
+        }
         'v' | 'V' | '\\' => !around[0].is_alphanumeric() && !around[2].is_alphanumeric(),
         '-' => is_stroke(around[0]) && !around[0].is_alphabetic() || "/\\+.'=>".contains(around[2]),
         '<' => !around[2].is_alphanumeric() && !" =".contains(around[2]),
@@ -41,7 +45,7 @@ fn misleads_on_an_arrow(line: &str) -> bool {
         c => is_drawn(c) || (is_arrow(c) && !"→↵".contains(c)),
     });
     // Between two words, as in `n > 0`, a stroke is plainly text. At an end it could join a line.
-    let could_join = bare.starts_with(['-', '=', '+', '>', '→', '.', ','])
+    let could_join = bare.starts_with(['-', '=', '+', '>', '→', '.', ',', ';'])
         || bare.ends_with(['-', '=', '<', '→'])
         || bare.starts_with("< ")
         || [" >", " +"].iter().any(|end| bare.ends_with(end));
