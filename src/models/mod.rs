@@ -1,6 +1,7 @@
 //! The two models in which readers and writers meet, and the symbols that they hold.
 
 pub mod annotation;
+pub mod characters;
 pub mod directive;
 pub mod drawing;
 pub mod grammar;
@@ -12,7 +13,7 @@ pub mod vocabulary;
 pub use directive::{Directives, Word};
 pub use drawing::{Drawing, Reading};
 pub use grammar::Grammar;
-pub use key::key;
+pub use key::{key, key_text};
 pub use vocabulary::Vocabulary;
 
 /// What a reader makes of a block.
