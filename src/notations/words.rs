@@ -19,6 +19,8 @@ pub enum Words {
     From,
     /// The heading of a column of targets.
     To,
+    /// As `To`, but so short that it counts only after a `From` that is not English.
+    Into,
     /// As `From`, but only beside a word for state, as in "old status".
     Old,
     /// As `To`, but only beside a word for state.
@@ -112,12 +114,12 @@ struct Lists {
 }
 
 /// In the order of `words.txt`.
-const ALL: [Words; 26] = {
+const ALL: [Words; 27] = {
     use Words::*;
     [
-        State, Machine, Transition, From, To, Old, New, Allowed, Filler, Event, Guard, Action,
-        Nothing, Any, Live, Same, Start, Terminal, Or, Yes, No, Forbidden, Others, Sketch, Whole,
-        Version,
+        State, Machine, Transition, From, To, Into, Old, New, Allowed, Filler, Event, Guard,
+        Action, Nothing, Any, Live, Same, Start, Terminal, Or, Yes, No, Forbidden, Others, Sketch,
+        Whole, Version,
     ]
 };
 

@@ -14,8 +14,8 @@ use crate::models::{Drawing, key, label, vocabulary};
 pub const NEARBY: usize = 40;
 /// In a block that cannot be read, any few words in a row may be a name.
 const WORDS_IN_A_NAME: usize = 4;
-/// A drawing with this many arrows is no excerpt, however many more its twin has.
-const MOST_COUNTED: usize = 1000;
+/// This many arrows are enough to tell a copy from an excerpt.
+const MOST_ARROWS: usize = 500;
 
 /// Two drawings are twins if they share more than half of the smaller one's box names.
 pub fn are_twins(shared: usize, names: [usize; 2]) -> bool {
@@ -82,8 +82,8 @@ pub struct Profile {
     box_names: Keys,
     /// The id of each Mermaid box that has a label of its own, by the key of that label.
     ids: FxHashMap<String, String>,
-    /// How many pairs of its states an arrow joins, in one direction.
-    pub arrows: usize,
+    /// The keys of the two states of each arrow, for the first few.
+    arrows: FxHashSet<[String; 2]>,
     empty: bool,
     /// Not all its words are known, so it may be like any block.
     partial: bool,
@@ -115,7 +115,7 @@ impl Profile {
                 }
                 profile.box_names.insert(name);
             }
-            profile.count_arrows(figure.drawing);
+            profile.add_arrows(figure.drawing);
         }
         profile
     }
@@ -139,6 +139,31 @@ impl Profile {
         (fewer > 0).then(|| Overlap { names, shared: shared() })
     }
 
+    pub fn arrow_count(&self) -> usize {
+        self.arrows.len()
+    }
+
+    pub fn name_count(&self) -> usize {
+        self.box_names.len()
+    }
+
+    /// Whether the two have enough arrows in common to be copies, and not two halves of a machine.
+    pub fn repeats(&self, other: &Self) -> bool {
+        let shared = self.arrows.intersection(&other.arrows).count();
+        shared * 3 > self.arrows.len().min(other.arrows.len()) || self.arrows.len() >= MOST_ARROWS
+    }
+
+    /// Whether two drawings have no more than half of the larger one's names, and of its words.
+    pub fn is_far_from(&self, other: &Self) -> bool {
+        self.overlap(other).is_some_and(|overlap| overlap.shared * 2 <= overlap.more())
+            && self.shared(other, |profile| &profile.keys) * 2 <= self.size.max(other.size)
+    }
+
+    /// Whether the other's states make up a good part of this block, as they do not in a log.
+    pub fn is_mainly_of(&self, other: &Self) -> bool {
+        self.mentions(other) * 6 >= self.size
+    }
+
     /// How many of the other's states are among the words of this block.
     pub fn mentions(&self, other: &Self) -> usize {
         let words = if self.box_names.is_empty() { &self.keys } else { &self.box_names };
@@ -154,14 +179,16 @@ impl Profile {
         let boxes = drawing.nodes.iter().filter(|node| node.kind == Kind::Box);
         let names = boxes.map(|node| name_key(&label::title(&node.label, &node.body).name));
         self.box_names.extend(names.filter(|name| !name.is_empty()));
-        self.count_arrows(drawing);
+        self.add_arrows(drawing);
     }
 
-    fn count_arrows(&mut self, drawing: &Drawing) {
-        let is_state = |node: NodeId| !matches!(drawing.nodes[node].kind, Kind::Start | Kind::End);
-        let ends = drawing.arrows.iter().map(|arrow| [arrow.from, arrow.to]);
-        let ends = ends.filter(|ends| ends.iter().all(|&node| is_state(node)));
-        self.arrows = ends.take(MOST_COUNTED).collect::<FxHashSet<_>>().len();
+    fn add_arrows(&mut self, drawing: &Drawing) {
+        let name = |node: NodeId| {
+            let node = &drawing.nodes[node];
+            name_key(&label::title(&node.label, &node.body).name)
+        };
+        let ends = drawing.arrows.iter().take(MOST_ARROWS).map(|it| [it.from, it.to].map(name));
+        self.arrows = ends.filter(|ends| ends.iter().all(|name| !name.is_empty())).collect();
     }
 
     fn guess_keys(&mut self, text: &str) {

@@ -104,7 +104,7 @@ impl<'a> Captions<'a> {
             let owners = owners.filter(|words| !is_state(&words.join(" ")));
             owners.flatten().collect::<FxHashSet<_>>()
         });
-        !a.is_empty() && !b.is_empty() && a.is_disjoint(&b)
+        !a.is_empty() && !b.is_empty() && a != b && (a.is_disjoint(&b) || a.len().min(b.len()) > 1)
     }
 
     /// Nearest first.

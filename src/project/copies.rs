@@ -10,6 +10,9 @@ use super::EncodingId;
 use super::affinity::{NEARBY, Overlap};
 use super::grouping::Grouper;
 
+/// More drawings of the same states than this are a gallery, as in a manual of styles.
+const MOST_COPIES: usize = 6;
+
 impl Grouper<'_> {
     /// `ids` are the blocks of one document that may join a spec, in order.
     pub(super) fn join_copies(&mut self, ids: &[EncodingId]) {
@@ -30,20 +33,25 @@ impl Grouper<'_> {
         }
     }
 
-    /// Whether headings give two drawings to different things, and each has a state of its own.
+    /// Whether two drawings in different sections have little in common, or each has a state of its
+    /// own and their headings give them to different things.
     pub(super) fn are_two_machines(&self, a: EncodingId, b: EncodingId) -> bool {
-        let overlap = || self.overlap(a, b);
-        self.are_headed_apart(a, b) && overlap().is_some_and(|it| it.shared < it.fewer())
+        let [first, second] = [a, b].map(|id| &self.project.encodings[id]);
+        let is_named = self.is_named(a) || self.is_named(b);
+        first.block.section != second.block.section
+            && (!is_named && self.profiles[&a].is_far_from(&self.profiles[&b])
+                || self.are_headed_apart(a, b)
+                    && self.overlap(a, b).is_some_and(|it| it.shared < it.fewer()))
     }
 
-    pub(super) fn are_headed_apart(&self, a: EncodingId, b: EncodingId) -> bool {
+    fn are_headed_apart(&self, a: EncodingId, b: EncodingId) -> bool {
         let [first, second] = [a, b].map(|id| &self.project.encodings[id]);
         let is_state = |name: &str| [a, b].iter().any(|id| self.profiles[id].has_name(name));
         let sections = [first.block.section, second.block.section];
         self.project.captions(first.file).name_two_machines(sections, is_state)
     }
 
-    /// Whether either is said to be an earlier or a possible design, and they stand apart.
+    /// Whether either is said to be an earlier or a possible design.
     pub(super) fn are_versions(&self, a: EncodingId, b: EncodingId) -> bool {
         let [a, b] = [a, b].map(|id| &self.project.encodings[id]);
         let captions = self.project.captions(a.file);
@@ -74,7 +82,9 @@ impl Grouper<'_> {
     fn is_copy_in_one_notation(&self, id: EncodingId, other: EncodingId) -> bool {
         self.project.encodings[id].notation == self.project.encodings[other].notation
             && self.are_whole(id, other)
+            && self.size(other) < MOST_COPIES
             && self.overlap(id, other).is_some_and(Overlap::is_nearly_all)
+            && self.profiles[&id].repeats(&self.profiles[&other])
             && (self.shows_states(id) || self.shows_states(other))
             && !self.is_excerpt(id, other)
             && !self.are_headed_apart(id, other)
@@ -100,7 +110,8 @@ impl Grouper<'_> {
     /// Beside a spec that has two members already, a block with far fewer arrows only adds remarks
     /// to some, as a table of guards does.
     fn is_excerpt(&self, id: EncodingId, other: EncodingId) -> bool {
-        !self.is_free(other) && self.profiles[&id].arrows * 4 < self.profiles[&other].arrows * 3
+        !self.is_free(other)
+            && self.profiles[&id].arrow_count() * 4 < self.profiles[&other].arrow_count() * 3
     }
 
     fn are_whole(&self, a: EncodingId, b: EncodingId) -> bool {
@@ -116,7 +127,7 @@ impl Grouper<'_> {
             Some(_) => it.names[0] - it.shared,
             None => it.names[0] + it.names[1] - 2 * it.shared,
         });
-        let arrows = Reverse(self.profiles[&id].arrows);
+        let arrows = Reverse(self.profiles[&id].arrow_count());
         (b.sketch.is_some(), apart, Reverse(depth), arrows, id.abs_diff(other))
     }
 }

@@ -244,7 +244,12 @@ impl<'a> Grouper<'a> {
 
     /// Whether a block is in no group with another, and has no name that asks for one.
     pub fn is_free(&self, id: EncodingId) -> bool {
-        self.sets[self.group[id]].members.len() == 1 && !self.is_named(id)
+        self.size(id) == 1 && !self.is_named(id)
+    }
+
+    /// How many blocks are in the group of this one.
+    pub fn size(&self, id: EncodingId) -> usize {
+        self.sets[self.group[id]].members.len()
     }
 
     pub fn notations(&self, id: EncodingId) -> u8 {

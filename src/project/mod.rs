@@ -10,6 +10,8 @@ mod parts;
 mod passed_over;
 mod reading;
 mod subject;
+#[cfg(test)]
+mod tests;
 mod title;
 
 pub use affinity::are_twins;

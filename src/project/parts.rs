@@ -165,14 +165,15 @@ impl Judge<'_> {
                     && known * 2 > all
                     && (!is_outside || shape.names.iter().all(is_known))
             }
-            // With no drawing to go by, only a table for each state, or few, is plainly a part.
-            [None, None] => {
+            // With no drawing to go by, a part stands beside the last and goes on from its states.
+            [_, None] => {
+                let is_of_new_sources = whole.shape.sources.is_disjoint(&shape.sources);
                 is_beside
-                    && whole.shape.sources.is_disjoint(&shape.sources)
                     && (is_headed_alike || shape.sources.len() == 1)
                     && !whole.shape.names.is_disjoint(&shape.sources)
+                    && (is_of_new_sources || shape.shared(&whole.shape) * 2 > shape.names.len())
             }
-            _ => false,
+            [None, Some(_)] => false,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::affinity::{NEARBY, Profile, name_key};
 use super::captions::Captions;
@@ -102,13 +102,13 @@ impl Grouper<'_> {
     }
 
     fn resembles(&self, id: EncodingId, member: EncodingId) -> bool {
-        let is_alike = self.affinity(id, member).is_some();
-        match self.project.encodings[id].is_inferred {
-            true => {
-                is_alike && self.profiles[&id].mentions(&self.profiles[&member]) >= FEWEST_SHARED
-            }
-            false => is_alike,
+        if self.affinity(id, member).is_none() {
+            return false;
         }
+        let (own, other) = (&self.profiles[&id], &self.profiles[&member]);
+        let is_mention = self.project.encodings[id].is_inferred
+            || own.name_count() < FEWEST_SHARED && own.is_far_from(other);
+        !is_mention || own.mentions(other) >= FEWEST_SHARED
     }
 
     /// Whether two lone blocks show the same states, and nothing says that they are meant to differ.
@@ -117,16 +117,16 @@ impl Grouper<'_> {
             return false;
         };
         let is_one_notation = self.notations(a) == self.notations(b);
+        let is_inferred = [a, b].iter().any(|&id| self.project.encodings[id].is_inferred);
+        let fewest = if is_inferred { FEWEST_SHARED } else { 1 };
         let is_alike = match first.overlap(second) {
             Some(overlap) if is_one_notation => overlap.is_nearly_all(),
-            Some(overlap) => {
-                overlap.shared >= FEWEST_SHARED && overlap.shared * 2 > overlap.fewer()
-            }
+            Some(overlap) => overlap.shared >= fewest && overlap.shared * 2 > overlap.fewer(),
             None => first.mentions_most(second) || second.mentions_most(first),
         };
         is_alike
             && !(self.is_named(a) && self.is_named(b))
-            && (is_one_notation || self.shows_states(a) || self.shows_states(b))
+            && (!is_inferred || self.shows_states(a) || self.shows_states(b))
             && !self.are_versions(a, b)
     }
 
@@ -138,25 +138,34 @@ impl Grouper<'_> {
         ids: &[EncodingId],
     ) -> Vec<Diagnostic> {
         let encodings = &self.project.encodings;
-        if file.unread.is_empty() {
-            return Vec::new();
-        }
-        let machines = ids.iter().filter(|&&id| !self.is_free(id) || self.shows_states(id));
+        let captions = ids.first().map(|&id| self.project.captions(encodings[id].file));
+        let may_be_copy = |block: &&Block| {
+            let text = sample(&block.text);
+            (is_table(text) || ARROWS.iter().any(|arrow| text.contains(arrow)))
+                && captions.is_some_and(|it| !it.forbids(block) && it.sketch(block, true).is_none())
+        };
+        let unread: Vec<_> = file.unread.iter().filter(may_be_copy).collect();
+        let is_machine = |id: &&EncodingId| !self.is_free(**id) || self.shows_states(**id);
+        let machines: Vec<_> =
+            ids.iter().filter(|_| !unread.is_empty()).filter(is_machine).collect();
+        let missing = machines.iter().filter(|id| !self.profiles.contains_key(id));
         let profile =
-            |&id: &EncodingId| (id, Profile::new(&encodings[id], subjects.get(id).ok().as_ref()));
-        let machines: Vec<_> = machines.map(profile).collect();
+            |&&id: &&EncodingId| (id, Profile::new(&encodings[id], subjects.get(id).ok().as_ref()));
+        let made: FxHashMap<_, _> = missing.map(profile).collect();
+        let profiled = |&id: &EncodingId| Some((id, self.profiles.get(&id).or(made.get(&id))?));
+        let machines: Vec<_> = machines.into_iter().filter_map(profiled).collect();
         let warning = |block: &Block| {
             let at = machines.partition_point(|&(id, _)| encodings[id].span() < block.opening);
             let nearby = machines.iter().skip(at.saturating_sub(NEARBY)).take(2 * NEARBY);
             let (text, words) = (sample(&block.text), Profile::of_words(block));
-            let is_table = text.trim_start().starts_with('|');
-            let is_copy = |(_, machine): &&(EncodingId, Profile)| {
+            let is_table = is_table(text);
+            let is_copy = |(_, machine): &&(EncodingId, &Profile)| {
                 words.mentions_most(machine)
                     && match is_table {
                         true => {
                             text.lines().filter(|row| joins_states(row, machine)).nth(1).is_some()
                         }
-                        false => ARROWS.iter().any(|arrow| text.contains(arrow)),
+                        false => words.is_mainly_of(machine),
                     }
             };
             let distance =
@@ -171,8 +180,12 @@ impl Grouper<'_> {
             let warning = warning.at(encodings[id].span(), "it shares states with this one");
             Some(warning.help(format!("{help}, or mark it `triglot: skip`")))
         };
-        file.unread.iter().filter(|_| !machines.is_empty()).filter_map(warning).collect()
+        unread.into_iter().filter(|_| !machines.is_empty()).filter_map(warning).collect()
     }
+}
+
+fn is_table(text: &str) -> bool {
+    text.trim_start().starts_with('|')
 }
 
 /// Whether a row has two different states, each alone in a cell or at an end of an arrow.

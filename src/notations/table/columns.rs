@@ -169,7 +169,12 @@ fn ends(sheet: &Sheet, headings: &[String]) -> Option<(usize, usize)> {
         let all = (0..roles.len()).filter(|&column| roles[column] == Some(role));
         all.min_by_key(|&at| !mentions(&said(at), "from|to") && !is_stated(&said(at)))
     };
-    let (own, to) = (find(Role::Own), find(Role::To));
+    // `De | A` has a target, and `From | A | B` is a matrix.
+    let into = || {
+        let from = find(Role::From).filter(|&at| !mentions(&said(at), "from|current|source"))?;
+        (from + 1..roles.len()).take(2).find(|&at| Words::Into.has(&Words::State.remove(&said(at))))
+    };
+    let (own, to) = (find(Role::Own), find(Role::To).or_else(into));
     // In `State | From | To`, each row may list what leads to its state and what follows it.
     let is_about = |own: usize, from: usize| {
         own < from

@@ -138,6 +138,7 @@ impl<'a> Names<'a> {
     /// What a cell lists, or else the part of it that cannot be understood.
     pub fn items(&self, cell: &str, side: Side) -> Result<Vec<Item>, String> {
         let only = |place| Ok(vec![Item { place, mark: None, remarked: false }]);
+        let cell = self.spelled_out(cell).unwrap_or(cell);
         let is_no_name = |it: &Option<Wildcard>| match it {
             Some(_) => !self.is_borrowed(cell),
             None => !self.is_name(cell),
@@ -182,6 +183,17 @@ impl<'a> Names<'a> {
         is_absent(head) || is_refusal && !self.is_source(head) && !self.is_borrowed(head)
     }
 
+    /// The list in `any open state (A, B)` or `any of A, B`, which says what the wildcard means.
+    fn spelled_out<'t>(&self, cell: &'t str) -> Option<&'t str> {
+        let (head, list) = cell.split_once(['(', ':']).or_else(|| cell.split_once(" of "))?;
+        let list = list.strip_suffix(')').unwrap_or(list).trim();
+        let names: Vec<_> = pieces(list).into_iter().flat_map(|it| split(it, &["/"])).collect();
+        let is_wildcard = Words::Any.find(head).is_some_and(|found| found.start == 0);
+        let excepts = mentions(&words(head), "except|excluding|but|than|not");
+        (is_wildcard && !excepts && names.len() > 1 && names.iter().all(|it| self.is_known(it)))
+            .then_some(list)
+    }
+
     /// `❌ Paid` says that there is no such arrow, but `❌ Failed` may be how that state is shown.
     fn is_crossed_out(&self, cell: &str) -> bool {
         let name = name_key(without_remark(cell).0);
@@ -197,11 +209,11 @@ impl<'a> Names<'a> {
     /// payload, a translation or a few words, as in `error(Kind)`, `PAID 已付` and `PAID at last`.
     fn without_gloss<'t>(&self, piece: &'t str) -> (&'t str, &'t str) {
         let (head, remark) = without_remark(piece);
-        let Some((name, rest)) = head.find([' ', '(', ':']).map(|at| head.split_at(at)) else {
+        let Some((name, rest)) = head.find([' ', '(', '{', ':']).map(|at| head.split_at(at)) else {
             return (head, remark);
         };
         let gloss = rest.trim_start();
-        let is_gloss = gloss.starts_with(['(', ':'])
+        let is_gloss = gloss.starts_with(['(', '{', ':']) && !gloss.starts_with("::")
             || name.is_ascii() && gloss.starts_with(|c: char| c.is_alphabetic() && c > '\u{36f}')
             || is_shouted(name) && name.len() > 1 && gloss.starts_with(char::is_lowercase);
         let lists = || gloss.split([' ', '(', ')', ':']).any(|word| self.is_known(word));
@@ -291,7 +303,7 @@ impl<'a> Names<'a> {
     }
 
     fn name<'t>(&self, text: &'t str, side: Side) -> Option<&'t str> {
-        if self.is_name(text) && !words(text).is_empty() {
+        if self.is_borrowed(text) && !words(text).is_empty() {
             return Some(text);
         }
         let leads = LEADS.split('|').filter(|_| side == Side::Target);
@@ -299,6 +311,16 @@ impl<'a> Names<'a> {
             text.split_at_checked(lead.len()).filter(|(start, _)| start.eq_ignore_ascii_case(lead))
         });
         let is_state = |(_, rest): &(&str, &str)| self.is_source(rest) || self.is_borrowed(rest);
+        // As in `Status.PAID` and `Status::Paid`.
+        let qualified = text.rsplit_once(['.', ':']).filter(|_| !text.contains(' '));
+        if let Some((_, name)) = qualified
+            .filter(|(kind, name)| kind.to_lowercase().contains("stat") && self.is_borrowed(name))
+        {
+            return Some(name);
+        }
+        if self.is_on_both_sides(text) && !words(text).is_empty() {
+            return Some(text);
+        }
         let text = rests.find(is_state).map_or(text, |(_, rest)| rest);
         let said = words(text);
         let vague = "any|all|the|previous|prior|same|back|depends|see|varies|then|else|either|etc";

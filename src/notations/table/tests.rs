@@ -1,7 +1,7 @@
 use super::*;
 use crate::base::{Code, Diagnostic, Excerpt, Limit, Limits, Span};
 use crate::models::drawing::NodeId;
-use crate::models::{Directives, Drawing, Word};
+use crate::models::{Directives, Drawing, Vocabulary, Word};
 use crate::notations::{Context, Recognition};
 
 /// A pipe table from rows such as `a | b`, with `;;` between them.
@@ -157,7 +157,11 @@ fn grids_wrap_their_cells() {
 #[test]
 fn what_is_not_understood_is_reported() {
     for (rows, place) in [
-        ("From | To ;; A | B ;; any active | C", "any active"),
+        ("From | To ;; A | B ;; any early state | C", "any early state"),
+        ("From | To ;; A | Active ;; any active | C", "any active"),
+        ("From | To ;; A | B ;; *_WAIT | C", "*_WAIT"),
+        ("From | To ;; A | B ;; B | A ;; C | (none, or A)", "(none, or A)"),
+        ("From \\ To | A | B ;; A | X | R1 ;; B | R2 | R3", "X"),
         ("From | To ;; any | B ;; A | any", "any"),
         ("From | To ;; A | the previous state", "the previous state"),
         ("From | To ;; A | HALTED_*", "HALTED_*"),
@@ -210,6 +214,125 @@ fn wildcards_stop_at_the_limit() {
     assert_eq!(
         read(&text, &mut Context::new(&limits, &mut Vec::new())).unwrap_err().code,
         Code::Limit
+    );
+}
+
+/// The table as it is read beside a diagram with these states and events.
+fn beside(states: &str, events: &str, rows: &str) -> Option<Drawing> {
+    let mut vocabulary = Vocabulary::from_iter(states.split(';'));
+    events.split(';').for_each(|event| vocabulary.add_event(event));
+    let (limits, mut warnings) = (Limits::default(), Vec::new());
+    let context = &mut Context { vocabulary: &vocabulary, ..Context::new(&limits, &mut warnings) };
+    let text = Excerpt::detached(&pipes(rows));
+    (recognize(&text, context) == Recognition::Yes).then(|| read(&text, context).expect(rows))
+}
+
+#[test]
+fn headings_are_known_in_other_languages_and_with_remarks() {
+    for headings in [
+        "Estado actual | Evento | Nuevo estado",
+        "当前状态 | 触发事件 | 下一状态",
+        "遷移元 | トリガー | 遷移先",
+        "현재 상태 | 이벤트 | 다음 상태",
+        "Из | Событие | В",
+        "État de départ | Événement | État suivant",
+        "From (oven) | Event | To (oven)",
+        "From `job_state` | `event_type` | To `job_state`",
+    ] {
+        assert_arrows(&pipes(&format!("{headings} ;; A | go | B")), "A -go> B");
+    }
+    assert_arrows(
+        &pipes("状態 | 遷移元 | 遷移先 ;; A | B | B ;; B | A | A, B"),
+        "A -> B; B -> A; B -> B",
+    );
+    assert_arrows(&pipes("From | A | B ;; A | | ✓ ;; B | ✓ |"), "A -> B; B -> A");
+}
+
+#[test]
+fn columns_are_found_by_the_states_in_them() {
+    for (rows, expected) in [
+        (
+            "Mistä | Miksi | Mihin ;; Raw | heat | Hot ;; Hot | wait | Cold",
+            "Raw -> Hot; Hot -> Cold",
+        ),
+        (
+            "x | y ;; Raw | Hot ;; Hot | Cold ;; Cold | Sold",
+            "Raw -> Hot; Hot -> Cold; Cold -> Sold",
+        ),
+        ("Pot | Comes from ;; Hot | Raw ;; Cold | Hot", "Raw -> Hot; Hot -> Cold"),
+        ("Siirto | Kuka ;; Raw → Hot | me ;; Hot → Cold | you", "Raw -> Hot; Hot -> Cold"),
+        ("x | Hot | Cold ;; Raw | ✓ | ;; Hot | | ✓", "Raw -> Hot; Hot -> Cold"),
+        (
+            "Pot | up | down ;; Raw | Hot | ❌ Error ;; Hot | — | Cold",
+            "Raw -up> Hot; Hot -down> Cold",
+        ),
+    ] {
+        assert_eq!(listed(&beside("Raw;Hot;Cold", "", rows).expect(rows)).join("; "), expected);
+    }
+    for rows in [
+        "Status | Label ;; RAW | Raw ;; HOT | Hot ;; COLD | Cold",
+        "Legacy value | Maps to ;; Raw | Hot ;; Hot | Cold",
+        "Status | Meaning ;; Raw | not yet hot ;; Hot | not yet cold",
+        "Action | Raw | Hot ;; touch | ✓ | ✗ ;; look | ✓ | ✓",
+    ] {
+        assert_eq!(beside("Raw;Hot;Cold", "", rows), None, "{rows}");
+    }
+}
+
+#[test]
+fn the_event_column_is_the_one_with_the_events() {
+    let rows = "From | To | Trigger | Action ;; A | B | a click | pay ;; B | C | a timer | ship";
+    let read = |events| listed(&beside("A;B;C", events, rows).unwrap()).join("; ");
+    assert_eq!(read("ship;pay [in full]"), "A -pay> B; B -ship> C");
+    assert_eq!(read("pay;post"), "A -a click> B; B -a timer> C");
+}
+
+#[test]
+fn known_names_settle_a_cell() {
+    let states = "Raw;Hot;Cold;Fired, dry;None";
+    for (row, expected) in [
+        ("Raw·Hot | Cold", "Raw -> Cold; Hot -> Cold"),
+        ("Raw o Hot | Cold", "Raw -> Cold; Hot -> Cold"),
+        ("Raw | Fired, dry", "Raw -> Fired, dry"),
+        ("Raw 生 | Hot(degrees)", "Raw -> Hot"),
+        ("RAW for now | Status.Hot", "RAW -> Hot"),
+        ("Raw | Hot Enough", "Raw -> Hot Enough"),
+        ("New | Raw", "[*]start -> Raw"),
+        ("Raw | None", "Raw -> None"),
+        ("any open (Raw, Hot) | Cold", "Raw -> Cold; Hot -> Cold"),
+    ] {
+        let drawing = beside(states, "", &format!("From state | To state ;; {row}")).unwrap();
+        assert_eq!(listed(&drawing).join("; "), expected);
+    }
+}
+
+#[test]
+fn words_for_none_and_any_are_known() {
+    for (rows, expected) in [
+        ("A | B ;; B | aucun ;; C | (none — final) ;; D | (terminal, no way out)", "A -> B"),
+        ("（新規） | A ;; A | なし", "[*]start -> A"),
+        ("A | B ;; 任意状态 | C", "A -> B; A -> C; B -> C"),
+        ("A | B ;; any active state | C", "A -> B; A -> C"),
+        ("A_WAIT | B ;; Any `_WAIT` | C ;; A_* | D", "A_WAIT -> B; A_WAIT -> C; A_WAIT -> D"),
+        ("A | B ;; B | ❌ B ;; B | ❌ Failed", "A -> B; B -> Failed"),
+    ] {
+        assert_arrows(&pipes(&format!("From | To ;; {rows}")), expected);
+    }
+}
+
+#[test]
+fn guards_and_actions_stand_apart_from_the_label() {
+    let text = pipes(
+        "From | Event | Guard | To | Side effect ;; A | go | — | B | none ;; \
+         A, B | retry | [n < 3] | A | n++",
+    );
+    let drawing = parsed(&text).unwrap();
+    assert_eq!(listed(&drawing).join("; "), "A -go> B; A -retry> A; B -retry> A");
+    assert_eq!(drawing.clauses_of(0), None);
+    let clauses = drawing.clauses_of(2).unwrap();
+    assert_eq!(
+        [&*clauses.guard, &*clauses.action, &text[clauses.span.range()]],
+        ["n < 3", "n++", "[n < 3]"]
     );
 }
 
