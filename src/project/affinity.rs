@@ -156,7 +156,12 @@ impl Profile {
     /// Whether two drawings have no more than half of the larger one's names, and of its words.
     pub fn is_far_from(&self, other: &Self) -> bool {
         self.overlap(other).is_some_and(|overlap| overlap.shared * 2 <= overlap.more())
-            && self.shared(other, |profile| &profile.keys) * 2 <= self.size.max(other.size)
+            && !self.shares_most_keys(other)
+    }
+
+    /// Whether the two share more than half of the larger one's names and labels.
+    pub fn shares_most_keys(&self, other: &Self) -> bool {
+        self.shared(other, |profile| &profile.keys) * 2 > self.size.max(other.size)
     }
 
     /// Whether the other's states make up a good part of this block, as they do not in a log.

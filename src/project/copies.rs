@@ -9,6 +9,7 @@ use std::cmp::Reverse;
 use super::EncodingId;
 use super::affinity::{NEARBY, Overlap};
 use super::grouping::Grouper;
+use crate::notations::Notation;
 
 /// More drawings of the same states than this are a gallery, as in a manual of styles.
 const MOST_COPIES: usize = 6;
@@ -68,15 +69,24 @@ impl Grouper<'_> {
         self.profiles.get(&a)?.overlap(self.profiles.get(&b)?)
     }
 
-    /// A block that counts only by its names must have most of its partner's.
+    /// A block that counts only by its names must have most of its partner's. A table is seldom
+    /// made for a passing mention, so beside its partner, or a grammar, a likeness will do.
     fn is_copy_by_names(&self, id: EncodingId, other: EncodingId) -> bool {
-        let encoding = &self.project.encodings[id];
-        encoding.is_inferred
-            && self.are_whole(id, other)
-            && self.notations(id) & self.notations(other) == 0
-            && self.overlap(id, other).is_some_and(|it| it.shared * 2 > it.more())
-            && !self.is_excerpt(id, other)
-            && !self.are_two_machines(id, other)
+        let [encoding, partner] = [id, other].map(|id| &self.project.encodings[id]);
+        if !encoding.is_inferred
+            || !self.are_whole(id, other)
+            || self.notations(id) & self.notations(other) != 0
+        {
+            return false;
+        }
+        let is_alike_table =
+            || encoding.notation == Notation::Table && self.affinity(id, other).is_some();
+        let is_beside = encoding.block.section == partner.block.section;
+        let is_copy = match self.overlap(id, other) {
+            Some(it) => it.shared * 2 > it.more() || is_beside && it.shared > 1 && is_alike_table(),
+            None => is_alike_table() || self.profiles[&id].shares_most_keys(&self.profiles[&other]),
+        };
+        is_copy && !self.is_excerpt(id, other) && !self.are_two_machines(id, other)
     }
 
     fn is_copy_in_one_notation(&self, id: EncodingId, other: EncodingId) -> bool {

@@ -118,7 +118,7 @@ impl Grouper<'_> {
         };
         let is_one_notation = self.notations(a) == self.notations(b);
         let is_inferred = [a, b].iter().any(|&id| self.project.encodings[id].is_inferred);
-        let fewest = if is_inferred { FEWEST_SHARED } else { 1 };
+        let fewest = if is_inferred { FEWEST_SHARED } else { 2 };
         let is_alike = match first.overlap(second) {
             Some(overlap) if is_one_notation => overlap.is_nearly_all(),
             Some(overlap) => overlap.shared >= fewest && overlap.shared * 2 > overlap.fewer(),

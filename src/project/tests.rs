@@ -202,7 +202,7 @@ fn two_of_one_notation_are_compared_if_they_show_the_same_states() {
 fn what_looks_like_a_copy_and_was_not_read_is_reported() {
     let rows = "| a | b | c |\n|---|---|---|\n| Raw | Hot | Split |\n| Hot | Cold | Raw |\n| Cold | Sold | Hot |\n\
                 | some | other | thing |\n";
-    let wide = rows.replace(" |\n", " | note |\n").replace("---|\n", "---|---|\n");
+    let wide = rows.replace(" |\n", " | text |\n").replace("---|\n", "---|---|\n");
     assert_eq!(grouped(&format!("# States\n\n{}{wide}", mermaid(KILN))), "mermaid; 1 warning");
     let described = table("State | Meaning", "Raw>wet Hot>dry Cold>hard Sold>gone");
     assert_eq!(grouped(&format!("# States\n\n{}{described}", mermaid(KILN))), "mermaid");

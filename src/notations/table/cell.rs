@@ -80,7 +80,8 @@ pub fn is_ditto(text: &str) -> bool {
 /// A piece without the remark that follows it, and the remark.
 pub fn without_remark(piece: &str) -> (&str, &str) {
     let openers = [" (", "\n(", " [", "（", " — ", " – ", " - ", " if ", " when "];
-    let start = outside_brackets(piece, &openers).next().map_or(piece.len(), |(gap, _)| gap.start);
+    let mut starts = outside_brackets(piece, &openers).map(|(gap, _)| gap.start);
+    let start = starts.find(|&start| start > 0).unwrap_or(piece.len());
     let (head, remark) = piece.split_at(start);
     (undecorated(head), remark)
 }
