@@ -133,7 +133,7 @@ codes! {
     ///
     /// The report gives the shortest such run, and its place in each source. Correct the encoding
     /// that is wrong, or let `triglot sync` rewrite the others from the authority. If only the
-    /// wording differs, bridge it with `triglot: alias` or `triglot: hide`.
+    /// wording differs, bridge it with `triglot: alias`.
     Mismatch = "mismatch",
 
     /// Two encodings allow the same runs, but those runs pass through differently named states.
@@ -148,6 +148,12 @@ codes! {
     /// Twins are drawings that share most of their box names, and every arrow on which they differ
     /// is listed. Add the arrow to one, or remove it from the other.
     Unmatched = "unmatched",
+
+    /// Two encodings give one arrow guards that say different things.
+    ///
+    /// Guards are compared as logic, so `n < 3` equals `!(n >= 3)`. `n > 4` equals `n >= 5` only if
+    /// an action such as `n++` shows that `n` is a whole number. Correct the guard that is wrong.
+    Guards = "guards",
 
     /// Two encodings quote one string, and spell it differently.
     ///
@@ -211,6 +217,12 @@ codes! {
     /// It takes the ends of the other encodings, so where runs may stop is not verified. Draw an
     /// end marker, or name the ends with `triglot: end NAME, …`.
     NoEnd = "no-end",
+
+    /// A guard, an action, an arrow or a state rule was compared with nothing.
+    ///
+    /// The rest of the spec agrees, and the verdict names the facets that are left unverified. Give
+    /// the other encodings the same guard or name, or label the arrow.
+    Unverified = "unverified",
 
     /// Arrow labels were compared with nothing.
     ///

@@ -2,43 +2,53 @@
 
 use super::outcome::Pair;
 use super::readings::{Chosen, Members};
-use super::twins::Overlap;
-use crate::base::wording::list;
 use crate::base::{Code, Diagnostic, Severity};
 use crate::lints::{drawing, grammar};
-use crate::meaning::Figure;
-use crate::models::Reading;
 
 /// Of the lints, only those that bear on what was proved are here, since every command that
 /// verifies a spec should report them. `check` adds the others.
 pub fn of_spec(all: &Members, chosen: &Chosen, pairs: &[Pair]) -> Vec<Diagnostic> {
-    let mut found = Vec::new();
-    let any_ends = chosen.graphs.iter().any(|graph| graph.has_end());
-    for (at, side) in chosen.sides.iter().enumerate() {
+    let (mut found, mut warned) = (Vec::new(), false);
+    let any_ends = chosen
+        .graphs
+        .iter()
+        .zip(&chosen.sides)
+        .any(|(graph, side)| graph.has_end() && !side.member.is_partial());
+    for (at, side) in chosen.sides.iter().enumerate().filter(|(_, side)| !side.member.is_partial())
+    {
         let member = side.member;
         let mut pairs =
             pairs.iter().filter_map(|it| Some((it, it.members.iter().position(|&m| m == at)?)));
         if any_ends && !chosen.graphs[at].has_end() {
             let message = format!("{} marks no end, so only its runs are compared", member.title);
-            let help = "mark an end, or name the states that are ends with `triglot: end NAME`";
+            let help = "mark where runs end";
             found.push(Diagnostic::warning(Code::NoEnd, message).at(side.span(), "").help(help));
         }
         if let Some(figure) = member.figure() {
-            let is_listed = pairs.clone().any(|(pair, own)| {
-                let listed = pair.differences.arrows.as_ref().map(|it| &it.sides[own].listed);
+            let is_listed = pairs.any(|(pair, own)| {
+                let is_whole = !chosen.sides[pair.members[1 - own]].member.is_partial();
+                let listed = pair
+                    .differences
+                    .arrows
+                    .as_ref()
+                    .filter(|_| is_whole)
+                    .map(|it| &it.sides[own].listed);
                 listed.is_some_and(|listed| side.machine.unreached.iter().all(|&it| listed[it]))
             });
-            let severity = if is_listed { Severity::Warning } else { Severity::Error };
-            found.extend(drawing::unreachable(figure, &side.machine, severity));
-            found.extend(drawing::headless(figure));
-            let checked_by_twin = pairs.any(|(pair, own)| {
-                let other = &chosen.sides[pair.members[1 - own]];
-                pair.overlap == Overlap::Twins && other.reading == side.reading
-            });
-            let chosen = member.encoding.directives().read.is_some();
-            if side.reading == Some(Reading::Boxes) && !checked_by_twin && !chosen {
-                found.extend(unverified_labels(figure, &member.title));
+            let lost = drawing::unreachable(figure, &side.machine, Severity::Error);
+            // Twins were compared on such arrows too, so one warning does for both.
+            if let Some(lost) = lost.clone().filter(|_| is_listed) {
+                let message = format!("no run reaches a part of {}", member.title);
+                let is_first = !std::mem::replace(&mut warned, true);
+                found.extend(is_first.then_some(Diagnostic {
+                    severity: Severity::Warning,
+                    message,
+                    ..lost
+                }));
+            } else {
+                found.extend(lost);
             }
+            found.extend(drawing::headless(figure));
         }
         if let (Some(rules), Some(written)) = (member.subject.rules(), member.encoding.grammar()) {
             let unused = grammar::unused(rules, |_| false);
@@ -56,22 +66,4 @@ pub fn of_spec(all: &Members, chosen: &Chosen, pairs: &[Pair]) -> Vec<Diagnostic
         );
     }
     found
-}
-
-fn unverified_labels(figure: &Figure, title: &str) -> Option<Diagnostic> {
-    let labels: Vec<_> =
-        figure.arrow_labels().filter(|&(_, arrow)| !figure.is_answer(arrow)).collect();
-    let (_, first) = labels.first()?;
-    Some(
-        Diagnostic::warning(
-            Code::UnverifiedLabels,
-            format!("only the boxes of {title} are compared, and its arrow labels are not"),
-        )
-        .at(first.span, "")
-        .note(format!(
-            "nothing verifies {}",
-            list(labels.iter().map(|(label, _)| &label.text), "or")
-        ))
-        .help("use the same words in each encoding, or accept this with `triglot: read boxes`"),
-    )
 }

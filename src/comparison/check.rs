@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::advice::offer_sync;
+use super::hints::{offer_directives, offer_sync};
 use super::verify::{examine, is_allowed, verify};
 use super::{Member, Outcome, Verdict, collected, forbidden};
 use crate::base::wording::{list, quoted};
@@ -63,6 +63,7 @@ pub fn check(project: &Project, options: &Options) -> Check {
     let check_spec = |spec: &Spec| {
         options.watch.inspect(|watch| watch(done.fetch_add(1, Relaxed), groups.specs.len()));
         let (mut outcome, members) = examine(&subjects, spec, &Detail::default());
+        offer_directives(&subjects, spec, &members, &mut outcome);
         offer_sync(project, &members, &mut outcome);
         add_lints(&linter, spec, &members, &options.levels, &mut outcome);
         outcome.diagnostics.extend(incomplete(project, &outcome.name, &spec.members, options));

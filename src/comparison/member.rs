@@ -1,22 +1,38 @@
 //! One encoding of a spec, and the machines that have been made from it.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::base::{Diagnostic, Limits};
+use crate::base::{Diagnostic, Limits, Text};
+use crate::documents::Directives;
 use crate::meaning::{Figure, Level, Machine, Rules, View};
 use crate::project::{Encoding, EncodingId, Subject, Subjects};
 
 pub struct Member<'a> {
     pub id: EncodingId,
     pub encoding: &'a Encoding,
+    pub directives: &'a Directives,
     pub subject: Subject<'a>,
+    /// The guards and actions of a figure's arrows, by their indexes, once its labels are split.
+    pub clauses: BTreeMap<usize, Clauses>,
     /// What messages call it: "the grammar", or "the grammar in a.abnf" if there are two.
     pub title: String,
     /// Whether its figure has taken names or markers from the other members.
     pub amended: bool,
     /// Trying readings asks for the same machine more than once.
     made: RefCell<Vec<Made>>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Clauses {
+    /// All of them must hold.
+    pub guards: Vec<Text>,
+    pub action: Text,
+    /// Whether they stand in the label, rather than in a column.
+    pub in_label: bool,
+    /// Whether that label stays whole, so that a checksum covers them.
+    pub is_symbol: bool,
 }
 
 struct Made {
@@ -33,7 +49,21 @@ impl<'a> Member<'a> {
     /// A member that stands in the place of `encoding`, and may say something else.
     pub fn of(id: EncodingId, encoding: &'a Encoding, subject: Subject<'a>) -> Self {
         let title = format!("the {}", encoding.notation.noun());
-        Self { id, encoding, subject, title, amended: false, made: RefCell::default() }
+        Self {
+            id,
+            encoding,
+            directives: encoding.directives(),
+            clauses: BTreeMap::new(),
+            subject,
+            title,
+            amended: false,
+            made: RefCell::default(),
+        }
+    }
+
+    /// Whether it shows only a part of the machine: it is a sketch, or has spots that are unclear.
+    pub fn is_partial(&self) -> bool {
+        self.encoding.sketch.is_some() || self.encoding.model().is_none()
     }
 
     pub fn figure(&self) -> Option<&Figure<'a>> {

@@ -2,10 +2,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::pair::{Arrows, Differences, Misplaced, Run, Side, State, Transition};
+use super::pair::{Arrows, Clash, Differences, Misplaced, Run, Side, State, Transition};
 use crate::base::wording::{count, list, quoted};
 use crate::base::{Code, Diagnostic, Text};
 use crate::meaning::Show;
+use crate::models::drawing::Kind;
+use crate::models::key;
 
 /// Past this many, the rest of a list is counted and left to the JSON report.
 const MARKS: usize = 40;
@@ -125,6 +127,36 @@ fn with_causes(mut error: Diagnostic, sides: [&Side; 2]) -> Diagnostic {
     error
 }
 
+/// One error for the arrows whose guards say different things, but for those that were `told`.
+pub fn guards(
+    spec: &str,
+    sides: [&Side; 2],
+    found: &Differences,
+    told: &mut Told,
+) -> Option<Diagnostic> {
+    let clashes = found.clashes.as_ref()?.guards.iter();
+    let is_new = |Clash { ends: [from, to], event, .. }: &&Clash| {
+        told.insert([key(from), key(to), format!("{} []", key(event))].map(Text::from))
+    };
+    let clashes = Vec::from_iter(clashes.filter(is_new));
+    let Clash { ends: [from, to], .. } = clashes.first()?;
+    let what = match clashes.len() {
+        1 => format!("the guard of {} → {}", quoted(from), quoted(to)),
+        many => count(many, "guard"),
+    };
+    let [a, b] = sides.map(|side| &side.member.title);
+    let error = Diagnostic::error(
+        Code::Guards,
+        format!("spec {}: {a} and {b} differ in {what}", quoted(spec)),
+    );
+    let marks = clashes.iter().take(MARKS).flat_map(|clash| &clash.texts);
+    Some(
+        marks.fold(error, |error, mark| {
+            error.at(mark.span, format!("only if {}", quoted(&mark.text)))
+        }),
+    )
+}
+
 /// The errors that are about neither runs nor arrows.
 pub fn others(spec: &str, sides: [&Side; 2], found: &Differences) -> Vec<Diagnostic> {
     let [first, second] = sides.map(|side| &side.member.title);
@@ -163,7 +195,8 @@ pub fn unshared(sides: [&Side; 2], arrows: &Arrows) -> Vec<Diagnostic> {
         let both = [0, 1].map(|at| pair[at].map(|state| &states(at)[state]));
         let at = (0..2).find(|&at| both[at].is_some_and(|state| is_silent(at, state)))?;
         let (own, other) = (both[at]?, both[1 - at]);
-        if other.is_some_and(|other| other.key == own.key) {
+        // A question that only one asks is a matter of form, since the runs agree.
+        if other.map_or(own.kind == Kind::Decision, |other| other.key == own.key) {
             return None;
         }
         let (name, twin) = (quoted(&own.name), titles[1 - at]);

@@ -1,18 +1,21 @@
 //! Compares the encodings of each spec, and says where they differ.
 //!
-//! The members of a spec first take names and markers from one another ([`naming`], [`twins`]), and
-//! each gets a reading ([`readings`]). Then [`spec`] puts them, two by two, through the one
+//! The members of a spec are first read in each other's light: they take names and markers from one
+//! another ([`naming`], [`remarks`], [`roles`], [`twins`]), and their labels come apart ([`labels`]).
+//! Each gets a reading ([`readings`]). Then [`spec`] puts them, two by two, through the one
 //! comparison in [`pair`], and [`messages`] words what it returns. Two grammars have no states to
 //! draw, and are compared on the text that they match ([`grammars`]).
 //!
 //! A spec is equivalent only if every step ran to its end and found nothing.
 
-mod advice;
 mod cautions;
 mod check;
 mod collected;
+mod facets;
 mod forbidden;
 pub mod grammars;
+mod hints;
+mod labels;
 mod marks;
 mod member;
 mod messages;
@@ -21,6 +24,8 @@ mod outcome;
 pub mod pair;
 mod pins;
 mod readings;
+mod remarks;
+mod roles;
 mod spec;
 #[cfg(test)]
 mod tests;
@@ -28,7 +33,8 @@ mod twins;
 mod verify;
 
 pub use check::{Check, Options, check, sum, sum_apart};
+pub use labels::split as split_labels;
 pub use member::Member;
 pub use outcome::{Checked, Outcome, Pair, Verdict};
 pub use readings::{Chosen, Members};
-pub use verify::{examine, share, verify};
+pub use verify::{examine, share, share_markers, verify};

@@ -51,12 +51,27 @@ fn rename(figure: &mut Figure, nodes: &[NodeId], diagnostics: &mut Vec<Diagnosti
     }
     let names: Keys =
         figure.ids().filter_map(|node| Some(figure.name(node)?.key.to_string())).collect();
-    for (&node, label) in nodes.iter().zip(labels).filter(|(_, label)| names.contains(&*label.key))
+    for (&node, label) in nodes.iter().zip(&labels).filter(|(_, label)| names.contains(&*label.key))
     {
         let (id, label) = (quoted(&drawn[node].id), quoted(&label.text));
         let message =
             format!("the box {id} goes by its id, but shows {label}, which is another box's name");
         diagnostics.push(Diagnostic::warning(Code::NamedById, message).at(drawn[node].span, ""));
+    }
+    // `Locked: needs the key` describes its state, and `Passed[Rejected]` calls it something else.
+    let renames = |&(&node, label): &(&NodeId, &Label)| {
+        let (id, words) = (key(&drawn[node].id), label.text.split_whitespace().count());
+        words == 1
+            && label.text.is_ascii()
+            && !label.key.contains(&*id)
+            && !id.contains(&*label.key)
+    };
+    let odd = nodes.iter().zip(&labels).filter(|(_, label)| !names.contains(&*label.key));
+    if let Some((&node, label)) = odd.into_iter().find(renames) {
+        let (id, label) = (quoted(&drawn[node].id), quoted(&label.text));
+        let message = format!("the box {id} was compared by its id, but a reader sees {label}");
+        return diagnostics
+            .push(Diagnostic::warning(Code::NamedById, message).at(drawn[node].span, ""));
     }
     let ids = list(nodes.iter().map(|&node| &drawn[node].id), "and");
     let message =

@@ -1,13 +1,12 @@
 //! What comparing one spec came to.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::pair::Differences;
 use super::twins::Overlap;
 use crate::automata::{Checksum, Graph, Key};
-use crate::base::Diagnostic;
-use crate::documents::Pin;
+use crate::base::{Diagnostic, Span};
 use crate::meaning::{Keying, Level, Machine, View};
 use crate::models::Reading;
 use crate::project::EncodingId;
@@ -33,6 +32,28 @@ impl Verdict {
     }
 }
 
+/// What two encodings can agree on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Facet {
+    Arrows,
+    States,
+    Events,
+    Guards,
+    Actions,
+}
+
+impl Facet {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Arrows => "arrows",
+            Self::States => "states",
+            Self::Events => "events",
+            Self::Guards => "guards",
+            Self::Actions => "actions",
+        }
+    }
+}
+
 #[derive(Debug)]
 pub struct Outcome {
     pub name: String,
@@ -48,7 +69,12 @@ pub struct Outcome {
     pub pairs: Vec<Pair>,
     /// Texts that only one of two grammars matches.
     pub texts: Vec<Vec<Key>>,
-    pub pins: Vec<Pin>,
+    /// Whether each facet that the encodings have was compared.
+    pub facets: BTreeMap<Facet, bool>,
+    /// Whether composite states had to be left as in UML.
+    pub as_uml: bool,
+    /// The place of each pin that holds, and what it leaves out.
+    pub held: Vec<(Span, Vec<String>)>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -75,7 +101,23 @@ impl Checked {
 impl Outcome {
     /// The checksum that all encodings share, if they are equivalent.
     pub fn checksum(&self) -> Option<&Checksum> {
-        self.encodings.first()?.checksum().filter(|_| self.verdict == Verdict::Equivalent)
+        let authority = self.encodings.iter().find(|checked| Some(checked.id) == self.authority)?;
+        authority.checksum().filter(|_| self.verdict == Verdict::Equivalent)
+    }
+
+    /// The names of the facets that were compared, whatever came of it.
+    pub fn compared(&self) -> Vec<&'static str> {
+        self.facets.iter().filter(|(_, compared)| **compared).map(|(it, _)| it.name()).collect()
+    }
+
+    /// The names of the facets on which the encodings are proved to agree.
+    pub fn verified(&self) -> Vec<&'static str> {
+        if self.verdict == Verdict::Equivalent { self.compared() } else { Vec::new() }
+    }
+
+    /// The names of the facets that some encoding has, and that were compared with nothing.
+    pub fn unverified(&self) -> Vec<&'static str> {
+        self.facets.iter().filter(|(_, compared)| !**compared).map(|(it, _)| it.name()).collect()
     }
 
     /// The runs on which encodings differ, shortest first and then in key order.

@@ -85,6 +85,7 @@ impl<'a> Members<'a> {
         let twins =
             self.related.iter().filter(|it| it.overlap.are_twins() && self.grammar().is_none());
         let mut circle: Vec<_> = twins.filter_map(|twins| twins.other(self.authority)).collect();
+        circle.retain(|&at| !self.members[at].is_partial());
         circle.push(self.authority);
         let own: Vec<_> = circle
             .iter()
@@ -110,7 +111,7 @@ impl<'a> Members<'a> {
     fn fixed(&self, at: usize) -> Option<Reading> {
         let member = &self.members[at];
         let scripted = member.figure().is_some_and(|figure| figure.drawing.script.is_some());
-        let read = member.encoding.directives().read.map(|(reading, _)| reading);
+        let read = member.directives.read.map(|(reading, _)| reading);
         read.or(scripted.then_some(Reading::Arrows))
     }
 

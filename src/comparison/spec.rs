@@ -6,7 +6,7 @@ use super::outcome::{Checked, Outcome, Pair};
 use super::pair::{Policy, Refusal, compare, difference};
 use super::readings::{Chosen, Members};
 use super::twins::{MOST_RELATED, Overlap};
-use super::{cautions, messages};
+use super::{cautions, facets, messages};
 use crate::automata::Graph;
 use crate::base::{Code, Diagnostic};
 use crate::meaning::Detail;
@@ -16,7 +16,10 @@ pub fn compare_all(all: &Members, detail: &Detail, outcome: &mut Outcome) -> Res
     let chosen = all.read(detail)?;
     let Chosen { sides, graphs, setting } = &chosen;
     // An authority with no end cannot say where runs end, so the first member that can does.
-    let ending = [all.authority].into_iter().chain(0..sides.len()).find(|&at| graphs[at].has_end());
+    let ending = [all.authority]
+        .into_iter()
+        .chain(0..sides.len())
+        .find(|&at| graphs[at].has_end() && !sides[at].member.is_partial());
     let mut compared = Vec::new();
     for (pair, overlap) in pairs(all, ending, &mut outcome.diagnostics) {
         match compare(pair.map(|at| &sides[at]), setting, Policy::Copies(overlap)) {
@@ -25,12 +28,22 @@ pub fn compare_all(all: &Members, detail: &Detail, outcome: &mut Outcome) -> Res
         }
     }
     let is_stale = |at: usize| {
-        let mut pairs = compared.iter().filter(|pair| pair.members == [all.authority, at]);
+        let is_held = |pair: &&Pair| {
+            pair.members == [all.authority, at]
+                || pair.members.contains(&at) && sides[at].member.is_partial()
+        };
+        let mut pairs = compared.iter().filter(is_held);
         pairs.any(|pair| pair.differences.any())
     };
     let stale = Vec::from_iter((0..sides.len()).map(is_stale));
     report(&chosen, &compared, &stale, outcome);
     outcome.diagnostics.extend(cautions::of_spec(all, &chosen, &compared));
+    let (facets, warnings) = facets::of_spec(&outcome.name, &chosen, &compared);
+    outcome.facets = facets;
+    // Beside an error, what else went unverified is noise, and the verdict's line has it.
+    outcome
+        .diagnostics
+        .extend(warnings.into_iter().filter(|_| !compared.iter().any(|it| it.differences.any())));
 
     let mut last: Option<(Arc<Graph>, _)> = None;
     for (at, side) in sides.iter().enumerate() {
@@ -82,6 +95,11 @@ fn pairs(
     let scripts = Vec::from_iter(everyone.clone().filter(is_script));
     let leaders = [all.authority].into_iter().chain(ending);
     let led = leaders.flat_map(|leader| everyone.clone().map(move |at| [leader, at]));
+    // A part of the machine is best held to a drawing that has its names.
+    let has_twin = |at: usize| {
+        related.iter().filter_map(|it| it.other(at)).any(|it| !all.members[it].is_partial())
+    };
+    let led = led.filter(|&[_, at]| !all.members[at].is_partial() || !has_twin(at));
     let others = led.chain(scripts.iter().map(|&at| [scripts[0], at]));
     let related = related.iter().map(|related| (related.pair, related.overlap));
     let mut pairs: Vec<_> = related.chain(others.map(|pair| (pair, Overlap::None))).collect();
@@ -110,7 +128,11 @@ fn report(chosen: &Chosen, compared: &[Pair], stale: &[bool], outcome: &mut Outc
             }
         }
         outcome.diagnostics.extend(messages::others(name, pair, differences));
-        let agreeing = differences.arrows.as_ref().filter(|arrows| !arrows.differ);
+        outcome.diagnostics.extend(messages::guards(name, pair, differences, &mut told));
+        let agreeing = differences
+            .arrows
+            .as_ref()
+            .filter(|arrows| !arrows.differ && !pair.iter().any(|it| it.member.is_partial()));
         outcome
             .diagnostics
             .extend(agreeing.into_iter().flat_map(|it| messages::unshared(pair, it)));

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::member::Member;
 use crate::base::wording::quoted;
 use crate::base::{Code, Diagnostic, Span, Text};
-use crate::meaning::{Arrow, Figure, Label, Role};
+use crate::meaning::{Arrow, Figure, Keys, Label, Role};
 use crate::models::drawing::{Kind, NodeId};
 use crate::project::{Subject, are_twins};
 
@@ -63,7 +63,11 @@ pub fn find<'a>(members: &'a [Member]) -> Vec<Related> {
     let sets = vec![(OnceCell::new(), OnceCell::new()); members.len()];
     let names = |(at, figure): (usize, &'a Figure)| sets[at].0.get_or_init(|| box_names(figure));
     let labels = |(at, figure): (usize, &'a Figure)| {
-        sets[at].1.get_or_init(|| FxHashSet::from_iter(figure.arrow_labels().map(|it| &it.0.key)))
+        sets[at].1.get_or_init(|| {
+            Keys::from_iter(
+                figure.arrow_labels().flat_map(|it| it.0.events()).map(|it| it.key.to_string()),
+            )
+        })
     };
     let mut related = Vec::new();
     for (index, &a) in drawings.iter().enumerate() {
@@ -76,7 +80,10 @@ pub fn find<'a>(members: &'a [Member]) -> Vec<Related> {
             } else if are_twins(shared.len(), [names(a).len(), names(b).len()]) {
                 let (labels, other_labels) = (labels(a), labels(b));
                 let shared = labels.intersection(other_labels).count();
-                let reworded = 2 * shared < labels.len().max(other_labels.len());
+                // A sketch has fewer labels anyway.
+                let counts = [(a.0, labels), (b.0, other_labels)]
+                    .map(|(at, labels)| (members[at].is_partial(), labels.len()));
+                let reworded = 2 * shared < counts[0].max(counts[1]).1;
                 if reworded { Overlap::Reworded } else { Overlap::Twins }
             } else if shared.iter().any(|name| name.parse::<u32>().is_err()) {
                 // Two drawings may each number their states, and mean nothing by it.
@@ -93,13 +100,39 @@ pub fn find<'a>(members: &'a [Member]) -> Vec<Related> {
     related
 }
 
+/// Makes one state of the boxes that a text diagram draws twice, if its twin lists states and so
+/// shows that they are no steps.
+pub fn merge_repeats(members: &mut [Member], related: &[Related]) {
+    let named = |figure: &Figure| figure.ids().filter_map(|node| figure.twin_name(node)).count();
+    let has_repeats = |figure: &Figure| named(figure) > box_names(figure).len();
+    for at in 0..members.len() {
+        let Some(figure) = members[at].figure().filter(|it| it.notation.repeats_states()) else {
+            continue;
+        };
+        let lists_states = |twin: &Figure| {
+            let is_flowchart =
+                twin.notation.has_ids() && twin.nodes.iter().all(|it| it.kind != Kind::Start);
+            !is_flowchart && !has_repeats(twin)
+        };
+        let twins = related.iter().filter(|it| it.overlap.are_twins());
+        let mut twins = twins.filter_map(|it| members[it.other(at)?].figure());
+        if has_repeats(figure)
+            && twins.any(lists_states)
+            && let Subject::Drawing(figure) = &mut members[at].subject
+        {
+            (figure.merges, members[at].amended) = (true, true);
+        }
+    }
+}
+
 /// Gives each table or text diagram that marks no start, or no end, the markers of a twin.
 pub fn borrow_markers(
     members: &mut [Member],
     related: &[Related],
     diagnostics: &mut Vec<Diagnostic>,
 ) {
-    let twins = Vec::from_iter(related.iter().filter(|it| it.overlap.are_twins()));
+    let are_whole = |it: &Related| it.pair.iter().all(|&at| !members[at].is_partial());
+    let twins = Vec::from_iter(related.iter().filter(|it| it.overlap.are_twins() && are_whole(it)));
     if twins.is_empty() || !members.iter().filter_map(Member::figure).any(may_borrow) {
         return;
     }
@@ -133,12 +166,12 @@ fn has_terminus(figure: &Figure, kind: Kind) -> bool {
 }
 
 /// A box that a drawing marks as a start or an end.
-struct Mark {
-    name: Option<Text>,
+pub struct Mark {
+    pub name: Option<Text>,
     label: Option<(Label, Span)>,
 }
 
-fn marks(figure: &Figure, kind: Kind) -> Vec<Mark> {
+pub fn marks(figure: &Figure, kind: Kind) -> Vec<Mark> {
     let mark = |node: NodeId, label| Mark {
         name: figure.twin_name(node).map(|name| name.key.clone()),
         label,

@@ -1,20 +1,34 @@
 //! Runs the steps of the comparison on one spec.
 
+use std::collections::BTreeMap;
+
 use super::grammars::{self, Party, Scope};
 use super::member::Member;
-use super::outcome::{Checked, Outcome, Verdict};
+use super::outcome::{Checked, Facet, Outcome, Verdict};
 use super::pair::Refusal;
 use super::readings::Members;
 use super::twins::Related;
-use super::{naming, pins, spec, twins};
+use super::{labels, naming, pins, remarks, roles, spec, twins};
 use crate::base::{Code, Diagnostic, Severity};
+use crate::documents::Directives;
 use crate::matcher::Language;
-use crate::meaning::{Detail, Level};
-use crate::project::{EncodingId, Project, Spec, Subjects, stem, title};
+use crate::meaning::{Detail, Exits, Figure, Level};
+use crate::project::{EncodingId, Project, Spec, Subject, Subjects, stem, title};
 
 /// `detail` applies to a grammar that is the only member.
 pub fn verify(subjects: &Subjects, spec: &Spec, detail: &Detail) -> Outcome {
     examine(subjects, spec, detail).0
+}
+
+/// A way to read a spec other than the one that its blocks ask for.
+#[derive(Clone, Copy, Default)]
+pub struct Variant<'a> {
+    /// How composite states are left.
+    pub exits: Option<Exits>,
+    /// Members take only ids and markers from one another, as they did when `triglot 1` was new.
+    pub whole_labels: bool,
+    /// A member, and the directives that it is to have.
+    pub directives: Option<(EncodingId, &'a Directives)>,
 }
 
 /// As [`verify`], and also gives the members that were compared.
@@ -23,9 +37,51 @@ pub fn examine<'a>(
     spec: &Spec,
     detail: &Detail,
 ) -> (Outcome, Vec<Member<'a>>) {
+    examine_as(subjects, spec, detail, Variant::default())
+}
+
+/// If the members differ and one has a composite state, the other ways to leave it are tried, and
+/// the one with the fewest differences stands.
+pub fn examine_as<'a>(
+    subjects: &Subjects<'a>,
+    spec: &Spec,
+    detail: &Detail,
+    variant: Variant<'a>,
+) -> (Outcome, Vec<Member<'a>>) {
+    let faults = |outcome: &Outcome| {
+        (
+            outcome.verdict != Verdict::Equivalent,
+            outcome.unmatched().len(),
+            outcome.differences().len(),
+        )
+    };
+    let mut best = attempt(subjects, spec, detail, variant);
+    let has_composite = best.1.iter().filter_map(Member::figure).any(Figure::has_composite);
+    let says_any = best.1.iter().any(|member| member.directives.exit_any.is_some());
+    for exits in [Some(Exits::Uml), says_any.then_some(Exits::Anywhere)] {
+        if has_composite && exits.is_some() && best.0.verdict == Verdict::Different {
+            let mut other = attempt(subjects, spec, detail, Variant { exits, ..variant });
+            other.0.as_uml = !says_any;
+            if other.0.verdict != Verdict::Undecided && faults(&other.0) < faults(&best.0) {
+                best = other;
+            }
+        }
+    }
+    let (mut outcome, members) = best;
+    pins::check(subjects, spec, &members, &mut outcome);
+    outcome.diagnostics.sort_by_key(|found| std::cmp::Reverse(found.severity));
+    (outcome, members)
+}
+
+fn attempt<'a>(
+    subjects: &Subjects<'a>,
+    spec: &Spec,
+    detail: &Detail,
+    variant: Variant<'a>,
+) -> (Outcome, Vec<Member<'a>>) {
     let project = subjects.project;
     let mut diagnostics = Vec::new();
-    let mut members = gather(subjects, spec, &mut diagnostics);
+    let mut members = gather(subjects, spec, variant, &mut diagnostics);
     let unread = |&id| Checked {
         id,
         reading: None,
@@ -43,11 +99,13 @@ pub fn examine<'a>(
         kept: Vec::new(),
         pairs: Vec::new(),
         texts: Vec::new(),
-        pins: spec.pins.clone(),
+        facets: BTreeMap::new(),
+        as_uml: false,
+        held: Vec::new(),
         diagnostics,
     };
     let grammars = compare_grammars(subjects, &mut members, &mut outcome);
-    let mut related = share(&mut members, &mut outcome.diagnostics);
+    let mut related = share(&mut members, project, &mut outcome.diagnostics);
     // A member that cannot be compared drops out, and the rest still are.
     while !members.is_empty() {
         let (authority, limits) = (authority(&members), &project.limits);
@@ -61,6 +119,10 @@ pub fn examine<'a>(
     let mut grammars_differ = false;
     if let Some((leading, others)) = &grammars {
         follow_leading(&mut outcome, *leading, others);
+        for facet in [Facet::Arrows, Facet::Events].into_iter().filter(|_| !others.is_empty()) {
+            let compared = others.iter().all(|&(_, verdict)| verdict != Verdict::Undecided);
+            *outcome.facets.entry(facet).or_insert(true) &= compared;
+        }
         grammars_differ = others.iter().any(|&(_, verdict)| verdict == Verdict::Different);
     }
     outcome.diagnostics.retain(|found| !is_allowed(project, spec, found));
@@ -69,23 +131,48 @@ pub fn examine<'a>(
     } else if outcome.diagnostics.iter().all(|found| found.severity != Severity::Error) {
         outcome.verdict = Verdict::Equivalent;
     }
-    outcome.diagnostics.extend(pins::check(&outcome));
-    outcome.diagnostics.sort_by_key(|found| std::cmp::Reverse(found.severity));
     (outcome, members)
 }
 
-/// Lets the members take names and markers from one another, and gives those that share names.
-pub fn share(members: &mut [Member], diagnostics: &mut Vec<Diagnostic>) -> Vec<Related> {
-    naming::use_ids(members, diagnostics);
+/// The members, as they would be compared.
+pub fn prepare<'a>(subjects: &Subjects<'a>, spec: &Spec, variant: Variant<'a>) -> Vec<Member<'a>> {
+    let mut members = gather(subjects, spec, variant, &mut Vec::new());
+    match variant.whole_labels {
+        true => share_markers(&mut members),
+        false => _ = share(&mut members, subjects.project, &mut Vec::new()),
+    }
+    members
+}
+
+/// Reads the members in each other's light, and gives those that share names.
+pub fn share(
+    members: &mut [Member],
+    project: &Project,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Vec<Related> {
+    if members.len() > 1 {
+        remarks::set_aside(members);
+        naming::use_ids(members, diagnostics);
+        roles::assign(members, project);
+    }
+    labels::split(members, true);
     let related = twins::find(members);
+    twins::merge_repeats(members, &related);
     twins::borrow_markers(members, &related, diagnostics);
     related
+}
+
+/// Lets the members take only ids and markers from one another.
+pub fn share_markers(members: &mut [Member]) {
+    naming::use_ids(members, &mut Vec::new());
+    twins::borrow_markers(members, &twins::find(members), &mut Vec::new());
 }
 
 /// The members that can be compared. Each of the others leaves an error.
 fn gather<'a>(
     subjects: &Subjects<'a>,
     spec: &Spec,
+    variant: Variant<'a>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Member<'a>> {
     let project = subjects.project;
@@ -95,7 +182,8 @@ fn gather<'a>(
         diagnostics.extend(encoding.directives().errors.iter().chain(&encoding.warnings).cloned());
         let is_alike =
             |&other: &usize| other != id && project.encodings[other].notation == encoding.notation;
-        match Member::new(subjects, id) {
+        diagnostics.extend(encoding.content.sure_part().and_then(|_| encoding.failure()));
+        match member(subjects, id, variant) {
             Ok(mut member) => {
                 if spec.members.iter().any(is_alike) {
                     member.title += &format!(" at {}", project.place(id));
@@ -112,6 +200,22 @@ fn gather<'a>(
         diagnostics.push(error.at(second, "").at(first, "the other"));
     }
     members
+}
+
+fn member<'a>(
+    subjects: &Subjects<'a>,
+    id: EncodingId,
+    variant: Variant<'a>,
+) -> Result<Member<'a>, Diagnostic> {
+    let encoding = &subjects.project.encodings[id];
+    let Some(drawing) = encoding.content.sure_part() else { return Member::new(subjects, id) };
+    let tried = variant.directives.filter(|&(member, _)| member == id);
+    let directives = tried.map_or(encoding.directives(), |(_, directives)| directives);
+    let mut figure = Figure::new(drawing, encoding.notation, directives)?;
+    figure.exits = variant.exits.unwrap_or(figure.exits);
+    let mut member = Member::of(id, encoding, Subject::Drawing(figure));
+    (member.directives, member.amended) = (directives, variant.exits.is_some());
+    Ok(member)
 }
 
 /// Takes out every grammar but the leading one, and compares each with that on the text that they
@@ -179,10 +283,11 @@ fn follow_leading(outcome: &mut Outcome, leading: EncodingId, others: &[(Encodin
     }
 }
 
-/// The member marked `authority`, else the grammar, else the first.
+/// The member marked `authority`, else the grammar, else the first that shows the whole machine.
 fn authority(members: &[Member]) -> usize {
     let marked = members.iter().position(|member| member.encoding.directives().authority.is_some());
-    marked.or(members.iter().position(|member| member.subject.rules().is_some())).unwrap_or(0)
+    let grammar = members.iter().position(|member| member.subject.rules().is_some());
+    marked.or(grammar).or(members.iter().position(|member| !member.is_partial())).unwrap_or(0)
 }
 
 fn name(project: &Project, spec: &Spec, members: &[Member]) -> String {
@@ -194,8 +299,9 @@ fn name(project: &Project, spec: &Spec, members: &[Member]) -> String {
 /// Whether an `allow` in the block that a lint points at silences it. No difference can be allowed.
 pub fn is_allowed(project: &Project, spec: &Spec, found: &Diagnostic) -> bool {
     let is_lint = found.severity != Severity::Error || found.code == Code::Unreachable;
-    let allowing = spec.members.iter().map(|&id| &project.encodings[id].block);
-    let allowing = allowing.filter(|block| is_lint && block.directives.allow.contains(&found.code));
+    let members = spec.members.iter().map(|&id| &project.encodings[id]);
+    let allowing = members.filter(|it| is_lint && it.directives().allow.contains(&found.code));
+    let allowing = allowing.flat_map(|encoding| encoding.blocks());
     let mut extents =
         allowing.map(|block| block.opening.to(block.text.span(0..block.text.text().len())));
     extents.any(|extent| {

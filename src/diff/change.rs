@@ -222,9 +222,9 @@ impl Change {
         };
         let before = match &old.ends {
             Some([_, to]) if self.how == How::Retargeted => format!("which led to {}", quote(to)),
+            _ if old.name == new.name => return new.shown(quote),
             Some(_) if old.name.is_empty() => "which had no label".to_owned(),
             Some(_) => format!("which was on {}", quote(&old.name)),
-            None if old.name == new.name => return new.shown(quote),
             None => format!("which was {}", quote(&old.name)),
         };
         format!("{}, {before}", new.shown(quote))

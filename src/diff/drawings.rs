@@ -9,7 +9,7 @@ use crate::automata::Graph;
 use crate::base::wording::{list, quoted};
 use crate::base::{Code, Diagnostic, Limits};
 use crate::comparison::pair::{
-    self, Arrows, Differences, Policy, Refusal, Run, Setting, Side, State,
+    self, Arrows, Clash, Differences, Policy, Refusal, Run, Setting, Side, State,
 };
 use crate::comparison::{Chosen, Member, Members};
 use crate::meaning::{Detail, Figure, Level, View};
@@ -94,12 +94,16 @@ pub fn compare_with_grammar(
 
 impl Found {
     fn new(differences: Differences) -> Self {
-        let Differences { runs, cut_short, arrows, spellings, misplaced, refusal } = differences;
+        let Differences { runs, cut_short, arrows, clashes, spellings, misplaced, refusal } =
+            differences;
         let mut changes = Vec::new();
         if let Some(arrows) = &arrows {
             changes.extend(states(arrows));
             changes.extend(transitions(arrows).filter(|_| arrows.differ));
         }
+        let clashes = clashes.unwrap_or_default();
+        changes.extend(clashes.guards.into_iter().map(|it| clause(it, "guard")));
+        changes.extend(clashes.actions.into_iter().map(|it| clause(it, "action")));
         changes.extend(spellings.into_iter().map(|marks| {
             Change::between(Part::String, How::Changed, marks.map(|it| Item::new(it.text, it.span)))
         }));
@@ -120,6 +124,16 @@ impl Found {
         let cautions = Vec::from_iter(refusal.map(|Refusal(side, error)| (side, error)));
         Self { changes, runs, cut_short, picture, cautions, chosen: None }
     }
+}
+
+fn clause(Clash { texts, ends, event, .. }: Clash, what: &str) -> Change {
+    let [old, new] = texts
+        .each_ref()
+        .map(|it| if it.text.is_empty() { "none".to_owned() } else { quoted(&it.text) });
+    let ends = Some(ends.map(|end| end.to_string()));
+    let items = texts.map(|it| Item { ends: ends.clone(), ..Item::new(&event, it.span) });
+    Change::between(Part::Arrow, How::Changed, items)
+        .remark(format!("its {what} is {new}, and was {old}"))
 }
 
 fn states(arrows: &Arrows) -> impl Iterator<Item = Change> {

@@ -7,7 +7,7 @@ use super::Target;
 use super::draw::Canvas;
 use super::fold::label_for;
 use crate::base::{Span, Text};
-use crate::meaning::{Figure, Flow, Keys, Label, Role};
+use crate::meaning::{Exits, Figure, Flow, Keys, Label, Role};
 use crate::models::drawing::{Kind, Node, NodeId};
 use crate::models::{Drawing, Reading, key, label};
 use crate::notations::Form;
@@ -26,7 +26,9 @@ pub fn unchanged(figure: &Figure, reading: Reading, target: Target) -> Option<Dr
         || (target.form() == Form::Flowchart
             && figure.notation.has_ids()
             && figure.drawing.script.is_none());
-    let plain = figure.starts.is_empty() && !figure.exit_any && figure.nodes.len() == drawn.len();
+    let plain = figure.starts.is_empty()
+        && figure.exits == Exits::AtEnd
+        && figure.nodes.len() == drawn.len();
     (fits && plain && figure.drawing.iter().all(as_drawn)).then(|| {
         let mut drawing = Drawing::default();
         drawing.nodes.extend(figure.ids().map(|id| node(figure, id, reading)));

@@ -52,6 +52,7 @@ pub fn sync(project: &mut Project, options: &SyncOptions) -> (Vec<Rewrite>, Vec<
         if let Some(checksum) = outcome.checksum() {
             spec.pins
                 .iter()
+                .filter(|pin| outcome.held.iter().all(|(span, _)| *span != pin.span()))
                 .for_each(|pin| edits.pin(project, pin, checksum.digits(), &mut diagnostics));
         }
         let is_open = |found: &Diagnostic| {

@@ -44,7 +44,9 @@ pub struct Figure<'a> {
     pub labels: Vec<Label>,
     /// The boxes that a `start` directive names.
     pub starts: Vec<NodeId>,
-    pub exit_any: bool,
+    pub exits: Exits,
+    /// Whether boxes of one name are one state, however the figure is read.
+    pub merges: bool,
     /// Whether every link has exactly one head.
     pub one_headed: bool,
     /// From a `read` directive.
@@ -64,6 +66,17 @@ pub struct Node {
     pub linked: bool,
     /// Whether an alias or `hide` names the box, so that it never goes by its id.
     pub rewritten: bool,
+}
+
+/// When an arrow with a label may leave a composite state that has an inner end.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Exits {
+    /// At that end, as an arrow without a label does.
+    AtEnd,
+    /// From any inner state, until an arrow without a label takes the run on from that end.
+    Uml,
+    /// From any inner state, and from that end too. Some stored specs mean this by `exit any`.
+    Anywhere,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -116,18 +129,20 @@ impl<'a> Figure<'a> {
             drawn_labels: Vec::new(),
             labels: Vec::new(),
             starts: Vec::new(),
-            exit_any: directives.exit_any.is_some(),
+            exits: directives.exit_any.map_or(Exits::AtEnd, |_| Exits::Uml),
+            merges: false,
             read: directives.read.map(|(reading, _)| reading),
         };
         let mut rewriter = Rewriter::new(directives)?;
         let guarded = figure.label_arrows(&mut rewriter, directives.guards_ignore.is_some());
         figure.add_nodes(&mut rewriter);
         rewriter.finish(figure.labels.iter().map(|label| label.text.as_str()))?;
-        if let Some(span) = directives.guards_ignore.filter(|_| !guarded) {
+        if let Some(span) =
+            directives.guards_ignore.filter(|_| !guarded && drawing.clauses.is_empty())
+        {
             return Err(error("no label in this block has a guard or an action", span));
         }
-        let has_composite = || drawing.nodes.iter().any(|node| node.kind == Kind::Composite);
-        if let Some(span) = directives.exit_any.filter(|_| !has_composite()) {
+        if let Some(span) = directives.exit_any.filter(|_| !figure.has_composite()) {
             return Err(error("this block has no composite state", span));
         }
         for word in &directives.start {
@@ -341,6 +356,10 @@ impl<'a> Figure<'a> {
         let answers =
             |label: &Label| ["yes", "no", "y", "n", "true", "false"].contains(&&*label.key);
         self.nodes[arrow.from].role == Role::Decision && self.label(arrow).is_some_and(answers)
+    }
+
+    pub fn has_composite(&self) -> bool {
+        self.nodes.iter().any(|node| node.kind == Kind::Composite)
     }
 
     /// The key of every name and label, and of every symbol in an annotation.

@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Arrow, Figure};
+use super::{Arrow, Exits, Figure};
 use crate::automata::Sync;
 use crate::base::{Code, Diagnostic};
 use crate::models::drawing::{Kind, NodeId};
@@ -52,6 +52,8 @@ struct Flattener<'a> {
     /// Whether an arrow enters, or leaves, each node from within its parent.
     entered: Vec<bool>,
     left: Vec<bool>,
+    /// Whether an arrow without a label leaves each node.
+    completes: Vec<bool>,
     /// Whether several states within each node can be active at once.
     concurrent: Vec<bool>,
     /// The ways in and out that have been built, each once.
@@ -86,6 +88,7 @@ impl<'a> Flattener<'a> {
             plain: nodes.iter().map(|node| !matches!(node.kind, Kind::Fork | Kind::Join)).collect(),
             entered: vec![false; nodes.len()],
             left: vec![false; nodes.len()],
+            completes: vec![false; nodes.len()],
             concurrent: vec![false; nodes.len()],
             ways: FxHashMap::default(),
             bars: FxHashMap::default(),
@@ -106,6 +109,7 @@ impl<'a> Flattener<'a> {
 
     fn flatten(mut self) -> Result<Flow, Diagnostic> {
         for arrow in self.figure.arrows() {
+            self.completes[arrow.from] |= arrow.label.is_none();
             let (from, to) = (self.merged[arrow.from], self.merged[arrow.to]);
             let (outer_from, outer_to) =
                 if self.are_plain(arrow) { (from, to) } else { self.apart(from, to) };
@@ -137,8 +141,11 @@ impl<'a> Flattener<'a> {
                     .at(arrow.span, "what the other regions do then is not drawn")
                     .help("draw it to the state that holds the regions, or give each region's states their own ids"));
             }
-            let way =
-                if figure.exit_any && arrow.label.is_some() { Way::Anywhere } else { Way::Out };
+            let way = if figure.exits != Exits::AtEnd && arrow.label.is_some() {
+                Way::Anywhere
+            } else {
+                Way::Out
+            };
             let mut source = self.departure(from, way);
             if let Some(abandoned) =
                 self.within(from, outer_from).filter(|&outer| self.concurrent[outer]).last()
@@ -288,6 +295,10 @@ impl<'a> Flattener<'a> {
         let mut states = self.of_kinds(children, &kinds);
         states
             .retain(|&state| self.figure.nodes[state].linked || self.children.contains_key(&state));
+        let composite = self.around(node).find(|&it| self.figure.nodes[it].kind == Kind::Composite);
+        if self.figure.exits == Exits::Uml && composite.is_some_and(|it| self.completes[it]) {
+            states.retain(|&state| self.figure.nodes[state].kind != Kind::End);
+        }
         let anywhere = self.gather(node, &states, Way::Anywhere);
         if states.is_empty() {
             self.link(node.0, anywhere);

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use super::symbol::Symbol;
 use crate::base::{Span, Text};
-use crate::models::grammar::Expr;
+use crate::models::grammar::{Expr, ExprKind};
 use crate::models::{key_text, label};
 
 #[derive(Debug, Clone)]
@@ -39,6 +39,22 @@ impl Label {
 
     pub fn is_hidden(&self) -> bool {
         self.meaning.get().is_some_and(|meaning| meaning.is_empty())
+    }
+
+    /// One label for each event of a list such as `a | b`. Any other label gives only itself.
+    pub fn events(&self) -> Vec<Self> {
+        let event = |leaf: &Expr| {
+            let symbol = Symbol::of(leaf)?;
+            Some(Self {
+                key: symbol.key.as_str().into(),
+                ..Self::standing_for(&symbol.shown(), leaf.clone())
+            })
+        };
+        let events = self.meaning.get().and_then(|meaning| match &meaning.kind {
+            ExprKind::Choice(items) => items.iter().map(event).collect(),
+            _ => event(meaning).map(|only| vec![only]),
+        });
+        events.unwrap_or_else(|| vec![self.clone()])
     }
 
     /// The keys of the symbols that it stands for.

@@ -22,7 +22,7 @@ mod symbol;
 mod tests;
 mod view;
 
-pub use figure::{Arrow, Figure, Role};
+pub use figure::{Arrow, Exits, Figure, Role};
 pub use flow::Flow;
 pub use label::Label;
 pub use level::{Detail, Level};

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::figure::Arrow;
 use super::{Figure, Keys, Label, Role};
 use crate::models::Reading;
+use crate::models::drawing::NodeId;
 use crate::models::grammar::Expr;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -28,6 +29,8 @@ pub enum Show {
 pub enum Labels {
     None,
     ButAnswers,
+    /// All but those that leave a question which is not itself shown.
+    ButUnshown,
     All,
     /// All, and in a sequence diagram each with its sender and receiver.
     Addressed,
@@ -46,7 +49,7 @@ impl View {
     }
 
     pub fn merges(figure: &Figure, reading: Reading) -> bool {
-        reading == Reading::Arrows && figure.notation.repeats_states()
+        figure.merges || reading == Reading::Arrows && figure.notation.repeats_states()
     }
 
     /// As if the drawing stood alone: all but its `start` and `end` boxes.
@@ -95,8 +98,14 @@ impl View {
         match self.labels {
             Labels::None => None,
             Labels::ButAnswers if figure.is_answer(arrow) => None,
+            Labels::ButUnshown if self.is_unshown_question(figure, arrow.from) => None,
             _ => figure.label(arrow),
         }
+    }
+
+    fn is_unshown_question(&self, figure: &Figure, node: NodeId) -> bool {
+        let own = &figure.nodes[node];
+        own.role == Role::Decision && own.name.is_some() && self.boxes[node] == Show::Silent
     }
 
     /// What the names and labels that count stand for.

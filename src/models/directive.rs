@@ -40,8 +40,15 @@ pub enum Scope {
 }
 
 /// Errors that an author may wish away, but that `allow` never silences.
-const FAILURES: [Code; 6] =
-    [Code::Mismatch, Code::Names, Code::Unmatched, Code::Spelling, Code::StalePin, Code::Syntax];
+const FAILURES: [Code; 7] = [
+    Code::Mismatch,
+    Code::Names,
+    Code::Unmatched,
+    Code::Guards,
+    Code::Spelling,
+    Code::StalePin,
+    Code::Syntax,
+];
 
 /// Text that a user gave, and the directive in which they gave it.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -5,9 +5,11 @@ pub mod characters;
 pub mod directive;
 pub mod drawing;
 pub mod grammar;
+pub mod guard;
 mod key;
 pub mod label;
 pub mod pairing;
+pub mod parts;
 pub mod vocabulary;
 
 pub use directive::{Directives, Word};

@@ -9,6 +9,7 @@ use super::{Report, Results, changes};
 use crate::base::wording::{count, list};
 use crate::base::{Severity, Status};
 use crate::comparison::{Check, Outcome, Verdict};
+use crate::models::drawing::Kind;
 use crate::project::Project;
 
 const HOW_TO_GROUP: &str = "\
@@ -49,12 +50,17 @@ fn spec(project: &Project, outcome: &Outcome) -> String {
     );
     if let Some(checksum) = outcome.checksum() {
         _ = write!(out, ", checksum {checksum}");
-        out += match (holds, outcome.pins.is_empty()) {
-            (false, _) => ", but see the errors above",
-            (true, false) => ", as pinned",
-            (true, true) => "",
-        };
+        if !holds {
+            out += ", but see the errors above";
+        } else if let Some((_, left_out)) = outcome.held.first() {
+            out += ", as pinned";
+            out.extend(
+                (!left_out.is_empty())
+                    .then(|| format!(" (but for {})", one_line(&joined(left_out)))),
+            );
+        }
     }
+    out += &coverage(outcome);
     out.push('\n');
     let places: Vec<_> =
         outcome.encodings.iter().map(|checked| one_line(&project.place(checked.id))).collect();
@@ -65,10 +71,24 @@ fn spec(project: &Project, outcome: &Outcome) -> String {
         match checked.checksum() {
             None if checked.stale => facts.push("matches other texts".to_owned()),
             None => facts.push("not compared".to_owned()),
+            Some(_) if encoding.model().is_none() => facts.push("partly unclear".to_owned()),
             Some(checksum) if outcome.checksum().is_none() => facts.push(checksum.to_string()),
             Some(_) => {}
         }
         facts.extend(checked.reading.map(|reading| format!("read as {}", reading.name())));
+        facts.extend(encoding.sketch.map(|sketch| match sketch.inferred {
+            true => {
+                format!("taken for a sketch by line {}", project.sources.position(sketch.span).line)
+            }
+            false => "a sketch".to_owned(),
+        }));
+        if outcome.as_uml
+            && encoding
+                .drawing()
+                .is_some_and(|it| it.nodes.iter().any(|it| it.kind == Kind::Composite))
+        {
+            facts.push("composite states left as in UML".to_owned());
+        }
         if outcome.authority == Some(checked.id) {
             facts.push("authority".to_owned());
         }
@@ -84,6 +104,27 @@ fn spec(project: &Project, outcome: &Outcome) -> String {
         _ = writeln!(out, "{}", line.trim_end());
     }
     out
+}
+
+/// What the verdict covers: "; verified: arrows and events; unverified: states".
+fn coverage(outcome: &Outcome) -> String {
+    let agreed = match outcome.verdict {
+        Verdict::Equivalent => ("verified:", outcome.verified()),
+        Verdict::Undecided => ("the encodings that were read whole agree in", outcome.compared()),
+        Verdict::Different => ("", Vec::new()),
+    };
+    let said = [agreed, ("unverified:", outcome.unverified())].into_iter();
+    let said = said.filter(|(_, facets)| !facets.is_empty());
+    said.map(|(what, facets)| format!("; {what} {}", joined(&facets))).collect()
+}
+
+/// "arrows, states and events".
+fn joined(words: &[impl AsRef<str>]) -> String {
+    let words = Vec::from_iter(words.iter().map(AsRef::as_ref));
+    match words.split_last() {
+        Some((last, rest @ [_, ..])) => format!("{} and {last}", rest.join(", ")),
+        _ => words.concat(),
+    }
 }
 
 /// The one line that sums a report up.

@@ -10,7 +10,7 @@ use super::side::{Policy, Refusal, Setting, Side};
 use super::transitions::{Transition, Transitions};
 use crate::base::Text;
 use crate::comparison::twins::{Overlap, box_names};
-use crate::meaning::{Figure, Show, View};
+use crate::meaning::{Figure, Role, Show};
 use crate::models::pairing::{self, Pairing};
 use crate::models::{Reading, key};
 
@@ -31,12 +31,13 @@ pub struct Arrows {
 impl Arrows {
     /// `None` if there is nothing to see that the runs have not shown.
     pub(super) fn new(
-        drawn: [(&Figure, &View); 2],
         sides: [&Side; 2],
         setting: &Setting,
         policy: Policy,
         runs_differ: bool,
     ) -> Result<Option<Self>, Refusal> {
+        let [Some(left), Some(right)] = sides.map(Side::drawn) else { return Ok(None) };
+        let drawn = [left, right];
         if matches!(policy, Policy::Copies(overlap) if !overlap.are_twins()) {
             return Ok(None);
         }
@@ -54,11 +55,20 @@ impl Arrows {
         {
             return Ok(None);
         }
-        let list = |at: usize| {
-            Transitions::new(drawn[at].0, drawn[at].1.merge, setting.limits)
-                .map_err(|error| Refusal(at, error))
+        // Beside a grammar, one flowchart may draw a loop, with its question, that another annotates.
+        let has_own_form = |(figure, _): (&Figure, _)| {
+            let is_annotated =
+                |node| figure.twin_name(node).is_some_and(|it| it.meaning().name().is_none());
+            figure.ids().any(|node| figure.nodes[node].role == Role::Decision || is_annotated(node))
         };
-        let mut arrows = Self::paired([list(0)?, list(1)?], policy);
+        if runs_differ
+            && names_differ
+            && setting.rules.is_some()
+            && drawn.into_iter().any(has_own_form)
+        {
+            return Ok(None);
+        }
+        let mut arrows = Self::paired(sides, setting, policy)?;
         // A box whose name is a symbol is a step, and a step under another name is another step.
         let is_state = |at: usize, state: usize| {
             arrows.sides[at].states[state]
@@ -81,7 +91,10 @@ impl Arrows {
         // With equal runs, `{try}+` on one arrow may be a loop through a state in the other.
         let is_plain = |at: usize| {
             sides[at].reading == Some(Reading::Arrows)
-                && drawn[at].0.arrow_labels().all(|(label, _)| label.keys().len() == 1)
+                && drawn[at]
+                    .0
+                    .arrow_labels()
+                    .all(|(label, _)| label.events().iter().all(|it| it.keys().len() == 1))
                 && arrows.sides[at].arrows.iter().all(|arrow| arrow.later.is_none())
         };
         let counts = |(_, arrow): (usize, &Transition)| {
@@ -93,6 +106,27 @@ impl Arrows {
             || arrows.diverging.iter().any(|all| !all.is_empty())
             || decide && arrows.each(&arrows.unmatched).any(counts);
         Ok(Some(arrows))
+    }
+
+    /// The arrows of the side `part` that the other lacks. One without a label matches any event.
+    pub(super) fn within(
+        sides: [&Side; 2],
+        part: usize,
+        overlap: Overlap,
+        setting: &Setting,
+    ) -> Result<Self, Refusal> {
+        let mut arrows = Self::paired(sides, setting, Policy::Copies(overlap))?;
+        arrows.find_unmatched(Policy::Copies(Overlap::Reworded));
+        if overlap == Overlap::Twins {
+            let by_ends = std::mem::take(&mut arrows.unmatched[part]);
+            arrows.find_unmatched(Policy::Copies(overlap));
+            let own = &arrows.sides[part].arrows;
+            arrows.unmatched[part]
+                .retain(|at| !own[*at].key.is_empty() || by_ends.binary_search(at).is_ok());
+        }
+        arrows.unmatched[1 - part].clear();
+        let differ = arrows.each(&arrows.unmatched).any(|(_, arrow)| arrow.is_between_states());
+        Ok(Self { differ, ..arrows })
     }
 
     /// The arrows that `lists` have the indexes of, each with its side.
@@ -114,7 +148,19 @@ impl Arrows {
         pairs.filter(|&[a, b]| self.sides[0].states[a].key != self.sides[1].states[b].key)
     }
 
-    fn paired(sides: [Transitions; 2], policy: Policy) -> Self {
+    /// The two side by side, with nothing found yet.
+    pub(super) fn paired(
+        sides: [&Side; 2],
+        setting: &Setting,
+        policy: Policy,
+    ) -> Result<Self, Refusal> {
+        let list = |at: usize| {
+            let listed = sides[at]
+                .drawn()
+                .map(|(figure, view)| Transitions::new(figure, view.merge, setting.limits));
+            listed.transpose().map(Option::unwrap_or_default).map_err(|error| Refusal(at, error))
+        };
+        let sides = [list(0)?, list(1)?];
         let states = sides.each_ref().map(|side| {
             let states = side.states.iter();
             Vec::from_iter(
@@ -129,7 +175,7 @@ impl Arrows {
         });
         let pairing = Pairing::new([&states[0], &states[1]], [&arrows[0], &arrows[1]]);
         let (renamed, unmatched, diverging, differ) = Default::default();
-        Self { sides, pairing, renamed, unmatched, diverging, differ }
+        Ok(Self { sides, pairing, renamed, unmatched, diverging, differ })
     }
 
     fn find_unmatched(&mut self, policy: Policy) {

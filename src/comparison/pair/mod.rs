@@ -4,15 +4,17 @@
 //! [`Differences`] that it returns are data, which each caller reports in its own way.
 
 mod arrows;
+mod clauses;
 mod runs;
 mod side;
 mod state_rules;
 mod transitions;
 
 pub use arrows::Arrows;
+pub use clauses::{Clash, Clashes};
 pub use runs::{Run, Trail, difference, ended};
 pub use side::{Policy, Refusal, Setting, Side};
-pub use state_rules::Misplaced;
+pub use state_rules::{Misplaced, named_rules};
 pub use transitions::{State, Transition, Transitions};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -29,6 +31,8 @@ pub struct Differences {
     pub cut_short: bool,
     /// The two arrow by arrow, if both name their states and the runs did not say all.
     pub arrows: Option<Arrows>,
+    /// The guards and actions that are not the same, if those were compared.
+    pub clashes: Option<Clashes>,
     /// Strings that both sides quote, with one key but not one spelling.
     pub spellings: Vec<[Mark; 2]>,
     /// A state that is not where the state rule of its name is.
@@ -41,6 +45,7 @@ impl Differences {
     pub fn any(&self) -> bool {
         !self.runs.is_empty()
             || self.arrows.as_ref().is_some_and(|arrows| arrows.differ)
+            || self.clashes.as_ref().is_some_and(|clashes| !clashes.guards.is_empty())
             || !self.spellings.is_empty()
             || self.misplaced.is_some()
     }
@@ -51,6 +56,11 @@ pub fn compare(
     setting: &Setting,
     policy: Policy,
 ) -> Result<Differences, Refusal> {
+    if let (Policy::Copies(overlap), Some(part)) =
+        (policy, sides.iter().position(|it| it.member.is_partial()))
+    {
+        return within(sides, part, overlap, setting);
+    }
     let between = |machines, keying: &Keying| {
         runs::between(machines, sides.map(Side::span), keying, setting.limits, policy)
     };
@@ -97,10 +107,49 @@ pub fn compare(
         )?;
         found.runs.iter_mut().for_each(|run| run.by_names = true);
     }
-    match Arrows::new([left, right], sides, setting, policy, !found.runs.is_empty()) {
-        Ok(arrows) => found.arrows = arrows,
+    match add_arrows(&mut found, sides, setting, policy) {
         Err(refusal) if found.any() => found.refusal = Some(refusal),
-        Err(refusal) => return Err(refusal),
+        added => added?,
+    }
+    Ok(found)
+}
+
+fn add_arrows(
+    found: &mut Differences,
+    sides: [&Side; 2],
+    setting: &Setting,
+    policy: Policy,
+) -> Result<(), Refusal> {
+    let runs_differ = !found.runs.is_empty();
+    found.arrows = Arrows::new(sides, setting, policy, runs_differ)?;
+    let has_clauses = sides.map(|side| !side.member.clauses.is_empty());
+    if has_clauses == [true; 2] || policy == Policy::Versions && has_clauses.contains(&true) {
+        // Drawings with other names are paired by their runs, so those must agree.
+        let paired = (found.arrows.is_none() && !runs_differ)
+            .then(|| Arrows::paired(sides, setting, policy))
+            .transpose()?;
+        found.clashes =
+            found.arrows.as_ref().or(paired.as_ref()).map(|it| Clashes::new(it, sides, policy));
+    }
+    Ok(())
+}
+
+/// A sketch, or the sure part of an unclear figure, need only lie within the other side.
+fn within(
+    sides: [&Side; 2],
+    part: usize,
+    overlap: Overlap,
+    setting: &Setting,
+) -> Result<Differences, Refusal> {
+    let mut found = Differences::default();
+    if sides[1 - part].member.is_partial() {
+        return Ok(found);
+    }
+    if overlap != Overlap::None {
+        found.arrows = Some(Arrows::within(sides, part, overlap, setting)?);
+    } else if sides[part].member.encoding.sketch.is_some() {
+        let machines = sides.map(|side| &*side.machine);
+        found.runs.extend(runs::beyond(machines, part, sides.map(Side::span), setting)?);
     }
     Ok(found)
 }
@@ -125,7 +174,8 @@ fn with_names(own: (&Figure, &View), other: (&Figure, &View), policy: Policy) ->
         _ if figure.drawing.script.is_some() => Labels::Addressed,
         Policy::Copies(Overlap::Reworded) => Labels::None,
         Policy::Copies(Overlap::Some) => view.labels,
-        _ => Labels::All,
+        Policy::Copies(_) => Labels::ButUnshown,
+        Policy::Versions => Labels::All,
     };
     View { boxes: figure.ids().map(show).collect(), labels, merge: view.merge }
 }

@@ -8,7 +8,7 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
 
-use super::side::{Policy, Refusal};
+use super::side::{Policy, Refusal, Setting};
 use crate::automata::{self, Difference, Ends, Exhausted, Graph, Key, State, witness};
 use crate::base::{Limit, Limits, Mark, Span};
 use crate::meaning::{Keying, Machine, Symbol};
@@ -29,6 +29,17 @@ pub struct Run {
 }
 
 impl Run {
+    fn new(
+        side: usize,
+        found: Difference,
+        machines: [&Machine; 2],
+        wholes: [Span; 2],
+        keying: &Keying,
+    ) -> Self {
+        let trails = [0, 1].map(|at| Trail::new(machines[at], &found.run, keying, wholes[at]));
+        Self { side, keys: found.run, on_ending: found.on_ending, by_names: false, trails }
+    }
+
     pub fn shown(&self) -> String {
         self.trails[self.side].shown()
     }
@@ -98,13 +109,25 @@ pub fn between(
         Policy::Copies(_) => Ok(None),
         Policy::Versions => only_in(&graphs[1 - side], &graphs[side], limits.get(Limit::States)),
     };
-    let run = |side: usize, Difference { run, on_ending, .. }: Difference| {
-        let trails = [0, 1].map(|at| Trail::new(machines[at], &run, keying, wholes[at]));
-        Run { side, keys: run, on_ending, by_names: false, trails }
-    };
+    let run = |side, found| Run::new(side, found, machines, wholes, keying);
     let cut_short = second.is_err();
     let second = second.unwrap_or_default().map(|second| run(1 - side, second));
     Ok(([run(side, first)].into_iter().chain(second).collect(), cut_short))
+}
+
+/// The shortest run that the side `part` allows and the other does not, wherever runs end.
+pub fn beyond(
+    machines: [&Machine; 2],
+    part: usize,
+    wholes: [Span; 2],
+    setting: &Setting,
+) -> Result<Option<Run>, Refusal> {
+    let Setting { keying, limits, .. } = setting;
+    let graph = |at: usize| machines[at].graph(keying, limits).map_err(|error| Refusal(at, error));
+    let found =
+        only_in(&*graph(part)?, &graph(1 - part)?.ending_anywhere(), limits.get(Limit::States));
+    let refusal = |Exhausted| Refusal(part, limits.refusal(Limit::States).at(wholes[part], ""));
+    Ok(found.map_err(refusal)?.map(|found| Run::new(part, found, machines, wholes, keying)))
 }
 
 /// An encoding with no end is compared on its runs only.

@@ -14,11 +14,11 @@ use crate::models::{key, label};
 const START: usize = 0;
 const END: usize = 1;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Transitions {
     /// The first two stand for the start and the end.
     pub states: Vec<State>,
-    /// In source order, each once.
+    /// In source order. A list of events gives one for each.
     pub arrows: Vec<Transition>,
     /// For each arrow of the figure, whether it is part of a transition.
     pub listed: Vec<bool>,
@@ -81,12 +81,11 @@ impl Transitions {
         let named = figure.ids().filter_map(|node| Some((node.0, state_of(node.0)?)));
 
         let (mut arrows, mut listed) = (Vec::new(), vec![false; figure.arrows().len()]);
-        let (mut known, mut steps) = (FxHashSet::default(), 0);
+        let mut steps = 0;
         for (place, from) in [(before_start as u32, START)].into_iter().chain(named) {
             let mut add = |to: usize, Way { labels: [first, later], span, drawn, .. }| {
-                let (label, key) = first.map(|it| (it.text.clone(), it.key.clone())).unzip();
-                let (label, key) = (label.unwrap_or_default(), key.unwrap_or_default());
-                if known.insert(([from, to], key.clone(), later.map(|it| &it.key))) {
+                let events = first.map_or(vec![Label::new("")], Label::events);
+                for Label { text: label, key, .. } in events {
                     let later = later.map(|it| it.text.clone());
                     arrows.push(Transition { ends: [from, to], label, key, later, span, drawn });
                 }
@@ -105,7 +104,12 @@ impl Transitions {
                     let way = way.along(figure, place, arrow);
                     match state_of(place) {
                         Some(to) => add(to, way),
-                        None if seen.insert((place, way.labels.map(|it| Some(&it?.key)))) => {
+                        None if seen.insert((
+                            place,
+                            way.labels.map(|it| it.map(std::ptr::from_ref)),
+                            way.drawn.map(|it| it[0]),
+                        )) =>
+                        {
                             pending.push(way);
                         }
                         None => {}

@@ -6,6 +6,7 @@
 
 mod drift;
 mod limits;
+mod promises;
 
 use std::fmt::Write;
 use std::path::Path;
@@ -19,7 +20,7 @@ use crate::project::{Input, Project};
 const MARGIN: usize = 9;
 
 /// The warnings that are about a comparison. Lints have their own tests.
-const WARNINGS: [Code; 10] = [
+const WARNINGS: [Code; 11] = [
     Code::Borrowed,
     Code::Forbidden,
     Code::Headless,
@@ -29,12 +30,18 @@ const WARNINGS: [Code; 10] = [
     Code::Ungrouped,
     Code::Unreachable,
     Code::Unused,
+    Code::Unverified,
     Code::UnverifiedLabels,
 ];
 
 #[test]
 fn symbols() {
     holds("symbols.cases");
+}
+
+#[test]
+fn labels() {
+    holds("labels.cases");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use super::Comparer;
 use crate::base::wording::list;
 use crate::base::{Diagnostic, Limit, Severity};
 use crate::comparison::pair::Refusal;
-use crate::comparison::{Member, Verdict, share};
+use crate::comparison::{Member, Verdict, share, share_markers, split_labels};
 use crate::diff::units::{extent, is_grammar};
 use crate::diff::{
     Change, Effect, Entry, Item, NEW, OLD, Pair, Part, Run, directives, drawings, pairing,
@@ -54,7 +54,7 @@ impl<'a> Comparer<'a> {
             .filter(|&&id| self.encoding(side, id).directives().errors.is_empty());
         let mut members: Vec<_> = sound.filter_map(|&id| Member::new(subjects, id).ok()).collect();
         if members.len() > 1 && members.iter().any(|member| member.figure().is_some()) {
-            share(&mut members, &mut Vec::new());
+            share_markers(&mut members);
             // In a spec a Mermaid box may go by its id, which would hide a change to its label.
             for member in members.iter_mut().filter(|member| member.encoding.notation.has_ids()) {
                 Member::new(subjects, member.id).into_iter().for_each(|own| *member = own);
@@ -110,9 +110,11 @@ impl<'a> Comparer<'a> {
         if members[OLD].encoding.notation != members[NEW].encoding.notation {
             // These point into both versions at once, so only their words can be kept.
             let mut remarks = Vec::new();
-            share(&mut members, &mut remarks);
+            share(&mut members, self.versions[NEW].project, &mut remarks);
             let remarks = remarks.into_iter().filter(|found| found.severity == Severity::Warning);
             self.spec.faults.extend(remarks.map(|found| Diagnostic { marks: Vec::new(), ..found }));
+        } else {
+            split_labels(&mut members, false);
         }
         let found = match members.each_ref().map(Member::figure) {
             [Some(old), Some(new)] => {

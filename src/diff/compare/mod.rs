@@ -114,7 +114,7 @@ impl<'a> Comparer<'a> {
                 Some(Vec::from_iter(ends.iter().flatten().chain([name]).map(|word| key(word))))
             });
             !matches!(change.part, Part::State | Part::Arrow | Part::String)
-                || seen.insert((change.part, words))
+                || seen.insert((change.part, words, change.remarks.clone()))
         });
         spec.changes.sort_by_key(|change| (change.part == Part::Spec, change.part));
         spec.runs.sort_by_key(|it| (it.run.side == OLD, it.run.keys.len()));

@@ -7,9 +7,9 @@ use super::cursor::{Cursor, misread};
 use super::data::{self, Data};
 use super::label::with_references;
 use super::words::{brief, is_word, starts_any_case};
-use crate::base::{Code, Diagnostic, Limit, Limits, Span};
+use crate::base::{Code, Diagnostic, Limit, Limits, Span, Text};
 use crate::models::Drawing;
-use crate::models::drawing::{Arrow, Heads, Kind, Node, NodeId, Step};
+use crate::models::drawing::{Arrow, Clauses, Heads, Kind, Node, NodeId, Step};
 
 const KEYWORDS: [&str; 26] = [
     "activate",
@@ -91,6 +91,8 @@ struct Block {
     /// The steps before the block.
     outer: Vec<Step>,
     branches: Vec<Vec<Step>>,
+    /// What follows `alt`, or the last `else`.
+    condition: Text,
 }
 
 #[derive(Clone, Copy)]
@@ -221,9 +223,9 @@ impl<'a> Reader<'a> {
     }
 
     fn begin(&mut self, keyword: &'static str, start: usize) -> Result<(), Diagnostic> {
-        self.cursor.take_text(b"#;\n");
+        let condition = self.cursor.take_text(b"#;\n").trim().into();
         let (span, outer) = (self.cursor.since(start), std::mem::take(&mut self.steps));
-        self.open.push(Block { keyword, span, outer, branches: Vec::new() });
+        self.open.push(Block { keyword, span, outer, branches: Vec::new(), condition });
         self.limits.check(Limit::Nesting, self.open.len(), span)
     }
 
@@ -239,8 +241,21 @@ impl<'a> Reader<'a> {
             return Err(syntax(message, self.cursor.since(start)));
         };
         block.branches.push(std::mem::take(&mut self.steps));
-        self.cursor.take_text(b"#;\n");
+        block.condition = self.cursor.take_text(b"#;\n").trim().into();
         Ok(())
+    }
+
+    /// Gives the last message the conditions of the `alt` branches that it stands in, as its guard.
+    fn guard_message(&mut self, span: Span) {
+        let alts =
+            self.open.iter().filter(|block| block.keyword == "alt" && !block.condition.is_empty());
+        let guard = match &Vec::from_iter(alts.map(|block| &*block.condition))[..] {
+            [] => return,
+            [only] => (*only).into(),
+            nested => format!("({})", nested.join(") and (")).into(),
+        };
+        let arrow = self.drawing.arrows.len() - 1;
+        self.drawing.clauses.push(Clauses { arrow, guard, action: Text::new(), span });
     }
 
     fn end(&mut self, start: usize) -> Result<(), Diagnostic> {
@@ -442,6 +457,7 @@ impl<'a> Reader<'a> {
         let (from, to) = (self.mention(from), self.mention(to));
         self.steps.push(Step::Message(self.drawing.arrows.len()));
         self.drawing.arrows.push(Arrow { heads, ..Arrow::new(from, to, label, span) });
+        self.guard_message(span);
         self.limits.check(Limit::Arrows, self.drawing.arrows.len(), span)
     }
 

@@ -35,6 +35,8 @@ struct Spec<'a> {
     differences: Vec<Difference>,
     unmatched: Vec<Arrow<'a>>,
     kept: &'a [String],
+    verified: Vec<&'static str>,
+    unverified: Vec<&'static str>,
 }
 
 #[derive(Serialize)]
@@ -46,6 +48,7 @@ struct Encoding<'a> {
     checksum: Option<String>,
     authority: bool,
     hidden: Vec<&'a str>,
+    sketch: bool,
 }
 
 #[derive(Serialize)]
@@ -135,6 +138,8 @@ fn spec<'a>(project: &'a Project, outcome: &'a Outcome) -> Spec<'a> {
             .collect(),
         unmatched: outcome.unmatched().into_iter().map(|[from, to]| Arrow { from, to }).collect(),
         kept: &outcome.kept,
+        verified: outcome.verified(),
+        unverified: outcome.unverified(),
     }
 }
 
@@ -147,6 +152,7 @@ fn encoding<'a>(project: &'a Project, outcome: &Outcome, checked: &Checked) -> E
         reading: checked.reading.map(|reading| reading.name()),
         checksum: checked.checksum().map(ToString::to_string),
         authority: outcome.authority == Some(checked.id),
+        sketch: encoding.sketch.is_some(),
         hidden: encoding.directives().hide.iter().map(|word| &*word.text).collect(),
     }
 }
