@@ -5,10 +5,12 @@ pub mod characters;
 pub mod directive;
 pub mod drawing;
 pub mod grammar;
+pub mod guard;
 mod key;
 pub mod label;
 pub mod pairing;
-mod vocabulary;
+pub mod parts;
+pub mod vocabulary;
 
 pub use directive::{Directives, Word};
 pub use drawing::{Drawing, Reading};

@@ -2,6 +2,7 @@
 //! triglot reaches them through the table in `notation.rs`.
 
 pub mod abnf;
+pub mod arrows;
 mod ascii;
 mod context;
 mod dot;
@@ -13,8 +14,12 @@ mod row;
 pub mod spelling;
 mod table;
 mod target;
+mod words;
 
+pub use arrows::has_arrow;
 pub use context::{Context, Recognition, Writing};
 pub use notation::Notation;
 pub use row::Form;
+pub use table::{described_states, read_parts as read_tables};
 pub use target::Target;
+pub use words::Words;
