@@ -92,7 +92,7 @@ impl Words {
             phrase.clear();
             let mut found = None;
             for word in [first.clone()].into_iter().chain(words.clone()).take(LONGEST_PHRASE) {
-                phrase.extend(text[word.clone()].chars().flat_map(char::to_lowercase));
+                push_lowercase(&mut phrase, &text[word.clone()]);
                 let Some(lists) = LISTS.phrases.get(&*phrase) else { break };
                 found = lists.contains(&self).then_some(first.start..word.end).or(found);
                 phrase.push(' ');
@@ -144,6 +144,15 @@ fn sections() -> impl Iterator<Item = &'static str> {
 /// Thai, Chinese, Japanese and Korean.
 fn is_unspaced(c: char) -> bool {
     matches!(c, '\u{e00}'..='\u{e7f}' | '\u{3040}'..='\u{d7af}')
+}
+
+fn push_lowercase(phrase: &mut String, word: &str) {
+    if word.is_ascii() {
+        phrase.push_str(word);
+        phrase.make_ascii_lowercase();
+    } else {
+        phrase.push_str(&word.to_lowercase());
+    }
 }
 
 fn word_ranges(text: &str) -> impl Iterator<Item = Range<usize>> + Clone {

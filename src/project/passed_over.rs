@@ -1,5 +1,6 @@
 //! Warns of what looks like a copy of a machine, and was compared with nothing.
 
+use std::cell::LazyCell;
 use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -17,6 +18,8 @@ use crate::models::{Drawing, label};
 
 /// With fewer states in common, a block is a mere mention of a machine.
 const FEWEST_SHARED: usize = 3;
+/// Bytes.
+const LONGEST_NAME: usize = 60;
 const ARROWS: [&str; 10] = ["->", "=>", "→", "⟶", "⇒", "↓", "▶", "►", "▼", "➜"];
 
 impl Grouper<'_> {
@@ -138,11 +141,9 @@ impl Grouper<'_> {
         ids: &[EncodingId],
     ) -> Vec<Diagnostic> {
         let encodings = &self.project.encodings;
-        let captions = ids.first().map(|&id| self.project.captions(encodings[id].file));
         let may_be_copy = |block: &&Block| {
             let text = sample(&block.text);
-            (is_table(text) || ARROWS.iter().any(|arrow| text.contains(arrow)))
-                && captions.is_some_and(|it| !it.forbids(block) && it.sketch(block, true).is_none())
+            is_table(text) || ARROWS.iter().any(|arrow| text.contains(arrow))
         };
         let unread: Vec<_> = file.unread.iter().filter(may_be_copy).collect();
         let is_machine = |id: &&EncodingId| !self.is_free(**id) || self.shows_states(**id);
@@ -157,20 +158,22 @@ impl Grouper<'_> {
         let warning = |block: &Block| {
             let at = machines.partition_point(|&(id, _)| encodings[id].span() < block.opening);
             let nearby = machines.iter().skip(at.saturating_sub(NEARBY)).take(2 * NEARBY);
-            let (text, words) = (sample(&block.text), Profile::of_words(block));
+            let (text, words) = (sample(&block.text), LazyCell::new(|| Profile::of_words(block)));
             let is_table = is_table(text);
             let is_copy = |(_, machine): &&(EncodingId, &Profile)| {
-                words.mentions_most(machine)
-                    && match is_table {
-                        true => {
-                            text.lines().filter(|row| joins_states(row, machine)).nth(1).is_some()
-                        }
-                        false => words.is_mainly_of(machine),
-                    }
+                let mut rows = text.lines().filter(|row| joins_states(row, machine));
+                match is_table {
+                    true => rows.nth(1).is_some() && words.mentions_most(machine),
+                    false => words.mentions_most(machine) && words.is_mainly_of(machine),
+                }
             };
             let distance =
                 |id: EncodingId| encodings[id].span().start.abs_diff(block.opening.start);
             let &(id, _) = nearby.filter(is_copy).min_by_key(|&&(id, _)| distance(id))?;
+            let captions = self.project.captions(encodings[id].file);
+            if captions.forbids(block) || captions.sketch(block, true).is_some() {
+                return None;
+            }
             let (noun, help) = match is_table {
                 true => ("table", "name its columns with `triglot: columns FROM, EVENT, TO`"),
                 false => ("block", "tag it `ascii` to see what keeps it from being read"),
@@ -184,7 +187,7 @@ impl Grouper<'_> {
     }
 }
 
-fn is_table(text: &str) -> bool {
+pub fn is_table(text: &str) -> bool {
     text.trim_start().starts_with('|')
 }
 
@@ -192,7 +195,8 @@ fn is_table(text: &str) -> bool {
 fn joins_states(row: &str, machine: &Profile) -> bool {
     let pieces =
         row.split(['|', ',', '→', '>']).map(|piece| piece.trim_matches(['`', '*', ' ', '-']));
-    let states = pieces.filter(|piece| machine.has_name(piece)).map(name_key);
+    let states =
+        pieces.filter(|piece| piece.len() < LONGEST_NAME && machine.has_name(piece)).map(name_key);
     states.collect::<FxHashSet<_>>().len() > 1
 }
 

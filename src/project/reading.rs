@@ -135,6 +135,8 @@ impl<'a> Reader<'a> {
                         !is_bare && !is_settled(it, vocabulary)
                     }
                     Some(_) => !is_bare,
+                    // A table has been given its heading already.
+                    None if is_bare && passed_over::is_table(block.text.text()) => false,
                     None => !is_bare || self.captions.is_about_states(block),
                 };
             better.extend(

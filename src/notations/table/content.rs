@@ -11,13 +11,14 @@ use super::markup::{among, shown, unsealed, words};
 use super::sheet::Sheet;
 use super::states::{Item, Names, Place, Side};
 use crate::base::Excerpt;
+use crate::models::vocabulary::bare;
 use crate::models::{Vocabulary, key};
 use crate::notations::{Context, Words};
 
 /// A longer table is judged by this many rows, and a wider one by this many columns.
 const MOST_ROWS: usize = 500;
 const MOST_COLUMNS: usize = 200;
-/// In a table that describes states, a longer cell is no name.
+/// A cell of more words than this is no name.
 const LONGEST_NAME: usize = 4;
 
 /// The cells of a table, column by column.
@@ -28,15 +29,27 @@ pub struct Cells<'a> {
 }
 
 impl<'a> Cells<'a> {
-    pub fn new(sheet: &Sheet, headings: &'a [String], vocabulary: &'a Vocabulary) -> Self {
-        let column = |at| {
-            columns::body(sheet).take(MOST_ROWS).map(|line| shown(sheet.typed(line, at))).collect()
-        };
-        Self {
-            headings,
-            columns: (0..sheet.width().min(MOST_COLUMNS)).map(column).collect(),
-            vocabulary,
+    /// `None` for a table that has no known name at all, as most have not.
+    pub fn new(sheet: &Sheet, headings: &'a [String], vocabulary: &'a Vocabulary) -> Option<Self> {
+        if vocabulary.is_empty() && !vocabulary.has_events() {
+            return None;
         }
+        let (lines, width) =
+            (|| columns::body(sheet).take(MOST_ROWS), sheet.width().min(MOST_COLUMNS));
+        let is_known = |cell: &str| {
+            let first = bare(cell).split([' ', ',', '`', '*']).next().unwrap_or("");
+            let is_short = cell.split(' ').nth(LONGEST_NAME).is_none();
+            vocabulary.contains(first)
+                || is_short && (vocabulary.contains(bare(cell)) || vocabulary.has_event(bare(cell)))
+                || cell.contains(['→', '>'])
+        };
+        let mut typed = lines().flat_map(|line| (0..width).map(move |at| sheet.typed(line, at)));
+        let column = |at| lines().map(|line| shown(sheet.typed(line, at))).collect();
+        typed.any(is_known).then(|| Self {
+            headings,
+            columns: (0..width).map(column).collect(),
+            vocabulary,
+        })
     }
 
     /// The layout that the cells show, unless the one that the headings give will do.

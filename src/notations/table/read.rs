@@ -99,8 +99,7 @@ impl<'a> Table<'a> {
             Some(columns) => Some(columns::directed(&headings, columns)?),
             None => columns::layout(&sheet, &headings),
         };
-        let cells = (columns.is_none() && (!vocabulary.is_empty() || vocabulary.has_events()))
-            .then(|| Cells::new(&sheet, &headings, vocabulary));
+        let cells = columns.is_none().then(|| Cells::new(&sheet, &headings, vocabulary)).flatten();
         let found = cells.as_ref().and_then(|cells| cells.layout(headed));
         let section = found.or(headed).is_none().then(|| content::section(&headings, context));
         let (sectioned, source) = section.flatten().unzip();
