@@ -49,6 +49,27 @@ impl BareText<'_> {
         // The vocabulary is only a guide if it knows most of the boxes, or else most of the names.
         let sample = if self.box_count > 0 { &is_known[..self.box_count] } else { &is_known };
         let is_guide = 2 * sample.iter().filter(|&&is| is).count() > sample.len();
+        let is_weak = |(number, node): (usize, &BareNode)| {
+            let is_state =
+                states.of_node[number].iter().all(|&s| s < self.box_count || is_known[s]);
+            let lies_along_line =
+                node.lines.iter().any(|&line| self.distances.lies_along_line(line));
+            !is_state
+                && (is_astray[number]
+                    || (is_guide && self.may_be_no_state(number, node.lines[0]))
+                    || (self.box_count > 0 && lies_along_line)
+                    || self.is_no_name(node))
+        };
+        let is_weak: Vec<bool> = (self.box_count..).zip(self.nodes).map(is_weak).collect();
+        // Two lines between the same texts may be meant for two names with one blank between them.
+        let has_blank: Vec<bool> = self
+            .nodes
+            .iter()
+            .map(|node| {
+                grid.text(node.lines[0]).contains(' ')
+                    && !self.vocabulary.contains(grid.text(node.lines[0]))
+            })
+            .collect();
         let mut joined = FxHashSet::default();
         for route in routes.iter_mut() {
             let first = route.path[0].stretch;
@@ -64,19 +85,10 @@ impl BareText<'_> {
                         route.heads == Heads::None || !self.degrees[number].contains(&0);
                     return is_unclear.then(|| ambiguous(grid, line, message, help));
                 }
-                let is_state =
-                    states.of_node[number].iter().all(|&s| s < self.box_count || is_known[s]);
-                let is_weak = || {
-                    is_astray[number]
-                        || (is_guide && self.may_be_no_state(number, line))
-                        || (is_repeated && grid.text(line).contains(' '))
-                        || self.is_no_name(node)
-                        || self.box_count > 0
-                            && node.lines.iter().any(|&line| self.distances.lies_along_line(line))
-                };
                 let is_unclear = (route.heads == Heads::None && !route.is_headless_branch())
                     || (is_two_way && interrupted.contains(&first))
-                    || (!is_state && is_weak());
+                    || is_weak[number - self.box_count]
+                    || (is_repeated && has_blank[number - self.box_count]);
                 let message = "it is not clear that this text is one node";
                 let help = "draw a box round each node, and end each line with an arrowhead";
                 is_unclear.then(|| ambiguous(grid, line, message, help))
@@ -109,8 +121,9 @@ impl BareText<'_> {
     /// The text at an end, if it is no marker, no known state, and no other line meets it.
     fn loose_text(&self, link: Link) -> Option<Strip> {
         let line = self.node(link).filter(|node| !node.is_marker)?.lines[0];
-        let is_known = names::is_known(self.distances.grid.text(line), self.vocabulary);
-        (self.degrees[link.node()?].iter().sum::<usize>() == 1 && !is_known).then_some(line)
+        let is_leaf = self.degrees[link.node()?].iter().sum::<usize>() == 1;
+        (is_leaf && !names::is_known(self.distances.grid.text(line), self.vocabulary))
+            .then_some(line)
     }
 
     /// Whether the route is one straight line, and in which direction.
@@ -131,10 +144,11 @@ impl BareText<'_> {
         // Under a known state, `↓ (2 seconds)` only remarks on it.
         let remark =
             self.loose_text(route.to).filter(|&line| text::is_in_parentheses(grid.text(line)));
-        let leaves_state = self
-            .node(route.from)
-            .is_some_and(|node| self.vocabulary.has_state(grid.text(node.lines[0])));
-        if remark.is_some() && leaves_state && route.path.len() == 1 {
+        let leaves_state = || {
+            self.node(route.from)
+                .is_some_and(|node| self.vocabulary.has_state(grid.text(node.lines[0])))
+        };
+        if remark.is_some() && leaves_state() && route.path.len() == 1 {
             return remark;
         }
         let line = match (self.runs(route)?, route.heads) {

@@ -17,6 +17,8 @@ pub type Distance = i32;
 pub const BESIDE: Distance = 2;
 /// In the row above or below a horizontal line.
 pub const ALONG: Distance = 3;
+/// The same, but over less than half of its length.
+pub const PARTLY_ALONG: Distance = 5;
 /// With a row in between.
 pub const A_ROW_APART: Distance = 8;
 /// The most blanks between a vertical line and text that is still measured against it.
@@ -178,7 +180,7 @@ impl<'a> Distances<'a> {
                 true if 2 * covered >= line.width() || straddles && 4 * covered >= line.width() => {
                     Some((ALONG, stretch))
                 }
-                true => Some((ALONG + 2, stretch)),
+                true => Some((PARTLY_ALONG, stretch)),
                 false => (3 * covered >= line.width()).then_some((A_ROW_APART, stretch)),
             }
         };

@@ -105,6 +105,7 @@ pub fn close(grid: &Grid, wires: &mut Wires) {
         apply(&|wires, id, dir| kink(grid, wires, id, dir, shift));
     }
     apply(&|wires, id, dir| turn_at_head(grid, wires, id, dir));
+    apply(&|wires, id, dir| turn_after_head(grid, wires, id, dir));
     apply(&|wires, id, dir| open_bend(grid, wires, id, dir));
     apply(&|wires, id, dir| tee(grid, wires, id, dir));
 }
@@ -125,7 +126,13 @@ fn hop(grid: &Grid, wires: &mut Wires, id: StrokeId, dir: Dir) -> Option<()> {
         })
     };
     let steps = (1..).find(|&steps| !is_across(wires[id].at.go(dir, steps)))?;
-    let other = wires.loose_at(grid, wires[id].at.go(dir, steps), dir.back())?;
+    let other = wires.at(grid, wires[id].at.go(dir, steps)).filter(|&other| {
+        // It may turn right after the last of them: `--|+`.
+        let is_bend = wires[other].glyph == Glyph::Joint
+            && wires[other].degree() == 1
+            && !wires[other].is_linked(dir);
+        wires[other].is_loose(dir.back()) || is_bend && !wires[other].is_linked(dir.back())
+    })?;
     let meet = wires[id].points(dir) || wires[other].points(dir.back());
     let drawn = is_substantial(grid, wires, id) || is_substantial(grid, wires, other);
     (steps > 1 && drawn && !meet).then(|| wires.join(id, dir, other))
@@ -176,6 +183,20 @@ fn turn_at_head(grid: &Grid, wires: &mut Wires, id: StrokeId, dir: Dir) -> Optio
         && !wires[id].points(dir)
         && is_substantial(grid, wires, id);
     fits.then(|| wires.join_arms(id, dir, head, towards.back()))
+}
+
+/// A line goes on upwards or downwards from a head that stands in its corner and points at nothing.
+fn turn_after_head(grid: &Grid, wires: &mut Wires, id: StrokeId, dir: Dir) -> Option<()> {
+    let head = wires.at(grid, wires[id].at.step(dir))?;
+    let Glyph::Head(towards) = wires[head].glyph else { return None };
+    let fits = dir.is_vertical()
+        && !towards.is_vertical()
+        && wires[id].glyph == Glyph::VERTICAL
+        && wires[head].is_linked(towards.back())
+        && wires[head].is_loose(towards)
+        && grid.is_blank(wires[head].at.step(dir))
+        && grid.next_ink(wires[head].at, towards, 7).is_none();
+    fits.then(|| wires.join_arms(id, dir, head, towards))
 }
 
 /// A vertical line turns with no character in the corner.

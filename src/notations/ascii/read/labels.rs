@@ -5,7 +5,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::blocks::{A_ROW_APART, ALONG, BESIDE, Block, Bounds, Distance, Distances};
+use super::blocks::{A_ROW_APART, ALONG, BESIDE, Block, Bounds, Distance, Distances, PARTLY_ALONG};
 use super::ends::Inset;
 use super::findings::{Findings, ambiguous, untraceable};
 use super::grid::{Dir, Strip};
@@ -141,7 +141,7 @@ impl<'a> Assignment<'a> {
         let usual = self.at_fork(nearest, claims).or_else(|| self.at_merge(nearest));
         let is_crowded = nearest.iter().all(|&(_, stretch)| claims[stretch] > 1);
         let option = |&(far, stretch): &(Distance, StretchId)| {
-            if nearest.contains(&(far, stretch)) {
+            if nearest.binary_search(&(far, stretch)).is_ok() {
                 return Some((
                     if usual.is_some_and(|usual| usual != stretch) { MARGIN } else { 0 },
                     stretch,
@@ -181,7 +181,7 @@ impl<'a> Assignment<'a> {
     /// Where a branch meets a shared line, text beside the branch is its own, and text that lies
     /// across the junction is shared.
     fn at_merge(&self, nearest: &[(Distance, StretchId)]) -> Option<StretchId> {
-        let [(near, one), (ALONG, two)] = *nearest else { return None };
+        let [(near, one), (far, two)] = *nearest else { return None };
         let stretches = self.distances.stretches;
         let is_level = |tip: &Tip| {
             tip.is_junction
@@ -193,10 +193,12 @@ impl<'a> Assignment<'a> {
                 .iter()
                 .all(|route| self.routes_on[whole].binary_search(route).is_ok())
         };
-        match (near, tip.arm.is_vertical()) {
-            (BESIDE, true) => is_within(one, two).then_some(one),
-            (ALONG, false) if is_within(one, two) => Some(two),
-            (ALONG, false) => is_within(two, one).then_some(one),
+        match (near, far, tip.arm.is_vertical()) {
+            (BESIDE, ALONG, true) => is_within(one, two).then_some(one),
+            (ALONG..=PARTLY_ALONG, ALONG..=PARTLY_ALONG, false) if is_within(one, two) => Some(two),
+            (ALONG..=PARTLY_ALONG, ALONG..=PARTLY_ALONG, false) => {
+                is_within(two, one).then_some(one)
+            }
             _ => None,
         }
     }
@@ -230,7 +232,7 @@ impl<'a> Assignment<'a> {
     fn check_own_lines(&mut self, stretch: StretchId) {
         for block in self.on[stretch].clone() {
             // A long label may run over another line, and then only seems to be set into it.
-            let within = if is_inset(block) { BESIDE } else { ALONG + 2 };
+            let within = if is_inset(block) { BESIDE } else { PARTLY_ALONG };
             let rival = block.lines.iter().find_map(|&line| {
                 let near = self.distances.near(line);
                 let own = near.iter().filter(|&&(_, s)| s == stretch).map(|&(far, _)| far).min();
@@ -292,7 +294,12 @@ impl<'a> Assignment<'a> {
             let all_merge = net
                 .iter()
                 .all(|&s| self.routes_on[s].iter().all(|&r| routes[r].last().stretch == last));
-            if all_merge && block.near.contains(&(ALONG, stretch)) {
+            if all_merge
+                && block
+                    .near
+                    .iter()
+                    .any(|&(far, s)| s == stretch && (ALONG..=PARTLY_ALONG).contains(&far))
+            {
                 self.on.swap(stretch, last);
             }
         }

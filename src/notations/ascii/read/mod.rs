@@ -92,7 +92,8 @@ pub fn is_flow_diagram(excerpt: &Excerpt, context: &Context) -> bool {
     let heads: Vec<Dir> = grid.inked().filter_map(|at| other_art::head_at(&grid, at)).collect();
     let downward = heads.iter().filter(|&&dir| dir == Dir::Down).count();
     let Ok(boxes) = boxes else { return downward > 0 && other_art::refuse_ladder(&grid).is_ok() };
-    if heads.is_empty() || boxes.len() >= 2 || downward >= 2 {
+    let may_be_chain = context.about_states && boxes.is_empty() && text.contains('→');
+    if heads.is_empty() && !may_be_chain || boxes.len() >= 2 || downward >= 2 {
         return !heads.is_empty();
     }
     // With little to go by, it takes known names or a flawless reading.

@@ -62,10 +62,14 @@ pub fn identify(
             findings.set_aside(grid, place);
             state
         } else {
-            *by_key.entry(key(&name)).or_insert_with(|| {
+            // A question may be asked in several places, with other ways on from each.
+            let is_question = name.trim_end_matches([']', ')', '}', '>']).ends_with(['?', '？']);
+            let first = *by_key.entry(key(&name)).or_insert(all.len());
+            let state = if is_question { all.len() } else { first };
+            if state == all.len() {
                 all.push((place, Node::new("", Kind::Box, name, grid.span(place))));
-                all.len() - 1
-            })
+            }
+            state
         };
         of_node[index].push(state);
     }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::blocks::{A_ROW_APART, ALONG, Block, Bounds, Distance};
+use super::blocks::{A_ROW_APART, Block, Bounds, Distance, PARTLY_ALONG};
 use super::grid::{Dir, Grid, Owner, Pos, Strip};
 use super::text::{self, Phrase};
 
@@ -58,16 +58,29 @@ pub fn roles(
                     .iter()
                     .any(|&dir| grid.next_ink(line.end(dir), dir, 3).is_some_and(is_node))
             });
-        let is_remark = touches_node && text::is_in_parentheses(&words) && nearest > ALONG + 2;
+        let ends_row = block.lines.len() == 1
+            && is_alone(grid, top, Dir::Right)
+            && grid
+                .next_ink(top.end(Dir::Left), Dir::Left, 3)
+                .is_some_and(|at| is_node(at) && !grid.is_box(at));
+        let is_remark =
+            text::is_in_parentheses(&words) && (ends_row || touches_node && nearest > PARTLY_ALONG);
         // A margin note may run on below its box, and so come level with a line.
         let in_margin = is_in_margin(grid, block, &is_node);
         let farthest = if in_margin { A_ROW_APART } else { FARTHEST };
         let is_outside = bottom < *rows.start() || top.row > *rows.end();
         let is_definition = words.lines().all(|line| line.contains(" = "))
             && is_alone(grid, block.lines[0], Dir::Left);
+        // Several lines such as `t = time since boiling` explain the labels, wherever they stand.
+        let explains = |line: &str| {
+            line.split_once(" = ").is_some_and(|(_, meaning)| {
+                meaning.contains(' ') && meaning.chars().all(|ch| ch.is_alphabetic() || ch == ' ')
+            })
+        };
+        let is_legend = block.lines.len() > 2 && words.lines().all(explains);
         if is_note || is_headed {
             Role::Note
-        } else if is_apart || is_caption || is_remark {
+        } else if is_apart || is_caption || is_remark || is_legend {
             Role::LikelyNote
         } else if nearest <= farthest {
             Role::Label

@@ -112,7 +112,12 @@ pub fn refuse_tree(grid: &Grid) -> Result<(), Diagnostic> {
             && tip != at
             && name.is_some_and(|ch| ch == '.' || Glyph::of(ch).is_none())
     };
-    let twigs: Vec<Pos> = grid.inked().filter(is_twig).take(2).collect();
+    let twigs: Vec<Pos> = grid.inked().filter(is_twig).collect();
+    // `├─ paid → shipped` is an arrow with its label.
+    let mut rows: Vec<i32> = twigs.iter().map(|twig| twig.row).collect();
+    rows.dedup();
+    let holds_arrow =
+        |&row: &i32| ["→", "->"].iter().any(|it| grid.text(grid.row(row)).contains(it));
     let has_long_arrow = || {
         grid.inked().any(|at| {
             head_at(grid, at).is_some_and(|dir| {
@@ -121,7 +126,9 @@ pub fn refuse_tree(grid: &Grid) -> Result<(), Diagnostic> {
         })
     };
     match twigs[..] {
-        [first, _] if !has_long_arrow() => Err(not_a_flow(grid, first, "a tree")),
+        [first, _, ..] if !has_long_arrow() && !rows.iter().all(holds_arrow) => {
+            Err(not_a_flow(grid, first, "a tree"))
+        }
         _ => Ok(()),
     }
 }

@@ -65,8 +65,10 @@ pub fn protect_brackets(grid: &mut Grid) {
         for at in grid.row(row).cells() {
             let (ch, next) = (grid.char(at), at.step(Dir::Right));
             let is_wide_gap = grid.is_blank(at) && grid.is_blank(next);
-            let is_line =
-                [at, next].iter().all(|&at| grid.char(at) == '-') || is_line_passing(grid, at);
+            let is_shaft = ch == '-'
+                && grid.char(next) == '-'
+                && "->".contains(grid.char(next.step(Dir::Right)));
+            let is_line = is_shaft || is_line_passing(grid, at);
             if is_wide_gap || is_line || !(grid.is_text(at) || grid.is_blank(at)) {
                 open.clear();
             } else if let Some(kind) = "([{".find(ch) {
@@ -142,6 +144,10 @@ pub fn set_notes_aside(grid: &mut Grid, has_boxes: bool, findings: &mut Findings
             continue;
         }
         if let Some(note) = margin_note(grid, at, has_boxes) {
+            // Right after a name, it could have been meant as an arrow.
+            if grid.next_ink(at, Dir::Left, 1).is_some_and(|at| grid.is_letter(at)) {
+                findings.set_aside(grid, note);
+            }
             grid.claim(note, Owner::Blank);
         } else if let Some(rows) = brace(grid, at) {
             findings
@@ -185,7 +191,15 @@ fn margin_note(grid: &Grid, arrow: Pos, has_boxes: bool) -> Option<Strip> {
         std::iter::successors(Some(first), |&at| grid.next_ink(at, Dir::Right, 2).filter(goes_on));
     let note = Strip::new(arrow.row, first.col, words.last()?.col);
     let is_name = !is_prose(grid.text(note)) && !is_in_parentheses(grid.text(note));
-    let in_line = grid.next_ink(arrow, Dir::Left, 0).is_some();
+    let is_met = |dir: Dir| {
+        note.step(dir).cells().any(|at| {
+            grid.is_blank(at.step(Dir::Left))
+                && grid.is_blank(at.step(Dir::Right))
+                && reaches(grid.char(at), dir)
+        })
+    };
+    let in_line = grid.next_ink(arrow, Dir::Left, 0).is_some()
+        || follows_word(3) && Dir::VERTICAL.into_iter().any(is_met);
     (has_boxes || !(is_name && follows_word(3) || in_line))
         .then_some(Strip { left: arrow.col, ..note })
 }
