@@ -9,6 +9,10 @@ use std::cmp::Reverse;
 use super::EncodingId;
 use super::affinity::{NEARBY, Overlap};
 use super::grouping::Grouper;
+use crate::notations::Notation;
+
+/// More drawings of the same states than this are a gallery, as in a manual of styles.
+const MOST_COPIES: usize = 6;
 
 impl Grouper<'_> {
     /// `ids` are the blocks of one document that may join a spec, in order.
@@ -30,20 +34,25 @@ impl Grouper<'_> {
         }
     }
 
-    /// Whether headings give two drawings to different things, and each has a state of its own.
+    /// Whether two drawings in different sections have little in common, or each has a state of its
+    /// own and their headings give them to different things.
     pub(super) fn are_two_machines(&self, a: EncodingId, b: EncodingId) -> bool {
-        let overlap = || self.overlap(a, b);
-        self.are_headed_apart(a, b) && overlap().is_some_and(|it| it.shared < it.fewer())
+        let [first, second] = [a, b].map(|id| &self.project.encodings[id]);
+        let is_named = self.is_named(a) || self.is_named(b);
+        first.block.section != second.block.section
+            && (!is_named && self.profiles[&a].is_far_from(&self.profiles[&b])
+                || self.are_headed_apart(a, b)
+                    && self.overlap(a, b).is_some_and(|it| it.shared < it.fewer()))
     }
 
-    pub(super) fn are_headed_apart(&self, a: EncodingId, b: EncodingId) -> bool {
+    fn are_headed_apart(&self, a: EncodingId, b: EncodingId) -> bool {
         let [first, second] = [a, b].map(|id| &self.project.encodings[id]);
         let is_state = |name: &str| [a, b].iter().any(|id| self.profiles[id].has_name(name));
         let sections = [first.block.section, second.block.section];
         self.project.captions(first.file).name_two_machines(sections, is_state)
     }
 
-    /// Whether either is said to be an earlier or a possible design, and they stand apart.
+    /// Whether either is said to be an earlier or a possible design.
     pub(super) fn are_versions(&self, a: EncodingId, b: EncodingId) -> bool {
         let [a, b] = [a, b].map(|id| &self.project.encodings[id]);
         let captions = self.project.captions(a.file);
@@ -60,21 +69,32 @@ impl Grouper<'_> {
         self.profiles.get(&a)?.overlap(self.profiles.get(&b)?)
     }
 
-    /// A block that counts only by its names must have most of its partner's.
+    /// A block that counts only by its names must have most of its partner's. A table is seldom
+    /// made for a passing mention, so beside its partner, or a grammar, a likeness will do.
     fn is_copy_by_names(&self, id: EncodingId, other: EncodingId) -> bool {
-        let encoding = &self.project.encodings[id];
-        encoding.is_inferred
-            && self.are_whole(id, other)
-            && self.notations(id) & self.notations(other) == 0
-            && self.overlap(id, other).is_some_and(|it| it.shared * 2 > it.more())
-            && !self.is_excerpt(id, other)
-            && !self.are_two_machines(id, other)
+        let [encoding, partner] = [id, other].map(|id| &self.project.encodings[id]);
+        if !encoding.is_inferred
+            || !self.are_whole(id, other)
+            || self.notations(id) & self.notations(other) != 0
+        {
+            return false;
+        }
+        let is_alike_table =
+            || encoding.notation == Notation::Table && self.affinity(id, other).is_some();
+        let is_beside = encoding.block.section == partner.block.section;
+        let is_copy = match self.overlap(id, other) {
+            Some(it) => it.shared * 2 > it.more() || is_beside && it.shared > 1 && is_alike_table(),
+            None => is_alike_table() || self.profiles[&id].shares_most_keys(&self.profiles[&other]),
+        };
+        is_copy && !self.is_excerpt(id, other) && !self.are_two_machines(id, other)
     }
 
     fn is_copy_in_one_notation(&self, id: EncodingId, other: EncodingId) -> bool {
         self.project.encodings[id].notation == self.project.encodings[other].notation
             && self.are_whole(id, other)
+            && self.size(other) < MOST_COPIES
             && self.overlap(id, other).is_some_and(Overlap::is_nearly_all)
+            && self.profiles[&id].repeats(&self.profiles[&other])
             && (self.shows_states(id) || self.shows_states(other))
             && !self.is_excerpt(id, other)
             && !self.are_headed_apart(id, other)
@@ -100,7 +120,8 @@ impl Grouper<'_> {
     /// Beside a spec that has two members already, a block with far fewer arrows only adds remarks
     /// to some, as a table of guards does.
     fn is_excerpt(&self, id: EncodingId, other: EncodingId) -> bool {
-        !self.is_free(other) && self.profiles[&id].arrows * 4 < self.profiles[&other].arrows * 3
+        !self.is_free(other)
+            && self.profiles[&id].arrow_count() * 4 < self.profiles[&other].arrow_count() * 3
     }
 
     fn are_whole(&self, a: EncodingId, b: EncodingId) -> bool {
@@ -116,7 +137,7 @@ impl Grouper<'_> {
             Some(_) => it.names[0] - it.shared,
             None => it.names[0] + it.names[1] - 2 * it.shared,
         });
-        let arrows = Reverse(self.profiles[&id].arrows);
+        let arrows = Reverse(self.profiles[&id].arrow_count());
         (b.sketch.is_some(), apart, Reverse(depth), arrows, id.abs_diff(other))
     }
 }
