@@ -21,7 +21,7 @@
 //! ```
 //!
 //! A [`Workspace`] adds options and a loader for included files, and can also lint, convert, sync
-//! and diff. A [`Monitor`] holds a running program to a spec.
+//! and diff, and write a lock. A [`Monitor`] holds a running program to a spec.
 //!
 //! The default feature, `cli`, builds the command and spreads work over all cores. Without it the
 //! crate uses no threads, signals, clock or file system.
@@ -42,6 +42,7 @@ pub mod fuzzing;
 mod generate;
 mod layout;
 mod lints;
+mod lock;
 mod matcher;
 mod meaning;
 mod models;
@@ -53,7 +54,7 @@ mod runs;
 mod testing;
 
 pub use api::{
-    ConvertOptions, Converted, Encoding, Options, Report, Rewritten, Spec, Synced, Workspace, check,
+    ConvertOptions, Encoding, Options, Report, Rewritten, Spec, Synced, Workspace, Written, check,
 };
 pub use base::{Severity, Source, Status};
 pub use comparison::Verdict;

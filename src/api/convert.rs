@@ -43,15 +43,15 @@ impl ConvertOptions {
     }
 }
 
-/// What [`Workspace::convert`] wrote. It serialises as its `text` and `diagnostics`.
-pub struct Converted {
-    text: Option<String>,
+/// What [`Workspace::convert`] or [`Workspace::lock`] wrote. It serialises as its `text` and `diagnostics`.
+pub struct Written {
+    pub(super) text: Option<String>,
     pub(crate) found: Vec<base::Diagnostic>,
     pub(crate) sources: Sources,
 }
 
-impl Converted {
-    /// The new encoding, unless an error stood in the way.
+impl Written {
+    /// The new text, unless an error stood in the way.
     pub fn text(&self) -> Option<&str> {
         self.text.as_deref()
     }
@@ -62,9 +62,9 @@ impl Converted {
     }
 }
 
-impl Serialize for Converted {
+impl Serialize for Written {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fields = serializer.serialize_struct("Converted", 2)?;
+        let mut fields = serializer.serialize_struct("Written", 2)?;
         fields.serialize_field("text", &self.text)?;
         fields.serialize_field("diagnostics", &self.diagnostics())?;
         fields.end()
@@ -73,7 +73,7 @@ impl Serialize for Converted {
 
 impl Workspace<'_> {
     /// Writes the one encoding, or the authority of the one spec, in another notation.
-    pub fn convert(&self, options: &ConvertOptions) -> Converted {
+    pub fn convert(&self, options: &ConvertOptions) -> Written {
         let project = self.load();
         let (mut text, mut found) = (None, project.diagnostics.clone());
         if Status::of(&found) != Status::Undecided {
@@ -82,7 +82,7 @@ impl Workspace<'_> {
                 Err(error) => found.push(error),
             }
         }
-        Converted { text, found, sources: project.sources }
+        Written { text, found, sources: project.sources }
     }
 }
 

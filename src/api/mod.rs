@@ -3,6 +3,7 @@
 
 mod convert;
 mod diff;
+mod lock;
 mod options;
 mod report;
 mod sync;
@@ -10,7 +11,7 @@ mod sync;
 mod tests;
 mod workspace;
 
-pub use convert::{ConvertOptions, Converted};
+pub use convert::{ConvertOptions, Written};
 pub use options::Options;
 pub use report::{Encoding, Report, Spec, check};
 pub use sync::{Rewritten, Synced};

@@ -22,6 +22,13 @@ impl Options {
         self
     }
 
+    /// Lists what is otherwise only counted, as `--verbose` does.
+    #[must_use]
+    pub fn verbose(mut self, verbose: bool) -> Self {
+        self.judging.verbose = verbose;
+        self
+    }
+
     /// Every spec must have this notation, as with `--require`.
     pub fn require(mut self, notation: &str) -> Result<Self, Diagnostic> {
         self.judging.require.push(Notation::named(notation).map_err(usage)?);

@@ -8,10 +8,10 @@ use serde::{Serialize, Serializer};
 
 use super::workspace::Workspace;
 use crate::automata::texts;
-use crate::base::{self, Source, Status};
+use crate::base::{Source, Status};
 use crate::comparison::{self, Check, Checked, Outcome, Verdict};
 use crate::diff::Diff;
-use crate::lints;
+use crate::lints::{self, Linted};
 use crate::project::Project;
 use crate::reports::{self, Diagnostic, Format, Location, Results, human, json};
 
@@ -26,16 +26,18 @@ pub fn check(sources: impl IntoIterator<Item = Source>) -> Report {
 impl Workspace<'_> {
     /// Verifies that the encodings of each spec agree.
     pub fn check(&self) -> Report {
-        let project = self.load();
-        let check = comparison::check(&project, &self.options.judging);
+        let mut project = self.load();
+        let mut check = comparison::check(&project, &self.options.judging);
+        self.apply_lock(&mut project, &mut check);
         Report::new(project, check.status(), Found::Check(check))
     }
 
     /// Finds the faults that each encoding has on its own.
     pub fn lint(&self) -> Report {
         let (project, judging) = (self.load(), &self.options.judging);
-        let found = lints::lint(&project, &judging.levels);
-        Report::new(project, Status::judged(&found, judging.strict), Found::Lint(found))
+        let linted = lints::lint(&project, &judging.levels, judging.verbose);
+        let status = Status::judged(&linted.diagnostics, judging.strict);
+        Report::new(project, status, Found::Lint(linted))
     }
 }
 
@@ -52,7 +54,7 @@ pub struct Report {
 
 pub(super) enum Found {
     Check(Check),
-    Lint(Vec<base::Diagnostic>),
+    Lint(Linted),
     Diff(Diff),
 }
 
@@ -94,7 +96,7 @@ impl Report {
         let (project, found) = &*self.found;
         let results = match found {
             Found::Check(check) => Results::Check(check),
-            Found::Lint(diagnostics) => Results::Lint(diagnostics),
+            Found::Lint(linted) => Results::Lint(linted),
             Found::Diff(diff) => Results::Diff(diff),
         };
         reports::Report { project, results, folder }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::options::Options;
 use crate::base::{Code, Diagnostic, Source};
+use crate::lock::Scope;
 use crate::project::{Input, Project};
 
 type Loader<'a> = Box<dyn Fn(&str, &str) -> Result<Source, String> + 'a>;
@@ -22,6 +23,9 @@ pub struct Workspace<'a> {
     /// Where the sources come from, if they are not on disk under their names.
     pub(crate) revision: Option<String>,
     pub(crate) loader: Option<Loader<'a>>,
+    pub(crate) lock: Option<Source>,
+    /// How the sources lie in the lock's project, if their names alone do not say.
+    pub(crate) scope: Option<Scope<'a>>,
 }
 
 impl<'a> Workspace<'a> {

@@ -116,6 +116,12 @@ codes! {
     /// The message gives the reason from the operating system. The other files are still checked.
     Io = "io",
 
+    /// A name or a label has bytes that are not UTF-8, or a file is no text at all.
+    ///
+    /// Two different words in another character set would look the same, so the block is not
+    /// compared. Save the file as UTF-8. Such bytes do no harm in prose or in a comment.
+    NotText = "not-text",
+
     /// The command was asked for something that it cannot do.
     ///
     /// A flag, an argument or a setting in `triglot.toml` is wrong. `triglot COMMAND --help` lists
@@ -327,6 +333,29 @@ codes! {
     /// `triglot sync` fills in a placeholder.
     BadPin = "bad-pin",
 
+    /// A spec, a member or a facet that `triglot.lock` lists is no longer compared.
+    ///
+    /// Copies that drift far enough stop looking like copies, and would then pass unchecked. Bring
+    /// them together again, or give each the directive `triglot: spec NAME`. If the spec was meant
+    /// to go, or was renamed or moved, run `triglot lock`.
+    Lost = "lost",
+
+    /// `triglot.lock` holds a finding that is no longer there.
+    ///
+    /// While its line stays, the fault could come back unnoticed. `triglot lock` removes it.
+    Mended = "mended",
+
+    /// `triglot.lock` is damaged, or was written by a later release.
+    ///
+    /// Nothing is held to a lock that can be read only in part. After a merge conflict, delete the
+    /// markers and keep the lines of both sides. Otherwise restore the file, or upgrade triglot.
+    BadLock = "bad-lock",
+
+    /// `lint` passed over an untagged block that is not plainly a machine.
+    ///
+    /// Only `--verbose` lists these. To have one judged, tag it with its notation, such as `ascii`.
+    Unjudged = "unjudged",
+
     /// A diagram shows little of its grammar.
     ///
     /// The rules beneath the start rule were kept as one symbol each. Open more of them with
@@ -404,6 +433,8 @@ impl Code {
                 | Self::Limit
                 | Self::Lossy
                 | Self::Io
+                | Self::NotText
+                | Self::BadLock
                 | Self::Usage
                 | Self::Directive
                 | Self::Undecided

@@ -8,13 +8,37 @@ use std::sync::{Arc, OnceLock};
 pub struct Source {
     name: String,
     text: Arc<String>,
+    has_undecoded: bool,
     line_starts: OnceLock<Vec<u32>>,
 }
 
 impl Source {
     /// The extension of `name` says what `text` holds, as it would for a file.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { name: name.into(), text: Arc::new(text.into()), line_starts: OnceLock::new() }
+        let (name, text) = (name.into(), Arc::new(text.into()));
+        Self { name, text, has_undecoded: false, line_starts: OnceLock::new() }
+    }
+
+    /// Takes a file as it was saved: in UTF-8, or in UTF-16 with a byte order mark. Other bytes are
+    /// an error only if they stand in a name or a label.
+    pub fn decode(name: impl Into<String>, bytes: Vec<u8>) -> Self {
+        // A clean file, which may be very large, is not copied.
+        let bytes = match String::from_utf8(bytes) {
+            Ok(text) if !text.starts_with('\u{feff}') => return Self::new(name, text),
+            Ok(marked) => marked.into_bytes(),
+            Err(other) => other.into_bytes(),
+        };
+        let (text, _, has_undecoded) = encoding_rs::UTF_8.decode(&bytes);
+        Self { has_undecoded, ..Self::new(name, text) }
+    }
+
+    pub(crate) fn renamed(self, name: String) -> Self {
+        Self { name, ..self }
+    }
+
+    /// Whether U+FFFD stands in the text for bytes that could not be decoded.
+    pub(crate) fn has_undecoded(&self) -> bool {
+        self.has_undecoded
     }
 
     pub(crate) fn name(&self) -> &str {

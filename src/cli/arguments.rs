@@ -88,6 +88,9 @@ pub struct Judging {
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
+    /// List what is otherwise only counted
+    #[arg(long, short)]
+    verbose: bool,
     /// Set a lint to allow, note, warning or error, as in `--lint unused=allow`
     #[arg(long, value_name = "CODE=LEVEL", value_delimiter = ',', value_parser = lint)]
     lint: Vec<(Code, Level)>,
@@ -95,7 +98,7 @@ pub struct Judging {
 
 impl Judging {
     pub fn options(&self, reading: &Reading) -> Options {
-        let mut options = reading.options().strict(self.strict);
+        let mut options = reading.options().strict(self.strict).verbose(self.verbose);
         self.lint.iter().for_each(|&(code, level)| options.judging.levels.set(code, level));
         options
     }

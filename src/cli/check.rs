@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::arguments::{Judging, Reading};
 use super::output::Printing;
-use super::{files, process, progress};
+use super::{files, lock, process, progress};
 use crate::base::Status;
 use crate::notations::Notation;
 
@@ -22,6 +22,9 @@ pub struct Arguments {
     /// Fail on a spec that lacks any of these notations
     #[arg(long, value_name = "NOTATION", value_delimiter = ',', value_parser = Notation::named)]
     require: Vec<Notation>,
+    /// Report every finding, as if there were no triglot.lock
+    #[arg(long)]
+    no_lock: bool,
     #[command(flatten)]
     printing: Printing,
     #[command(flatten)]
@@ -36,7 +39,11 @@ pub fn run(arguments: &Arguments) -> Status {
     }
     options.judging.watch =
         Some(|at, all| progress::say(|| format!("verifying spec {} of {all}", at + 1)));
-    let report = files::workspace(paths, reading).with_options(options).check();
+    let workspace = files::workspace(paths, reading).with_options(options);
+    let report = match arguments.no_lock {
+        true => workspace.check(),
+        false => lock::with_lock(workspace, paths, reading).check(),
+    };
     arguments.printing.print(&report);
     process::ending_with(report.status(), report)
 }

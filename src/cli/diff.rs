@@ -10,7 +10,7 @@ use super::git::{Repository, include_working, read_working};
 use super::output::Printing;
 use super::{files, input, terminal};
 use crate::api::Workspace;
-use crate::base::{Code, Diagnostic, Source, Sources, Status};
+use crate::base::{Code, Diagnostic, Sources, Status};
 use crate::diff::{NEW, OLD};
 use crate::project::Input;
 use crate::reports::{Results, changes, human};
@@ -123,7 +123,7 @@ fn from_driver(arguments: &Arguments) -> Result<[Workspace<'_>; 2], Diagnostic> 
         let limits = options.limits.clone();
         let content = Some(sides[side].1).filter(|&file| file != nothing);
         let input = content.map(|file| read_working(file, &limits)).transpose()?.map(|source| {
-            Input::new(Source::new(&roots[side], source.text()), arguments.reading.from, false)
+            Input::new(source.renamed(roots[side].clone()), arguments.reading.from, false)
         });
         let workspace = Workspace {
             inputs: Vec::from_iter(input),

@@ -127,7 +127,8 @@ impl Repository {
             };
             let (options, root) = (reading.options(), Some(String::new()));
             let loader = self.clone().loader(trees[side].clone(), objects.clone(), limits.clone());
-            Workspace { inputs, options, failures, root, revision, loader: Some(Box::new(loader)) }
+            Workspace { inputs, options, failures, root, revision, ..Workspace::default() }
+                .with_loader(loader)
         }))
     }
 
@@ -225,7 +226,7 @@ impl Repository {
             let refusal = limits.refusal(Limit::FileSize);
             return Err(Diagnostic { message: message(&refusal.message), ..refusal });
         }
-        Ok(Source::new(name.to_string_lossy(), encoding_rs::UTF_8.decode(&bytes).0))
+        Ok(Source::decode(name.to_string_lossy(), bytes))
     }
 
     /// A path from the working directory, as a path from the top, unless it leaves the repository.

@@ -13,13 +13,7 @@ const STANDARD_INPUT: &str = "<stdin>";
 /// `-` is standard input.
 pub fn read(path: &Path, limits: &Limits) -> Result<Source, Diagnostic> {
     let (name, bytes) = octets(path, limits)?;
-    let decoded = |bytes: &[u8]| encoding_rs::UTF_8.decode(bytes).0.into_owned();
-    let text = match String::from_utf8(bytes) {
-        Ok(text) if !text.starts_with('\u{feff}') => text,
-        Ok(marked) => decoded(marked.as_bytes()),
-        Err(other) => decoded(other.as_bytes()),
-    };
-    Ok(Source::new(name, text))
+    Ok(Source::decode(name, bytes))
 }
 
 /// The name of a file in messages, and its content exactly as it was saved.

@@ -12,6 +12,7 @@ mod files;
 mod git;
 mod input;
 mod lint;
+mod lock;
 mod manual;
 mod matches;
 mod new;
@@ -62,6 +63,8 @@ enum Command {
     Check(check::Arguments),
     /// Find faults in each encoding on its own
     Lint(lint::Arguments),
+    /// Record what is compared and what is wrong today, so that only new faults fail
+    Lock(lock::Arguments),
     /// Print the checksum of each encoding
     Sum(sum::Arguments),
     /// Show what was read from each block
@@ -102,6 +105,7 @@ fn dispatch(command: Command) -> Status {
     let status = match command {
         Command::Lint(arguments) => lint::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
+        Command::Lock(arguments) => lock::run(&arguments),
         Command::Sum(arguments) => sum::run(&arguments),
         Command::Parse(arguments) => parse::run(&arguments),
         Command::Convert(arguments) => convert::run(&arguments),

@@ -2,17 +2,41 @@
 
 use std::fs;
 use std::io::{self, Write};
+use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
+use super::input;
 use crate::base::{Code, Diagnostic, Source};
 
 /// The file keeps its encoding, byte order mark and mode. A link to it stays a link.
 pub fn replace(source: &Source, text: &str) -> Result<(), Diagnostic> {
-    write(source, text).map_err(|error| {
-        Diagnostic::error(Code::Io, format!("cannot write {}: {error}", source.name()))
-            .note("the file is as it was")
-    })
+    write(source, text)
+        .map_err(|error| unwritten(source.name(), &error).note("the file is as it was"))
+}
+
+/// Makes a file that is not there yet. It is there whole, or not at all.
+pub fn create(path: &Path, text: &str) -> Result<(), Diagnostic> {
+    let write = || {
+        let create = |name: &Path| fs::File::create_new(name);
+        let mut copy = temporary().make_in(input::folder_of(path), create)?;
+        copy.write_all(text.as_bytes())?;
+        copy.as_file().sync_all()?;
+        copy.persist(path)?;
+        Ok(())
+    };
+    write().map_err(|error| unwritten(&input::name(path), &error))
+}
+
+fn unwritten(name: &str, error: &io::Error) -> Diagnostic {
+    Diagnostic::error(Code::Io, format!("cannot write {name}: {error}"))
+}
+
+/// A kill leaves the copy behind, so its name says whose it is and hides it from a walk.
+fn temporary() -> tempfile::Builder<'static, 'static> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".triglot-").suffix(".tmp");
+    builder
 }
 
 fn write(source: &Source, text: &str) -> io::Result<()> {
@@ -36,9 +60,8 @@ fn write(source: &Source, text: &str) -> io::Result<()> {
     if metadata.permissions().readonly() {
         return Err(io::Error::other("it is read-only"));
     }
-    // A kill leaves the copy behind, so its name says whose it is and hides it from a walk.
     let folder = path.parent().unwrap_or(&path);
-    let copy = tempfile::Builder::new().prefix(".triglot-").suffix(".tmp").tempfile_in(folder)?;
+    let copy = temporary().tempfile_in(folder)?;
     let mut file = copy.as_file();
     file.write_all(&old[..mark])?;
     file.write_all(&new)?;

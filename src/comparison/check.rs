@@ -6,20 +6,21 @@ use std::sync::atomic::Ordering::Relaxed;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::hints::{offer_directives, offer_sync};
-use super::verify::{examine, is_allowed, verify};
-use super::{Member, Outcome, Verdict, collected, forbidden};
+use super::verify::{examine, verify};
+use super::{Member, Outcome, Verdict, collected, forbidden, lone};
 use crate::base::wording::{list, quoted};
 use crate::base::{Code, Diagnostic, Severity, Status, parallel};
-use crate::lints::drawing::Paths;
 use crate::lints::{Levels, Linter};
 use crate::meaning::Detail;
 use crate::notations::Notation;
-use crate::project::{EncodingId, Groups, Project, Spec, Subject, Subjects};
+use crate::project::{EncodingId, Groups, Project, Spec, Subjects};
 
 #[derive(Debug, Clone, Default)]
 pub struct Options {
     /// Warnings fail the check.
     pub strict: bool,
+    /// What is otherwise only counted is listed.
+    pub verbose: bool,
     /// Notations that every spec must have.
     pub require: Vec<Notation>,
     pub levels: Levels,
@@ -34,6 +35,8 @@ pub struct Check {
     pub lone: usize,
     pub unreadable: usize,
     pub skipped: usize,
+    /// How many errors and warnings a lock has taken out.
+    pub locked: usize,
     /// Those that belong to no spec.
     pub loose: Vec<Diagnostic>,
     strict: bool,
@@ -53,8 +56,10 @@ pub fn check(project: &Project, options: &Options) -> Check {
     let subjects = Subjects::new(project);
     let groups = Groups::new(&subjects);
     let mut loose = [&project.diagnostics[..], &groups.diagnostics].concat();
-    loose.retain(|found| !is_allowed_in_lone(project, &groups, found));
-    loose.extend(parallel::map(&groups.lone, |&id| lone(&subjects, id)).into_iter().flatten());
+    loose.retain(|found| !lone::allows(project, &groups, found));
+    let of_lone = parallel::map(&groups.lone, |&id| lone::examine(&subjects, id));
+    let is_shown = |found: &Diagnostic| options.verbose || found.severity != Severity::Note;
+    loose.extend(of_lone.into_iter().flatten().filter(is_shown));
     loose
         .extend(groups.forbidden.iter().flat_map(|&id| forbidden::compare(&subjects, id, &groups)));
     loose.extend(collected::compare(&subjects, &groups.specs));
@@ -83,7 +88,15 @@ pub fn check(project: &Project, options: &Options) -> Check {
     let skipped = project.skipped + groups.forbidden.len();
     let unreadable =
         groups.lone.iter().filter(|&&id| project.encodings[id].model().is_none()).count();
-    Check { specs, lone: groups.lone.len(), unreadable, skipped, loose, strict: options.strict }
+    Check {
+        specs,
+        lone: groups.lone.len(),
+        unreadable,
+        skipped,
+        locked: 0,
+        loose,
+        strict: options.strict,
+    }
 }
 
 /// Each encoding with its checksum, grouped as [`check`] groups them, and what belongs to none.
@@ -144,36 +157,6 @@ fn add_lints(
     }));
     levels.apply_in_check(diagnostics);
     diagnostics.sort_by_key(|found| std::cmp::Reverse(found.severity));
-}
-
-fn is_allowed_in_lone(project: &Project, groups: &Groups, found: &Diagnostic) -> bool {
-    let allowing =
-        groups.lone.iter().filter(|&&id| !project.encodings[id].directives().allow.is_empty());
-    allowing.into_iter().any(|&id| is_allowed(project, &Spec::of(id), found))
-}
-
-/// What there is to say of a block in no spec. Documents are full of unrelated art, so one that
-/// cannot be read is only noted, unless the user named it or gave it a directive, or it is too large.
-fn lone(subjects: &Subjects, id: EncodingId) -> Vec<Diagnostic> {
-    let project = subjects.project;
-    let encoding = &project.encodings[id];
-    let mut found = encoding.directives().errors.clone();
-    let unreachable = subjects.get(id).and_then(|subject| {
-        let Subject::Drawing(figure) = subject else { return Ok(None) };
-        Ok(Paths::new(&figure, None, &project.limits, encoding.span())?.unreachable())
-    });
-    let meant = (encoding.block.is_file && project.files[encoding.file].named)
-        || encoding.directives().first.is_some();
-    match unreachable {
-        Ok(warning) => found.extend(warning),
-        Err(error) if meant || encoding.is_vast() || error.code == Code::Limit => found.push(error),
-        Err(error) => {
-            let note = Diagnostic { severity: Severity::Note, help: Vec::new(), ..error };
-            found.push(note.note("this block is in no spec, so it fails nothing"));
-        }
-    }
-    found.retain(|found| !is_allowed(project, &Spec::of(id), found));
-    found
 }
 
 fn incomplete(

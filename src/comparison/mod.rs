@@ -16,6 +16,7 @@ mod forbidden;
 pub mod grammars;
 mod hints;
 mod labels;
+mod lone;
 mod marks;
 mod member;
 mod messages;

@@ -34,7 +34,7 @@ pub fn encoding(notation: &str, bytes: &[u8]) {
             parsed::human(&project, id, model, &defined[encoding.file]);
         }
     }
-    show(&lints::lint(&project, &Levels::default()), &project);
+    show(&lints::lint(&project, &Levels::default(), true).diagnostics, &project);
     canonical(&project);
 }
 

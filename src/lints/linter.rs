@@ -10,15 +10,24 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::grammar::Names;
 use super::{Levels, drawing, grammar};
-use crate::base::Diagnostic;
+use crate::base::{Code, Diagnostic, Severity};
 use crate::meaning::{Figure, Keys, Label, Machine, Rules};
-use crate::models::drawing::Kind;
-use crate::models::key;
+use crate::models::drawing::{Kind, Node};
+use crate::models::{Reading, key};
 use crate::notations::Notation;
 use crate::project::{EncodingId, Groups, Project, Subject, Subjects};
 
-/// All that there is to say of each block on its own. One that cannot be read is an error.
-pub fn lint(project: &Project, levels: &Levels) -> Vec<Diagnostic> {
+#[derive(Debug)]
+pub struct Linted {
+    pub diagnostics: Vec<Diagnostic>,
+    /// How many blocks were judged, and how many were not. See [`is_judged`].
+    pub judged: usize,
+    pub unjudged: usize,
+}
+
+/// All that there is to say of each block on its own. One that cannot be read is an error. If
+/// `verbose`, each block that is not judged gets a note.
+pub fn lint(project: &Project, levels: &Levels, verbose: bool) -> Linted {
     let subjects = Subjects::new(project);
     let (groups, linter) = (Groups::new(&subjects), Linter::new(&subjects));
     let mut company: FxHashMap<EncodingId, &[EncodingId]> = FxHashMap::default();
@@ -28,8 +37,16 @@ pub fn lint(project: &Project, levels: &Levels) -> Vec<Diagnostic> {
             company.entry(lender).or_insert(&spec.members);
         }
     }
-    let mut all = project.diagnostics.clone();
+    let (mut all, mut unjudged) = (project.diagnostics.clone(), 0);
     for (id, encoding) in project.encodings.iter().enumerate() {
+        if !company.contains_key(&id) && !is_judged(&subjects, id) {
+            unjudged += 1;
+            all.extend(verbose.then(|| {
+                let message = "this block has no tag, and is not plainly a machine";
+                Diagnostic::new(Severity::Note, Code::Unjudged, message).at(encoding.span(), "")
+            }));
+            continue;
+        }
         let mut found = encoding.directives().errors.clone();
         let warnings = encoding.warnings.iter();
         found.extend(warnings.filter(|found| !linter.allows(id, found)).cloned());
@@ -47,7 +64,27 @@ pub fn lint(project: &Project, levels: &Levels) -> Vec<Diagnostic> {
     let mut seen = FxHashSet::default();
     all.retain(|found| seen.insert((found.span(), found.message.clone())));
     levels.apply_alone(&mut all);
-    all
+    Linted { diagnostics: all, judged: project.encodings.len() - unjudged, unjudged }
+}
+
+/// Whether a block in no spec is held to the lints: someone has said what it is, or it plainly is
+/// a machine. Most pictures with boxes and arrows show the parts of a system, and have no runs.
+pub fn is_judged(subjects: &Subjects, id: EncodingId) -> bool {
+    let encoding = &subjects.project.encodings[id];
+    if encoding.block.notation.is_some() || subjects.project.is_meant(id) {
+        return true;
+    }
+    match subjects.get(id) {
+        Ok(Subject::Drawing(figure)) => {
+            let is_marker =
+                |node: &Node| matches!(node.kind, Kind::Start | Kind::End | Kind::Decision);
+            !encoding.notation.is_traced()
+                || figure.own_reading() == Reading::Arrows
+                || figure.drawing.nodes.iter().any(is_marker)
+        }
+        Ok(Subject::Grammar(_)) => false,
+        Err(error) => matches!(error.code, Code::Limit | Code::NotText),
+    }
 }
 
 /// The other grammars of its document from which a block takes rules.

@@ -11,7 +11,7 @@ mod linter;
 mod tests;
 
 pub use levels::{Level, Levels};
-pub use linter::{Linter, lint};
+pub use linter::{Linted, Linter, is_judged, lint};
 
 use crate::base::{Diagnostic, Span};
 

@@ -12,7 +12,7 @@ fn linted(name: &str, text: &str) -> (Project, Vec<Diagnostic>) {
     let project = Project::load(vec![input], Limits::default(), &|_, _| Err(String::new()));
     let mut levels = Levels::default();
     levels.set(Code::StuckError, Level::Warning);
-    let found = lint(&project, &levels);
+    let found = lint(&project, &levels, false).diagnostics;
     (project, found)
 }
 

@@ -110,7 +110,7 @@ impl Notation {
                 shared_tags: &[],
                 comments: &[("%%", "")],
                 headers: &["flowchart", "graph", "stateDiagram", "railroad"],
-                traits: &[Trait::HasIds],
+                traits: &[Trait::HasIds, Trait::IsRendered],
                 turn: 20,
                 recognize: |text, c| matches!(mermaid::read(text, c), Ok(Some(_))).into(),
                 read: mermaid::read,
@@ -268,6 +268,11 @@ impl Notation {
     /// Whether the names of other blocks can change how it is read.
     pub fn uses_vocabulary(self) -> bool {
         self.row().traits.contains(&Trait::UsesVocabulary)
+    }
+
+    /// Whether a document's readers see a picture made from it, or an error if it has a fault.
+    pub fn is_rendered(self) -> bool {
+        self.row().traits.contains(&Trait::IsRendered)
     }
 
     /// Whether it stands in a code block, and not in a document's prose as a table does.

@@ -34,6 +34,7 @@ pub enum Trait {
     RepeatsStates,
     OmitsMarkers,
     IsTraced,
+    IsRendered,
     UsesVocabulary,
 }
 

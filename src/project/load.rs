@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::captions::Captions;
 use super::reading::Reader;
-use super::{Encoding, EncodingId};
+use super::{Encoding, EncodingId, decoding};
 use crate::base::wording::{nearest, quoted};
 use crate::base::{
-    Code, Diagnostic, Excerpt, Limit, Limits, Source, SourceId, Sources, Span, parallel,
+    Code, Diagnostic, Excerpt, Limit, Limits, Severity, Source, SourceId, Sources, Span, parallel,
 };
 use crate::documents::{self, Block, Document, Format, Outline, Pin, SectionId};
 use crate::meaning::Detail;
@@ -156,6 +156,13 @@ impl Project {
         format!("{name}:{}", self.sources.position(encoding.span()).line)
     }
 
+    /// Whether the user pointed at a block, by naming its file or giving it a directive.
+    pub fn is_meant(&self, id: EncodingId) -> bool {
+        let encoding = &self.encodings[id];
+        (encoding.block.is_file && self.files[encoding.file].named)
+            || encoding.directives().first.is_some()
+    }
+
     /// What `block` would be in the place of the encoding `id`, read with the same names.
     pub fn read_instead(&self, block: Block, id: EncodingId) -> Option<Encoding> {
         let old = &self.encodings[id];
@@ -184,7 +191,7 @@ impl Project {
         let register = |input: Input| (self.sources.add(input.source), input.format, input.named);
         let inputs: Vec<_> = inputs.into_iter().map(register).collect();
         let mut documents =
-            parallel::map(&inputs, |&(source, format, _)| self.document(source, format));
+            parallel::map(&inputs, |&(source, format, named)| self.document(source, format, named));
         for Document { blocks, diagnostics, .. } in &mut documents {
             self.skipped += blocks.extract_if(.., |block| block.directives.skip).count();
             blocks.retain_mut(|block| self.fill(block, include, diagnostics));
@@ -203,7 +210,8 @@ impl Project {
             let Document { outline, pins, diagnostics, .. } = document;
             self.diagnostics.extend(diagnostics);
             let first = self.encodings.len();
-            let (encodings, mut unread) = read;
+            let (mut encodings, mut unread) = read;
+            encodings.iter_mut().for_each(|it| decoding::refuse_undecoded(it, &self.sources));
             unread.iter().for_each(|block| self.pass_over(block, named));
             unread.retain(|block| block.notation.is_none() && !encodings.is_empty());
             self.encodings.extend(encodings);
@@ -212,8 +220,17 @@ impl Project {
         }
     }
 
-    fn document(&self, id: SourceId, format: Format) -> Document {
+    fn document(&self, id: SourceId, format: Format, named: bool) -> Document {
         let source = &self.sources[id];
+        match decoding::not_text(id, source) {
+            None => {}
+            Some(error) if named => return Document::refused(error),
+            // Many such files are data that was never meant for people.
+            Some(_) if matches!(format, Format::Text | Format::Xml) => return Document::default(),
+            Some(error) => {
+                return Document::refused(Diagnostic { severity: Severity::Warning, ..error });
+            }
+        }
         match self.limits.check(Limit::FileSize, source.text().len(), Span::new(id, 0..0)) {
             Ok(()) => documents::read(id, source, format, &self.limits),
             Err(refusal) => Document::refused(refusal),

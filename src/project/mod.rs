@@ -3,6 +3,7 @@
 mod affinity;
 mod captions;
 mod copies;
+mod decoding;
 mod encoding;
 mod grouping;
 mod load;

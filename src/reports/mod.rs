@@ -27,6 +27,7 @@ pub use diagnostic::{Diagnostic, Edit, Location, Mark};
 use crate::base::{self, Sources};
 use crate::comparison::Check;
 use crate::diff::Diff;
+use crate::lints::Linted;
 use crate::project::Project;
 
 /// A way to write a report.
@@ -65,7 +66,7 @@ pub struct Report<'a> {
 #[derive(Clone, Copy)]
 pub enum Results<'a> {
     Check(&'a Check),
-    Lint(&'a [base::Diagnostic]),
+    Lint(&'a Linted),
     Diff(&'a Diff),
 }
 
@@ -102,7 +103,7 @@ impl<'a> Report<'a> {
     pub fn diagnostics(&self) -> Vec<&'a base::Diagnostic> {
         match self.results {
             Results::Check(check) => check.diagnostics().collect(),
-            Results::Lint(diagnostics) => diagnostics.iter().collect(),
+            Results::Lint(linted) => linted.diagnostics.iter().collect(),
             Results::Diff(diff) => diff.diagnostics().collect(),
         }
     }
@@ -111,7 +112,7 @@ impl<'a> Report<'a> {
     fn loose(&self) -> &'a [base::Diagnostic] {
         match self.results {
             Results::Check(check) => &check.loose,
-            Results::Lint(diagnostics) => diagnostics,
+            Results::Lint(linted) => &linted.diagnostics,
             Results::Diff(diff) => &diff.loose,
         }
     }

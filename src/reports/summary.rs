@@ -28,7 +28,7 @@ pub fn report(report: &Report) -> String {
         diagnostics.map(|found| human::diagnostic(found, &project.sources)).collect();
     if let Results::Check(check) = report.results {
         out.extend(check.specs.iter().map(|outcome| spec(project, outcome) + "\n"));
-        if check.specs.is_empty() && check.lone > 0 {
+        if check.specs.is_empty() && check.lone > check.unreadable {
             out += HOW_TO_GROUP;
         }
     }
@@ -138,7 +138,13 @@ pub fn totals(report: &Report) -> String {
     let done = match report.results {
         Results::Check(check) => compared(check),
         Results::Diff(diff) => return changes::totals(diff),
-        Results::Lint(_) => format!("{} linted", count(report.project.encodings.len(), "encoding")),
+        Results::Lint(linted) => {
+            let done = format!("{} linted", count(linted.judged, "encoding"));
+            match linted.unjudged {
+                0 => done,
+                rest => format!("{done}, {} passed over", count(rest, "untagged block")),
+            }
+        }
     };
     if found.is_empty() { done } else { format!("{done}; {found}") }
 }
@@ -158,8 +164,12 @@ fn compared(check: &Check) -> String {
         0 => String::new(),
         unreadable => format!(" ({unreadable} unreadable)"),
     };
+    let locked = match check.locked {
+        0 => String::new(),
+        locked => format!(", {}", count(locked, "locked finding")),
+    };
     format!(
-        "{specs}, {}{unreadable}, {}",
+        "{specs}, {}{unreadable}, {}{locked}",
         count(check.lone, "lone block"),
         count(check.skipped, "skipped block")
     )

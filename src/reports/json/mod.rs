@@ -10,6 +10,7 @@ use super::human::is_active;
 use super::{Diagnostic, Report, Results};
 use crate::automata::texts;
 use crate::comparison::{Checked, Outcome};
+use crate::lints::Linted;
 use crate::project::Project;
 
 #[derive(Serialize)]
@@ -23,7 +24,7 @@ struct Document<'a> {
 #[serde(untagged)]
 enum Body<'a> {
     Check { specs: Vec<Spec<'a>>, summary: Summary },
-    Lint {},
+    Lint { summary: LintSummary },
     Diff { specs: Vec<changes::Spec<'a>>, summary: changes::Summary },
 }
 
@@ -68,6 +69,13 @@ struct Summary {
     lone: usize,
     unreadable: usize,
     skipped: usize,
+    locked: usize,
+}
+
+#[derive(Serialize)]
+struct LintSummary {
+    judged: usize,
+    unjudged: usize,
 }
 
 pub fn report(report: &Report) -> String {
@@ -84,9 +92,12 @@ pub fn document<'a>(report: &Report<'a>) -> impl Serialize + use<'a> {
                 lone: check.lone,
                 unreadable: check.unreadable,
                 skipped: check.skipped,
+                locked: check.locked,
             },
         },
-        Results::Lint(_) => Body::Lint {},
+        Results::Lint(&Linted { judged, unjudged, .. }) => {
+            Body::Lint { summary: LintSummary { judged, unjudged } }
+        }
         Results::Diff(diff) => Body::Diff {
             specs: diff.specs.iter().map(|spec| changes::Spec::new(spec, &diff.sources)).collect(),
             summary: changes::Summary::new(diff),
