@@ -6,17 +6,14 @@
 retry = try *("wait &amp; see" try) done
       </sourcecode>
       <artwork type="ascii-art"><![CDATA[
-       [*]
-        |
-        v
-     +------+
-     | try  +---------+
-     +--+---+         |
-        | ^           |
-        v |           v
-+---------+----+  +------+
-| "wait & see" |  | done |
-+--------------+  +------+
+  +-------------+
+  |     try     |
+  +-+-------+---+
+    |       | ^
+    v       v |
++------+  +---+----------+
+| done |  | "wait & see" |
++------+  +--------------+
 ]]></artwork>
     </section>
   </middle>

@@ -1,5 +1,6 @@
 //! The place of a block's content, and how other content is written there.
 
+use crate::base::wording::quoted;
 use crate::base::{Code, Diagnostic, Span};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -41,13 +42,37 @@ impl Slot {
         self
     }
 
-    /// The exact replacement for [`Self::span`] that makes `content` the block's content.
-    pub fn render(&self, content: &str, line_end: &str) -> Result<String, Diagnostic> {
-        let mut rendered = String::new();
+    /// Whether the first line has something before it that the others have not.
+    pub fn has_lead(&self) -> bool {
+        self.lead != self.indent
+    }
+
+    /// `span`, which is within one line of the content, with that line's margin and line end.
+    pub fn whole_lines(&self, source: &str, span: Span) -> Span {
+        let (all, inner) = (self.span.range(), span.range());
+        let (start, end) =
+            (inner.start.clamp(all.start, all.end), inner.end.clamp(all.start, all.end));
+        let start =
+            source[all.start..start].rfind(['\n', '\r']).map_or(all.start, |at| all.start + at + 1);
+        let rest = &source[end..all.end];
+        let length =
+            rest.find(['\n', '\r']).map_or(rest.len(), |at| at + line_end(&rest[at..]).len());
+        Span::new(span.source, start..end + length)
+    }
+
+    /// The exact text that puts `lines` into the content at `at`, which is where a line begins.
+    pub fn render(&self, source: &str, at: usize, lines: &[&str]) -> Result<String, Diagnostic> {
+        let near = source[at..].find(['\n', '\r']).map(|length| at + length);
+        let near = near.or_else(|| source.find(['\n', '\r']));
+        let line_end = near.map_or("\n", |near| line_end(&source[near..]));
         let lead = self.lead.replace('\n', line_end);
-        for (number, line) in content.lines().enumerate() {
-            if let Some(fault) = self.fault(number, line) {
-                let message = format!("line {} of this block's new content {fault}", number + 1);
+        let is_first = at == self.span.start as usize;
+        let is_open = !is_first && !lines.is_empty() && !source[..at].ends_with(['\n', '\r']);
+        let mut rendered = String::from(if is_open { line_end } else { "" });
+        for (number, line) in lines.iter().copied().enumerate() {
+            let is_first = is_first && number == 0;
+            if let Some(fault) = self.fault(is_first, line) {
+                let message = format!("the new line {} {fault}", quoted(line.trim()));
                 let error = Diagnostic::error(Code::Lossy, message).at(self.span, "");
                 return Err(match self.enclosure {
                     Enclosure::XmlText | Enclosure::Cdata => error,
@@ -55,7 +80,7 @@ impl Slot {
                     _ => error.help("put the block between longer fences or delimiters"),
                 });
             }
-            let margin = if number == 0 { &lead } else { &self.indent };
+            let margin = if is_first { &lead } else { &self.indent };
             rendered += if line.is_empty() { margin.trim_end_matches([' ', '\t']) } else { margin };
             rendered += &match self.enclosure {
                 Enclosure::XmlText => {
@@ -69,12 +94,12 @@ impl Slot {
         Ok(rendered)
     }
 
-    fn fault(&self, number: usize, line: &str) -> Option<&'static str> {
+    fn fault(&self, is_first: bool, line: &str) -> Option<&'static str> {
         let closes = match &self.enclosure {
             Enclosure::Open => false,
             Enclosure::Paragraph => line.trim().is_empty(),
             Enclosure::Grid => {
-                let fits = if number == 0 { opens_grid(line) } else { is_grid_row(line) };
+                let fits = if is_first { opens_grid(line) } else { is_grid_row(line) };
                 return (!fits).then_some("is no row of a grid table");
             }
             Enclosure::Fence(fence) => closes_fence(line, fence),
@@ -86,6 +111,11 @@ impl Slot {
         };
         closes.then_some("would end the block")
     }
+}
+
+/// The line end with which `text` begins.
+fn line_end(text: &str) -> &str {
+    &text[..if text.starts_with("\r\n") { 2 } else { 1 }]
 }
 
 pub(super) fn closes_fence(line: &str, fence: &str) -> bool {

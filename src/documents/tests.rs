@@ -114,9 +114,9 @@ fn pins<'a>(document: &'a Document, text: &'a str) -> Vec<(&'a str, &'a str)> {
 
 fn rewritten(format: &str, text: &str, content: &str) -> Result<String, Diagnostic> {
     let slot = document(format, text).blocks.remove(0).slot.unwrap();
+    let new = slot.render(text, slot.span.range().start, &Vec::from_iter(content.lines()))?;
     let mut text = text.to_owned();
-    let line_end = if text.contains('\r') { "\r\n" } else { "\n" };
-    text.replace_range(slot.span.range(), &slot.render(content, line_end)?);
+    text.replace_range(slot.span.range(), &new);
     Ok(text)
 }
 

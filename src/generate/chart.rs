@@ -18,11 +18,9 @@ pub struct Chart {
 #[derive(Debug, Clone, Default)]
 pub struct Stop {
     pub name: Option<String>,
-    /// The id that an earlier drawing gave it.
-    pub id: String,
     pub end: bool,
-    /// Drawn as the start marker, which nothing leads back to.
-    pub is_marker: bool,
+    /// The state rule that it lies in.
+    zone: u32,
     /// Each label, empty if silent, and the state that it leads to. In source order.
     pub steps: Vec<(String, usize)>,
 }
@@ -39,6 +37,19 @@ enum Step {
 impl Chart {
     /// `names` has the state rules, if the machine is of a grammar that has any.
     pub fn new(
+        machine: &Machine,
+        label: impl Fn(&Symbol) -> String,
+        names: &FxHashMap<RuleId, String>,
+        limits: &Limits,
+        span: Span,
+    ) -> Result<Self, Diagnostic> {
+        let mut chart = Self::whole(machine, label, names, limits, span)?;
+        chart.share_steps();
+        Ok(chart.in_order())
+    }
+
+    /// As [`Self::new`], but each state has all its steps itself.
+    pub fn whole(
         machine: &Machine,
         label: impl Fn(&Symbol) -> String,
         names: &FxHashMap<RuleId, String>,
@@ -83,14 +94,13 @@ impl Chart {
         let mut states = vec![Stop::default(); graph.dfa().states()];
         let first = machine.nfa.starts.first().and_then(|start| entered.get(start));
         states[0].name = first.map(|rule| names[rule].clone());
-        let mut zones = vec![0; states.len()];
         for state in 0..states.len() {
             let mut transitions = graph.dfa().transitions(state as State).to_vec();
             transitions.sort_by_key(|&(symbol, _)| steps[symbol as usize].1);
             for (symbol, to) in transitions {
                 match &steps[symbol as usize].0 {
                     Step::Label(label) => states[state].steps.push((label.clone(), to as usize)),
-                    Step::Within(zone) => zones[state] = *zone,
+                    Step::Within(zone) => states[state].zone = *zone,
                     Step::Enter(rule) => {
                         states[to as usize].name = Some(names[rule].clone());
                         states[state].steps.push((String::new(), to as usize));
@@ -101,8 +111,7 @@ impl Chart {
         }
         let mut chart = Self { states };
         chart.skip_handovers();
-        chart.share_steps(&zones);
-        Ok(chart.in_order())
+        Ok(chart)
     }
 
     /// Leads past each state that does nothing but enter a rule.
@@ -119,14 +128,14 @@ impl Chart {
 
     /// A row of `n` options has n² transitions. Where a state can do all that the next one can, one
     /// silent arrow says so.
-    fn share_steps(&mut self, zones: &[u32]) {
+    fn share_steps(&mut self) {
         let whole = self.states.clone();
         for (state, stop) in self.states.iter_mut().enumerate() {
             let own: rustc_hash::FxHashSet<_> = whole[state].steps.iter().collect();
             let covered = |&next: &usize| {
                 let Stop { steps, end, .. } = &whole[next];
                 (WORTH_SHARING..own.len()).contains(&steps.len())
-                    && zones[next] == zones[state]
+                    && whole[next].zone == whole[state].zone
                     && (stop.end || !end)
                     && steps.iter().all(|step| own.contains(step))
             };

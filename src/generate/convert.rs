@@ -54,7 +54,7 @@ pub fn convert(
             let level = Level::alone(&rules, &request.detail);
             let machine = Machine::of_rules(&rules, &level, limits, span)?;
             warnings.extend(shallow(&rules, &machine));
-            let (drawing, reading) = translator.draw_rules(*rules, &level, None)?;
+            let (drawing, reading) = translator.draw_rules(*rules, &level)?;
             (machine, Model::Drawing(drawing), Some(reading))
         }
         Subject::Drawing(figure) => {
@@ -67,7 +67,7 @@ pub fn convert(
                 let title = title.filter(|title| !title.starts_with('<')).unwrap_or("machine");
                 (Model::Grammar(translator.write_up(&figure, reading, title, &[])?), None)
             } else {
-                let (drawing, reading) = translator.redraw(&figure, reading, None)?;
+                let (drawing, reading) = translator.redraw(&figure, reading)?;
                 (Model::Drawing(drawing), Some(reading))
             };
             warnings.extend(left_out(&figure, &machine, &model));

@@ -51,18 +51,11 @@ pub fn as_states(chart: &Chart, span: Span) -> Drawing {
         (1..).map(|number| format!("S{number}")).filter(|name| !taken.contains(&key(name)));
     let mut nodes = Vec::new();
     for (state, stop) in chart.states.iter().enumerate() {
-        if stop.is_marker {
-            nodes.push(Some(start));
-            continue;
-        }
         let is_the_end = stop.end && stop.steps.is_empty() && stop.name.is_none() && state > 0;
         let name = (!is_the_end).then(|| stop.name.clone().or_else(|| numbered.next())).flatten();
-        nodes.push(name.map(|name| canvas.node(&stop.id, &name)));
+        nodes.push(name.map(|name| canvas.node("", &name)));
     }
-    nodes[0]
-        .filter(|&first| first != start)
-        .iter()
-        .for_each(|&first| canvas.arrow(start, first, ""));
+    nodes[0].iter().for_each(|&first| canvas.arrow(start, first, ""));
     for (stop, from) in
         chart.states.iter().zip(&nodes).filter_map(|(stop, node)| Some((stop, (*node)?)))
     {

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use similar::{DiffOp, DiffTag};
+
 use crate::base::{Code, Diagnostic, SourceId, Span};
 use crate::documents::Pin;
 use crate::project::{Encoding, Project};
@@ -54,6 +56,8 @@ impl Edits {
         }
     }
 
+    /// Only the lines that differ are replaced, so the others keep their very bytes, and the
+    /// directives and pins among them their places.
     pub fn block(
         &mut self,
         project: &Project,
@@ -62,32 +66,34 @@ impl Edits {
         let block = &old.block;
         let Some(slot) = &block.slot else { return Ok(()) };
         let source = project.sources[slot.span.source].text();
-        let content = block.text.text();
-        let content = block.text.span(content.len() - content.trim_start().len()..content.len());
-        let (mut above, mut below) = (Vec::new(), Vec::new());
-        for &line in &block.comment_lines {
-            let pins = self.0.extract_if(
-                Span { end: line.start, ..line }..Span { start: line.end, ..line },
-                |_, _| true,
-            );
-            let kept = splice(source, line, pins.map(|(span, (text, ..))| (span, text)));
-            let last = !block.is_empty() && line.start >= content.end;
-            if last { &mut below } else { &mut above }.push(kept);
+        let verb = if block.is_empty() { "fill in" } else { "rewrite" };
+        let done = format!("{verb} this {}", old.notation.noun());
+        let lines = block.text.lines().map(|(at, it)| block.text.span(at..at + it.len()));
+        let lines = Vec::from_iter(lines.map(|span| slot.whole_lines(source, span)));
+        let [before, after] = [block.text.text(), text].map(|text| Vec::from_iter(text.lines()));
+
+        let mut edits = Vec::new();
+        let operations = similar::capture_diff_slices(similar::Algorithm::Myers, &before, &after);
+        for (tag, mut gone, mut new) in operations.iter().map(DiffOp::as_tag_tuple) {
+            if tag == DiffTag::Equal {
+                continue;
+            }
+            // What stands before the first line, such as a list's bullet, must stay first.
+            let is_first = lines.get(gone.start).is_some_and(|it| it.start == slot.span.start);
+            if is_first && slot.has_lead() && (gone.is_empty() || new.is_empty()) {
+                (gone.end, new.end) = (lines.len().min(gone.end + 1), after.len().min(new.end + 1));
+            }
+            let at = match lines[..gone.start].last().filter(|_| gone.is_empty()) {
+                Some(above) => above.end,
+                None => lines.get(gone.start).map_or(slot.span.end, |line| line.start),
+            };
+            let added = slot.render(source, at as usize, &after[new])?;
+            let mut gone = lines[gone].iter().copied();
+            edits.push((gone.next().unwrap_or(Span { start: at, end: at, ..slot.span }), added));
+            edits.extend(gone.map(|line| (line, String::new())));
         }
-        let mut text = old.notation.with_comments(text, &above);
-        below.iter().for_each(|line| text.extend([line, "\n"]));
-        let first_break = source[slot.span.start as usize..]
-            .find('\n')
-            .map(|at| slot.span.start as usize + at)
-            .or(source.rfind('\n'));
-        let line_end =
-            if first_break.is_some_and(|at| source[..at].ends_with('\r')) { "\r\n" } else { "\n" };
-        let done = format!(
-            "{} this {}",
-            if block.is_empty() { "fill in" } else { "rewrite" },
-            old.notation.noun()
-        );
-        self.0.insert(slot.span, (slot.render(&text, line_end)?, old.span(), done));
+        self.0
+            .extend(edits.into_iter().map(|(span, text)| (span, (text, old.span(), done.clone()))));
         Ok(())
     }
 
@@ -96,29 +102,20 @@ impl Edits {
         let of_file = |edits: &[(Span, (String, Span, String))]| {
             let source = edits[0].0.source;
             let old = project.sources[source].text();
-            let text = splice(
-                old,
-                Span::new(source, 0..old.len()),
-                edits.iter().map(|(span, (text, ..))| (*span, text.clone())),
-            );
-            Rewrite {
-                source,
-                text,
-                changes: edits.iter().map(|(_, (_, place, done))| (*place, done.clone())).collect(),
+            let (mut text, mut done) = (String::new(), 0);
+            for (span, (new, ..)) in edits {
+                // An edit inside an earlier one is void.
+                if let Some(before) = old.get(done..span.start as usize) {
+                    text.extend([before, new]);
+                    done = span.end as usize;
+                }
             }
+            let changes = edits.iter().map(|(_, (_, place, done))| (*place, done.clone()));
+            let mut changes = Vec::from_iter(changes);
+            changes.sort();
+            changes.dedup();
+            Rewrite { source, text: text + &old[done..], changes }
         };
         edits.chunk_by(|a, b| a.0.source == b.0.source).map(of_file).collect()
     }
-}
-
-/// The text of `within`, with replacements that are in order. One inside an earlier one is void.
-fn splice(text: &str, within: Span, edits: impl Iterator<Item = (Span, String)>) -> String {
-    let (mut out, mut done) = (String::new(), within.start as usize);
-    for (span, new) in edits {
-        if let Some(before) = text.get(done..span.start as usize) {
-            out.extend([before, &new]);
-            done = span.end as usize;
-        }
-    }
-    out + &text[done..within.end as usize]
 }

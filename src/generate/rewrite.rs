@@ -1,16 +1,18 @@
-//! Writes the block that is to replace a stale one, in the stale one's manner.
+//! Makes the new text of a block: an edit of a stale one, or the whole of an empty one.
 
 use rustc_hash::FxHashSet;
 
-use super::translate::{Old, Translator};
-use super::{Target, target};
-use crate::base::Diagnostic;
-use crate::comparison::Outcome;
-use crate::documents::Word;
-use crate::meaning::{Figure, Rules};
+use super::plan::{Authority, Drawn, Effort, plan};
+use super::translate::Translator;
+use super::{Target, gaps, target};
+use crate::base::{Code, Diagnostic, Mark};
+use crate::comparison::{Member, Outcome, examine};
+use crate::meaning::{Detail, Figure, Rules};
 use crate::models::grammar::Definition;
-use crate::models::{Grammar, Model, Reading, label};
-use crate::project::{Encoding, EncodingId, Project, Subject, Subjects};
+use crate::models::patch::Patch;
+use crate::models::{Grammar, Model, Reading};
+use crate::notations::{Context, Editing};
+use crate::project::{Encoding, EncodingId, Project, Spec, Subject, Subjects};
 
 pub const WIDTH: usize = 100;
 const RFC_WIDTH: usize = 72;
@@ -37,56 +39,114 @@ impl Style {
     }
 }
 
-/// The new text of the second of `pair`, made from the first. With `inherit`, it keeps the names
-/// and the wording of the old one.
-pub fn rewrite(
+/// A way to make a block agree with its authority. It has yet to be verified.
+#[derive(PartialEq)]
+pub enum Proposal {
+    /// With the texts that it deletes although they were not compared.
+    Patch(Patch, Vec<Mark>),
+    Whole,
+}
+
+/// The new text of a block.
+#[derive(Default)]
+pub struct Draft {
+    pub text: String,
+    pub losses: Vec<Mark>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// The proposals for the second of `pair`, lightest first.
+pub fn proposals(
+    subjects: &Subjects,
+    spec: &Spec,
+    pair: [EncodingId; 2],
+) -> Result<Vec<Proposal>, Diagnostic> {
+    let Some(drawing) = subjects.project.encodings[pair[1]].drawing() else {
+        return Ok(vec![Proposal::Whole]);
+    };
+    if drawing.script.is_some() {
+        let error =
+            Diagnostic::error(Code::Unsynced, "only its author can say who sends a message");
+        return Err(error.help("edit it by hand; `triglot check` shows what differs"));
+    }
+    let (outcome, members) = examine(subjects, spec, &Detail::default());
+    let (Some(stale), Some(authority)) =
+        (drawn(&outcome, &members, pair[1]), authority(&outcome, &members, pair))
+    else {
+        return Ok(Vec::new());
+    };
+    let mut proposals = Vec::new();
+    for effort in Effort::ALL {
+        let (patch, losses) = plan(stale, &authority, effort, &subjects.project.limits)?;
+        let proposal = Proposal::Patch(patch, losses);
+        proposals.extend((!proposals.contains(&proposal)).then_some(proposal));
+    }
+    Ok(proposals)
+}
+
+fn drawn<'a>(outcome: &'a Outcome, members: &'a [Member], id: EncodingId) -> Option<Drawn<'a>> {
+    let figure = members.iter().find(|member| member.id == id)?.figure()?;
+    let view = outcome.encodings.iter().find(|checked| checked.id == id)?.view.as_ref()?;
+    Some(Drawn { figure, view })
+}
+
+fn authority<'a>(
+    outcome: &'a Outcome,
+    members: &'a [Member],
+    pair: [EncodingId; 2],
+) -> Option<Authority<'a>> {
+    if let Some(rules) = members.iter().find(|member| member.id == pair[0])?.subject.rules() {
+        return Some(Authority::Grammar(rules, &outcome.level));
+    }
+    let [own, other] = pair.map(|id| outcome.encodings.iter().find(|checked| checked.id == id));
+    let are_twins = outcome.pairs.iter().any(|it| it.members == pair && it.overlap.are_twins());
+    match are_twins && own?.reading == other?.reading {
+        true => drawn(outcome, members, pair[0]).map(Authority::Twin),
+        false => Some(Authority::Runs(&own?.machine.as_ref()?.0)),
+    }
+}
+
+/// Carries out a proposal for the second of `pair`.
+pub fn draft(
     subjects: &Subjects,
     [authority, id]: [EncodingId; 2],
+    proposal: Proposal,
     outcome: &Outcome,
     style: Style,
-    inherit: bool,
-    warnings: &mut Vec<Diagnostic>,
-) -> Result<String, Diagnostic> {
+) -> Result<Draft, Diagnostic> {
     let project = subjects.project;
-    let encoding = &project.encodings[id];
-    let stale = subjects.get(id).ok();
-    let annotation = |(word, expr): &(Word, String)| {
-        Some((word.text.clone(), label::annotated(expr, word.span)?))
-    };
-    let aliased: Vec<_> = encoding.directives().alias.iter().filter_map(annotation).collect();
-    let reading = outcome
-        .encodings
-        .iter()
-        .find(|checked| checked.id == id)
-        .and_then(|checked| checked.reading);
-    let figure = stale
-        .as_ref()
-        .and_then(Subject::figure)
-        .filter(|figure| inherit && figure.drawing.script.is_none());
-    let old =
-        figure.zip(reading).map(|(figure, reading)| Old { figure, reading, aliased: &aliased });
-
-    let mut translator =
-        Translator { target: style.target, limits: &project.limits, span: encoding.span() };
+    let (encoding, limits) = (&project.encodings[id], &project.limits);
+    let mut warnings = Vec::new();
+    if let (Proposal::Patch(patch, mut losses), Some(drawing), Some(edit)) =
+        (proposal, encoding.drawing(), encoding.notation.editor())
+    {
+        gaps::visible(&patch.apply(drawing), style.target)?;
+        let context =
+            Context { directives: encoding.directives(), ..Context::new(limits, &mut warnings) };
+        let (old, width) = (&encoding.block.text, style.width);
+        let text =
+            edit(&patch, &mut Editing { old, drawing, context, width, losses: &mut losses })?;
+        return Ok(Draft { text, losses, warnings });
+    }
+    let mut translator = Translator { target: style.target, limits, span: encoding.span() };
     let model = match subjects.get(authority)? {
         Subject::Grammar(rules) if style.target.is_grammar() => {
             Model::Grammar(subjects.definitions(authority, &rules, true))
         }
-        Subject::Grammar(rules) => {
-            Model::Drawing(translator.draw_rules(*rules, &outcome.level, old)?.0)
+        Subject::Grammar(rules) => Model::Drawing(translator.draw_rules(*rules, &outcome.level)?.0),
+        Subject::Drawing(figure) if style.target.is_grammar() => {
+            let stale = subjects.get(id).ok();
+            let old = encoding.grammar().zip(stale.as_ref().and_then(Subject::rules));
+            Model::Grammar(regrammar(&translator, &figure, figure.reading(), old, outcome)?)
         }
-        Subject::Drawing(figure) => {
-            let reading = figure.reading();
-            if style.target.is_grammar() {
-                let old = encoding.grammar().zip(stale.as_ref().and_then(Subject::rules));
-                Model::Grammar(regrammar(&translator, &figure, reading, old, outcome)?)
-            } else {
-                Model::Drawing(translator.redraw(&figure, reading, old)?.0)
-            }
-        }
+        Subject::Drawing(figure) => Model::Drawing(translator.redraw(&figure, figure.reading())?.0),
     };
     let readable = encoding.model().map(|_| &encoding.block);
-    target::write(translator.target, &model, readable, style.width, &project.limits, warnings)
+    let text =
+        target::write(translator.target, &model, readable, style.width, limits, &mut warnings)?;
+    let is_overwritten = encoding.model().is_none() && !encoding.block.is_empty();
+    let all = || Mark { span: encoding.span(), text: "all of its text".to_owned() };
+    Ok(Draft { text, losses: Vec::from_iter(is_overwritten.then(all)), warnings })
 }
 
 /// New rules for what the drawing shows, and the old grammar's rules for all that it does not.

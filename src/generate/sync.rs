@@ -3,10 +3,11 @@
 //! A new block stands in for the old one in the project, and is compared with the authority like
 //! any other before it is accepted. Pins are set last, from the spec as it then is.
 
+use super::copies::is_copy;
 use super::edits::{Edits, Replaced, Rewrite};
-use super::rewrite::{Style, rewrite};
+use super::rewrite::{Style, draft, proposals};
 use crate::base::wording::{list, quoted};
-use crate::base::{Code, Diagnostic, Excerpt, Severity, Source, Span};
+use crate::base::{Code, Diagnostic, Excerpt, Mark, Severity, Source, Span};
 use crate::comparison::{Outcome, Verdict, verify};
 use crate::documents::Block;
 use crate::meaning::Detail;
@@ -16,7 +17,7 @@ use crate::project::{Content, Encoding, EncodingId, Groups, Project, Spec, Subje
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct SyncOptions {
-    /// Overwrite blocks that cannot be read.
+    /// Go on where text would be lost, and overwrite blocks that cannot be read.
     pub force: bool,
     /// The most columns that a text diagram should take.
     pub width: Option<usize>,
@@ -33,12 +34,19 @@ pub fn sync(project: &mut Project, options: &SyncOptions) -> (Vec<Rewrite>, Vec<
     for spec in &groups.specs {
         let mut outcome = check(project, spec);
         let mut replaced = Vec::new();
-        let wanted = wanted(project, &outcome, options, &mut diagnostics);
+        let wanted = wanted(project, spec, &outcome, options, &mut diagnostics);
         match source(project, spec, &outcome) {
             _ if wanted.is_empty() => {}
             Ok(authority) => {
                 for id in wanted {
-                    match replace(project, [authority, id], &outcome, options, &mut diagnostics) {
+                    match replace(
+                        project,
+                        spec,
+                        [authority, id],
+                        &outcome,
+                        options,
+                        &mut diagnostics,
+                    ) {
                         Ok(done) => replaced.push(done),
                         Err(error) => diagnostics.push(error),
                     }
@@ -82,6 +90,7 @@ fn check(project: &Project, spec: &Spec) -> Outcome {
 /// The members that are to be rewritten.
 fn wanted(
     project: &Project,
+    spec: &Spec,
     outcome: &Outcome,
     options: &SyncOptions,
     diagnostics: &mut Vec<Diagnostic>,
@@ -95,6 +104,11 @@ fn wanted(
             Content::Unreadable(_) if !options.force => diagnostics.push(
                 unsynced(encoding, "it cannot be read, so what it says would be lost")
                     .help("mend it, or overwrite it with `--force`"),
+            ),
+            _ if !is_copy(project, spec, outcome, checked.id) => diagnostics.push(
+                unsynced(encoding, "it shares too few words with the authority to be a copy")
+                    .help(format!("if it is one, add `triglot: spec {}` to both", outcome.name))
+                    .help("if it is not, add `triglot: skip` to it"),
             ),
             _ => wanted.push(checked.id),
         }
@@ -131,9 +145,10 @@ fn source(project: &Project, spec: &Spec, outcome: &Outcome) -> Result<EncodingI
 }
 
 /// Puts a new block in the place of the second of `pair`, if one can be made that agrees with the
-/// first. The author's names are kept if that works, and otherwise given up.
+/// first and loses nothing.
 fn replace(
     project: &mut Project,
+    spec: &Spec,
     pair: [EncodingId; 2],
     outcome: &Outcome,
     options: &SyncOptions,
@@ -149,30 +164,59 @@ fn replace(
     }
     let style = Style::of(project, id, options.width)
         .ok_or_else(|| unsynced(&project.encodings[id], "its notation is never written"))?;
-    let mut failure = unsynced(&project.encodings[id], "no new one could be made that agrees");
-    for inherit in [true, false] {
-        let mut warnings = Vec::new();
-        let text = rewrite(&Subjects::new(project), pair, outcome, style, inherit, &mut warnings)?;
-        let Some(new) = stand_in(project, id, &text) else { continue };
+    let refused = |project: &Project, error: Diagnostic| match error.code {
+        Code::Limit => error,
+        _ => {
+            let refusal = unsynced(&project.encodings[id], &error.message);
+            Diagnostic { marks: [refusal.marks, error.marks].concat(), help: error.help, ..refusal }
+        }
+    };
+    let mut failure = unsynced(&project.encodings[id], "no edit was found that makes it agree");
+    let proposals =
+        proposals(&Subjects::new(project), spec, pair).map_err(|it| refused(project, it))?;
+    for proposal in proposals {
+        let draft = draft(&Subjects::new(project), pair, proposal, outcome, style);
+        let mut draft = draft.map_err(|error| refused(project, error))?;
+        let Some(new) = stand_in(project, id, &draft.text) else { continue };
         let old = std::mem::replace(&mut project.encodings[id], new);
         let trial = check(project, &Spec { members: pair.into(), pins: Vec::new() });
         // Arrows that the authority itself cannot reach are its own fault, and stay reported.
         let is_fault = |found: &&Diagnostic| {
             found.severity == Severity::Error && found.code != Code::Unreachable
         };
-        let Some(fault) = trial.diagnostics.iter().find(is_fault) else {
-            diagnostics.append(&mut warnings);
-            return Ok(Replaced { old, text });
+        let fault = trial.diagnostics.iter().find(is_fault);
+        if fault.is_none() && (options.force || draft.losses.is_empty()) {
+            diagnostics.append(&mut draft.warnings);
+            let message = format!("this {} loses text that was not compared", old.notation.noun());
+            let warning = Diagnostic::warning(Code::Lossy, message);
+            diagnostics.extend(
+                (!draft.losses.is_empty()).then(|| listing(warning, draft.losses, "is lost")),
+            );
+            return Ok(Replaced { old, text: draft.text });
+        }
+        project.encodings[id] = old;
+        let Some(fault) = fault else {
+            let reason = "the edit would lose text that was not compared";
+            let error =
+                Diagnostic { marks: Vec::new(), ..unsynced(&project.encodings[id], reason) };
+            let help = "move or delete that text by hand, or let it go with `--force`";
+            return Err(listing(error, draft.losses, "would be lost").help(help));
         };
-        if inherit {
-            failure = failure.note(format!("in the new one: {}", fault.message));
+        if failure.notes.is_empty() {
+            failure = failure.note(format!("after the lightest edit: {}", fault.message));
             if let (Code::Directive, Some(directive)) = (fault.code, fault.span()) {
                 failure = failure.at(directive, "remove this, if it is no longer needed");
             }
         }
-        project.encodings[id] = old;
     }
     Err(failure)
+}
+
+/// `found` with a mark on each loss.
+fn listing(found: Diagnostic, mut losses: Vec<Mark>, verb: &str) -> Diagnostic {
+    losses.sort_by_key(|loss| loss.span);
+    losses.dedup();
+    losses.iter().fold(found, |found, loss| found.at(loss.span, format!("{} {verb}", loss.text)))
 }
 
 /// The encoding that `text` would be, in the place of `id` and with its directives.

@@ -4,21 +4,11 @@ use rustc_hash::FxHashMap;
 
 use super::chart::Chart;
 use super::terms::Terms;
-use super::{Target, draw, equations, flatten, fold, inherit, target};
+use super::{Target, draw, equations, flatten, fold, target};
 use crate::base::{Diagnostic, Limits, Span};
 use crate::meaning::{self, Figure, Flow, Keying, Level, Machine, Rules, Symbol, View};
-use crate::models::grammar::Expr;
 use crate::models::{Drawing, Grammar, Reading, key};
 use crate::notations::{Form, Notation};
-
-/// A stale drawing whose names a new one should keep.
-#[derive(Clone, Copy)]
-pub struct Old<'a> {
-    pub figure: &'a Figure<'a>,
-    pub reading: Reading,
-    /// Each label that an alias turns into an annotation, and that annotation.
-    pub aliased: &'a [(String, Expr)],
-}
 
 pub struct Translator<'a> {
     pub target: Target,
@@ -42,9 +32,8 @@ impl Translator<'_> {
         &mut self,
         mut rules: Rules,
         level: &Level,
-        old: Option<Old>,
     ) -> Result<(Drawing, Reading), Diagnostic> {
-        let folded = fold::fold(&mut rules, level, old.map_or(&[], |old| old.aliased));
+        let folded = fold::fold(&mut rules, level, &[]);
         let machine = Machine::of_rules(&rules, level, self.limits, self.span)?;
         let opened = machine.entries.iter().filter(|(rule, _)| rules.recursion.state[*rule]);
         let names: FxHashMap<_, _> =
@@ -72,24 +61,14 @@ impl Translator<'_> {
         };
         let chart = Chart::new(&machine, label, &names, self.limits, self.span)?;
 
-        let of_states = match old {
-            _ if !names.is_empty() || self.target.form() == Form::Transitions => true,
-            Some(old) => old.reading == Reading::Arrows,
-            None => self.target.form() == Form::StateDiagram,
-        };
+        let of_states = !names.is_empty()
+            || matches!(self.target.form(), Form::Transitions | Form::StateDiagram);
         let reading = if of_states { Reading::Arrows } else { Reading::Boxes };
         self.choose_form(reading);
-        let mut drawing = match old {
-            Some(old) if of_states => {
-                draw::as_states(&inherit::states(&chart, old.figure), self.span)
-            }
-            _ if of_states => draw::as_states(&chart, self.span),
-            _ => draw::as_steps(&chart, self.span),
-        };
-        if old.is_none() || !of_states {
-            draw::sort_arrows(&mut drawing);
-        }
-        self.finish(&mut drawing, old);
+        let draw = if of_states { draw::as_states } else { draw::as_steps };
+        let mut drawing = draw(&chart, self.span);
+        draw::sort_arrows(&mut drawing);
+        self.finish(&mut drawing);
         draw::sort_nodes(&mut drawing);
         Ok((drawing, reading))
     }
@@ -99,7 +78,6 @@ impl Translator<'_> {
         &mut self,
         figure: &Figure,
         reading: Reading,
-        old: Option<Old>,
     ) -> Result<(Drawing, Reading), Diagnostic> {
         self.choose_form(reading);
         let is_table = self.target.form() == Form::Transitions;
@@ -131,17 +109,13 @@ impl Translator<'_> {
             let namesakes = flatten::namesakes(&drawing, is_table);
             flatten::name_apart(&mut drawing, &namesakes);
         }
-        self.finish(&mut drawing, old);
+        self.finish(&mut drawing);
         Ok((drawing, reading))
     }
 
-    fn finish(&self, drawing: &mut Drawing, old: Option<Old>) {
+    fn finish(&self, drawing: &mut Drawing) {
         if self.target.form() == Form::Flowchart {
             draw::spell_out_markers(drawing);
-        }
-        if let Some(old) = old {
-            inherit::boxes(drawing, old.figure);
-            inherit::hidden(drawing, old.figure);
         }
     }
 

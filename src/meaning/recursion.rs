@@ -37,7 +37,7 @@ impl Position {
 /// For each rule, the rules that its body names.
 pub type Uses = Vec<Vec<(RuleId, Position)>>;
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Recursion {
     pub uses: Uses,
     /// Whether the start rule reaches each rule.

@@ -24,7 +24,7 @@ static CORE: LazyLock<Grammar> = LazyLock::new(|| {
     abnf::read(&text, &mut Context::new(&Limits::default(), &mut Vec::new())).unwrap_or_default()
 });
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Rule {
     pub name: String,
     pub span: Span,
@@ -34,7 +34,7 @@ pub struct Rule {
     pub core: bool,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Rules {
     /// The block's own rules come first.
     pub rules: Vec<Rule>,

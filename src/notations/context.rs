@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use crate::base::{Diagnostic, Excerpt, Limits};
-use crate::models::{Directives, Vocabulary};
+use crate::base::{Diagnostic, Excerpt, Limits, Mark};
+use crate::models::{Directives, Drawing, Vocabulary};
 
 /// What stands around a block, for its recogniser and its reader.
 pub struct Context<'a> {
@@ -53,4 +53,16 @@ pub struct Writing<'a> {
     pub width: usize,
     pub limits: &'a Limits,
     pub warnings: &'a mut Vec<Diagnostic>,
+}
+
+/// What an editor is given beside its patch.
+pub struct Editing<'a> {
+    /// The block's text, the drawing that was read from it, and what it was read with.
+    pub old: &'a Excerpt,
+    pub drawing: &'a Drawing,
+    pub context: Context<'a>,
+    /// The most columns that a picture should take.
+    pub width: usize,
+    /// Each text that the edit deletes although the drawing knows nothing of it, such as a note.
+    pub losses: &'a mut Vec<Mark>,
 }

@@ -6,6 +6,7 @@ mod ascii;
 mod context;
 mod dot;
 mod ebnf;
+mod lines;
 pub mod mermaid;
 mod notation;
 mod row;
@@ -13,7 +14,7 @@ pub mod spelling;
 mod table;
 mod target;
 
-pub use context::{Context, Recognition, Writing};
+pub use context::{Context, Editing, Recognition, Writing};
 pub use notation::Notation;
 pub use row::Form;
 pub use target::Target;

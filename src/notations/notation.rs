@@ -1,7 +1,7 @@
 //! The table of notations. A new one is a folder beside this file, and a row here.
 
 use super::context::{Context, Recognition};
-use super::row::{Form, Row, Trait, Write, Writer};
+use super::row::{Editor, Form, Row, Trait, Write, Writer};
 use super::{abnf, ascii, ebnf, mermaid, table};
 use crate::base::{Diagnostic, Excerpt};
 use crate::models::{Model, directive};
@@ -33,6 +33,7 @@ impl Notation {
                 turn: 30,
                 recognize: |text, c| (c.is_file && abnf::read(text, c).is_ok()).into(),
                 read: |text, c| abnf::read(text, c).map(Model::Grammar).map(Some),
+                edit: None,
                 writers: &[Writer {
                     name: "abnf",
                     form: Form::Rules,
@@ -51,6 +52,7 @@ impl Notation {
                 turn: 40,
                 recognize: |text, c| (c.is_file && ebnf::is_grammar(text, c)).into(),
                 read: |text, c| ebnf::read(text, c).map(Model::Grammar).map(Some),
+                edit: None,
                 writers: &[Writer {
                     name: "ebnf",
                     form: Form::ExactRules,
@@ -71,6 +73,7 @@ impl Notation {
                 turn: 50,
                 recognize: |text, c| ascii::is_flow_diagram(text, c).into(),
                 read: |text, c| ascii::read(text, c).map(Model::Drawing).map(Some),
+                edit: Some(ascii::edit),
                 writers: &[
                     Writer {
                         name: "ascii",
@@ -106,6 +109,7 @@ impl Notation {
                 turn: 20,
                 recognize: |text, c| matches!(mermaid::read(text, c), Ok(Some(_))).into(),
                 read: mermaid::read,
+                edit: Some(mermaid::edit),
                 writers: &[
                     Writer {
                         name: "mermaid",
@@ -118,7 +122,7 @@ impl Notation {
                         form: Form::StateDiagram,
                         suits: |old, _| mermaid::form(old) == Some(mermaid::Form::State),
                         write: Write::Drawing(|drawing, w| {
-                            Ok(mermaid::write_state(drawing, w.old.zip(Some(w.limits)), w.warnings))
+                            Ok(mermaid::write_state(drawing, w.warnings))
                         }),
                     },
                     Writer {
@@ -146,12 +150,13 @@ impl Notation {
                 turn: 10,
                 recognize: table::recognize,
                 read: |text, c| table::read(text, c).map(Model::Drawing).map(Some),
+                edit: Some(table::edit),
                 writers: &[Writer {
                     name: "table",
                     form: Form::Transitions,
                     suits: |_, _| true,
                     write: Write::Drawing(|drawing, w| {
-                        table::write(drawing, w.old, w.directives.columns.as_ref(), w.limits)
+                        table::write(drawing, w.directives.columns.as_ref(), w.limits)
                     }),
                 }],
             },
@@ -202,6 +207,10 @@ impl Notation {
         (self.row().read)(text, context)
     }
 
+    pub fn editor(self) -> Option<Editor> {
+        self.row().edit
+    }
+
     pub fn name(self) -> &'static str {
         self.row().name
     }
@@ -249,21 +258,17 @@ impl Notation {
         format!("{open} {} {text} {close}", directive::PREFIX).trim_end().to_owned()
     }
 
-    /// `text` with a directive for it at its top.
+    /// `text` with a directive for it at its top, or below its header if it has one.
     pub fn with_directive(self, text: &str, directive: &str) -> String {
         let indent = if self.row().headers.is_empty() { "" } else { "    " };
         let gap = if self.is_fenced() { "" } else { "\n" };
-        self.with_comments(text, &[format!("{indent}{}{gap}", self.directive(directive))])
-    }
-
-    /// `text` with comment lines at its top, or below its header if it has one.
-    pub fn with_comments(self, text: &str, comments: &[String]) -> String {
+        let comment = format!("{indent}{}{gap}", self.directive(directive));
         let headers = self.row().headers;
         let is_header =
             |line: &&str| headers.iter().any(|word| line.trim_start().starts_with(word));
         let mut lines: Vec<_> = text.lines().collect();
         let top = lines.iter().position(is_header).map_or(0, |header| header + 1);
-        lines.splice(top..top, comments.iter().map(String::as_str));
+        lines.insert(top, &comment);
         lines.join("\n") + "\n"
     }
 
@@ -274,9 +279,8 @@ impl Notation {
     }
 }
 
-const FLOWCHART: Write = Write::Drawing(|drawing, w| {
-    Ok(mermaid::write_flowchart(drawing, w.old.zip(Some(w.limits)), w.warnings))
-});
+const FLOWCHART: Write =
+    Write::Drawing(|drawing, w| Ok(mermaid::write_flowchart(drawing, w.warnings)));
 
 #[cfg(test)]
 mod tests {

@@ -1,7 +1,8 @@
 //! The columns of the table of notations.
 
-use super::context::{Context, Recognition, Writing};
+use super::context::{Context, Editing, Recognition, Writing};
 use crate::base::{Diagnostic, Excerpt};
+use crate::models::patch::Patch;
 use crate::models::{Drawing, Grammar, Model};
 
 /// All that the rest of triglot knows of one notation.
@@ -24,7 +25,12 @@ pub struct Row {
     /// Gives `None` for valid text that describes no machine, such as a pie chart.
     pub read: fn(&Excerpt, &mut Context) -> Result<Option<Model>, Diagnostic>,
     pub writers: &'static [Writer],
+    /// A grammar has none, since its writer edits the old text.
+    pub edit: Option<Editor>,
 }
+
+/// Gives the text of a drawing once a patch is applied, with all else as it was.
+pub type Editor = fn(&Patch, &mut Editing) -> Result<String, Diagnostic>;
 
 /// Each is described at the method of [`super::Notation`] that asks for it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -123,7 +123,7 @@ fn flowchart(mut picture: Picture) -> String {
     let drawing = &mut picture.drawing;
     drawing.nodes.iter_mut().for_each(|node| node.label = inert(&node.label).into());
     drawing.arrows.iter_mut().for_each(|arrow| arrow.label = inert(&arrow.label).into());
-    let mut out = write_flowchart(drawing, None, &mut Vec::new());
+    let mut out = write_flowchart(drawing, &mut Vec::new());
     let styles = [
         (Tint::Added, "added", "stroke:#2da44e,stroke-width:3px"),
         (Tint::Removed, "removed", "stroke:#e5534b,stroke-width:3px,stroke-dasharray:6 4"),

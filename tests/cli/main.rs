@@ -12,5 +12,6 @@ mod manual;
 mod matches;
 mod support;
 mod sync;
+mod sync_edits;
 mod sync_writes;
 mod trace;

@@ -22,10 +22,6 @@ pub struct Body<'a> {
     requoted: Option<String>,
     /// Where the header begins in [`Self::text`].
     pub start: usize,
-    /// The front matter, directives and comments above the header, as written.
-    pub preamble: &'a str,
-    /// The comment lines and directives below the header.
-    pub comments: Vec<(Span, &'a str)>,
     /// Every label is Markdown, as in a state diagram unless its settings say otherwise.
     all_markdown: bool,
 }
@@ -36,12 +32,8 @@ impl<'a> Body<'a> {
         let start = header_start(whole)?;
         let preamble = &text[..start];
         let holes = comments(text, start);
-        let comments: Vec<_> = holes
-            .iter()
-            .map(|hole| (whole.span(hole.clone()), text[hole.clone()].trim()))
-            .collect();
-        let settings =
-            comments.iter().map(|(_, text)| *text).filter(|text| text.starts_with("%%{"));
+        let comments = holes.iter().map(|hole| text[hole.clone()].trim());
+        let settings = comments.filter(|text| text.starts_with("%%{"));
         let all_markdown = (settings.rev().chain([preamble]).find_map(markdown_setting))
             .unwrap_or(text[start..].starts_with("stateDiagram"));
 
@@ -49,7 +41,7 @@ impl<'a> Body<'a> {
         let semicolons = dropped_semicolons(excerpt.text(), start);
         excerpt = without(excerpt, &semicolons);
         let requoted = requote(excerpt.text(), start);
-        Ok(Self { excerpt, requoted, start, preamble, comments, all_markdown })
+        Ok(Self { excerpt, requoted, start, all_markdown })
     }
 
     pub fn diagram_type(&self) -> Result<Type, Diagnostic> {
@@ -67,7 +59,7 @@ impl<'a> Body<'a> {
         self.excerpt.span(range.start..range.start + line.trim_end().len())
     }
 
-    /// As [`Self::span`], for a range within one line that has no blank at its end.
+    /// Where all of a range stands in the source.
     pub fn exact_span(&self, range: Range<usize>) -> Span {
         self.excerpt.span(range)
     }

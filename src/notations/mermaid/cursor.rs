@@ -149,6 +149,11 @@ impl<'a> Cursor<'a> {
         self.body.span(start..self.at)
     }
 
+    /// As [`Self::since`], but over as many lines as it takes.
+    pub fn all_since(&self, start: usize) -> Span {
+        self.body.exact_span(start..start + self.text_since(start).trim_end().len())
+    }
+
     /// Takes an `accTitle` or `accDescr` statement, if one is here.
     pub fn accessibility(&mut self) -> Result<bool, Diagnostic> {
         let start = self.at;

@@ -1,70 +1,36 @@
-//! What a diagram says beyond its boxes and arrows. It means nothing, but a rewrite keeps it.
-
-use std::collections::BTreeMap;
+//! Where a diagram's statements stand, which a reader notes so that they can be edited.
 
 use crate::base::Span;
-use crate::models::drawing::NodeId;
 
 #[derive(Default)]
 pub struct Extras<'a> {
-    pub header: &'a str,
     pub statements: Vec<(Span, Extra<'a>)>,
-    /// How each node of a flowchart is drawn.
-    pub looks: Vec<(NodeId, Look<'a>)>,
-    /// How each arrow of a flowchart is drawn.
+    /// The links of a flowchart, in the order in which `linkStyle` numbers them.
     pub links: Vec<Link<'a>>,
 }
 
 pub enum Extra<'a> {
-    Comment(&'a str),
-    /// A statement about the whole diagram, such as `classDef` or `accTitle`.
-    Setting(&'a str),
-    /// A `direction` statement, and the id of the composite state or subgraph that holds it.
-    Direction(&'a str, Option<String>),
+    /// It only declares or describes the node with this id.
+    Node(&'a str),
     /// A `note`, `style`, `class` or `click` statement: the text around a list of ids.
-    About {
-        before: &'a str,
-        ids: &'a str,
-        after: &'a str,
-    },
-    /// `id:::class`.
-    Class {
-        id: &'a str,
-        class: &'a str,
-    },
+    About { before: &'a str, ids: &'a str, after: &'a str },
     /// A `linkStyle` statement: the numbers of its links, and the text after them.
     LinkStyle(Vec<usize>, &'a str),
-    /// A `~~~` link, which only steers the layout.
-    Invisible(&'a str, &'a str),
+    /// A composite state or a subgraph that lies in no other, with all that it holds.
+    Group,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Look<'a> {
-    pub shape: Shape<'a>,
-    /// The other entries of its `@{ … }`, such as `icon`.
-    pub settings: BTreeMap<String, String>,
-}
-
-impl Look<'_> {
-    /// Whether it is drawn as an icon or an image, whatever its shape.
-    pub fn is_picture(&self) -> bool {
-        self.settings.contains_key("icon") || self.settings.contains_key("img")
-    }
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Shape<'a> {
-    #[default]
-    Plain,
-    Brackets(&'a str, &'a str),
-    /// `@{ shape: name }`.
-    Named(&'static str),
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// One arrow as it was written.
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Link<'a> {
-    /// Its number in `linkStyle`, which also counts invisible links.
-    pub number: usize,
+    /// An index into the drawing's arrows. `None` for a `~~~` link, which only steers the layout.
+    pub arrow: Option<usize>,
+    /// The links of one statement, such as `a --> b --> c`, have one number here.
+    pub statement: usize,
+    /// The id of each end, and its whole mention, such as `a[Ask]:::hot`.
+    pub ends: [(&'a str, Span); 2],
+    /// In a flowchart, all between the ends. In a state diagram, the `: label` after them.
+    pub written: &'a str,
     /// The link without its label, such as `-.->`, or the part after a label that stands in it.
     pub stroke: &'a str,
     /// The name given by `name@-->`.

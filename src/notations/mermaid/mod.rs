@@ -7,6 +7,7 @@
 mod body;
 mod cursor;
 mod data;
+mod edit;
 mod extras;
 mod flowchart;
 mod header;
@@ -19,6 +20,7 @@ mod tests;
 mod words;
 mod writing;
 
+pub use self::edit::edit;
 pub use self::flowchart::write as write_flowchart;
 pub use self::railroad::write as write_railroad;
 pub use self::state::write as write_state;

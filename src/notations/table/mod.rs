@@ -19,4 +19,4 @@ mod write;
 
 pub use read::read;
 pub use recognize::recognize;
-pub use write::write;
+pub use write::{edit, write};

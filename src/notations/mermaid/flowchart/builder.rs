@@ -7,20 +7,23 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
+use super::shapes::Shape;
 use crate::base::{Diagnostic, Limit, Limits, Span, Text};
 use crate::models::Drawing;
 use crate::models::drawing::{Arrow, Heads, Kind, Node, NodeId};
 use crate::notations::mermaid::cursor::misread;
-use crate::notations::mermaid::extras::{Extras, Link, Look};
+use crate::notations::mermaid::extras::Link;
 use crate::notations::mermaid::label::shown;
 use crate::notations::mermaid::words::brief;
 
-pub struct Entry<'a> {
+pub struct Entry {
     node: Node,
     /// Where the source first shows it.
     first: Span,
     labelled: bool,
-    pub look: Look<'a>,
+    pub shape: Shape,
+    /// It is drawn as an icon or an image, whatever its shape.
+    pub is_picture: bool,
     /// Only `style` statements mention it.
     pub only_styled: bool,
     /// It is a subgraph that is drawn as one box.
@@ -29,9 +32,10 @@ pub struct Entry<'a> {
 
 #[derive(Default)]
 pub struct Builder<'a> {
-    pub entries: Vec<Entry<'a>>,
+    pub entries: Vec<Entry>,
     ids: FxHashMap<Cow<'a, str>, NodeId>,
-    pub arrows: Vec<(Arrow, Link<'a>)>,
+    /// Each with the number of its link.
+    pub arrows: Vec<(Arrow, usize)>,
     /// The subgraphs in the order in which they close.
     closed: Vec<NodeId>,
     pub warnings: Vec<Diagnostic>,
@@ -40,10 +44,6 @@ pub struct Builder<'a> {
 impl<'a> Builder<'a> {
     pub fn find(&self, id: &str) -> Option<NodeId> {
         self.ids.get(id).copied()
-    }
-
-    pub fn id(&self, node: NodeId) -> &str {
-        &self.entries[node].node.id
     }
 
     pub fn is_subgraph(&self, node: NodeId) -> bool {
@@ -60,7 +60,8 @@ impl<'a> Builder<'a> {
             node: Node::new(&*id, Kind::Box, shown(&id, false), span),
             first: span,
             labelled: false,
-            look: Look::default(),
+            shape: Shape::Plain,
+            is_picture: false,
             only_styled: false,
             collapsed: false,
         });
@@ -107,7 +108,7 @@ impl<'a> Builder<'a> {
     pub fn finish(
         mut self,
         limits: &Limits,
-        extras: &mut Extras<'a>,
+        links: &mut [Link],
         warnings: &mut Vec<Diagnostic>,
     ) -> Result<Drawing, Diagnostic> {
         self.break_cycles(limits)?;
@@ -125,18 +126,14 @@ impl<'a> Builder<'a> {
             places[*node] = NodeId::new(place);
         }
         let mut drawing = Drawing::default();
-        for (_, Entry { node, look, .. }) in kept {
-            let node =
-                drawing.add(Node { parent: node.parent.map(|parent| places[parent]), ..node });
-            if look != Look::default() {
-                extras.looks.push((node, look));
-            }
+        for (_, Entry { node, .. }) in kept {
+            drawing.add(Node { parent: node.parent.map(|parent| places[parent]), ..node });
         }
         for (arrow, link) in self.arrows {
             let (from, to) = (stand_ins[arrow.from], stand_ins[arrow.to]);
             if from != to || (from, to) == (arrow.from, arrow.to) {
                 drawing.arrows.push(Arrow { from: places[from], to: places[to], ..arrow });
-                extras.links.push(link);
+                links[link].arrow = Some(drawing.arrows.len() - 1);
             }
         }
         Ok(drawing)
@@ -202,16 +199,16 @@ impl<'a> Builder<'a> {
                 let message = "this subgraph is collapsed, so Mermaid draws it as one box";
                 self.warnings
                     .push(misread(message, node.span).note("what it holds is not compared"));
-            } else if entry.look.is_picture() && !entry.labelled {
+            } else if entry.is_picture && !entry.labelled {
                 node.label.clear();
-            } else if node.kind != Kind::Subgraph && !entry.look.is_picture() {
-                node.kind = match (entry.look.shape.kind(), entered[index], left[index]) {
+            } else if node.kind != Kind::Subgraph && !entry.is_picture {
+                node.kind = match (entry.shape.kind(), entered[index], left[index]) {
                     (Kind::Start, false, true) => Kind::Start,
                     (Kind::End, true, false) => Kind::End,
                     (Kind::Decision, ..) if !node.label.is_empty() => Kind::Decision,
                     _ => Kind::Box,
                 };
-                if !entry.look.shape.shows_text() {
+                if !entry.shape.shows_text() {
                     node.label.clear();
                 }
             }

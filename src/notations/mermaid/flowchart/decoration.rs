@@ -9,7 +9,7 @@ pub fn read<'a>(
     tokens: &mut Tokens<'a>,
     keyword: &str,
     links: usize,
-) -> Result<Extra<'a>, Diagnostic> {
+) -> Result<Option<Extra<'a>>, Diagnostic> {
     let start = tokens.cursor.at;
     if keyword == "click" {
         let before = tokens.text();
@@ -20,7 +20,7 @@ pub fn read<'a>(
         })?;
         click(tokens)?;
         let after = tokens.cursor.text_since(start + before.len() + ids.len());
-        return Ok(Extra::About { before, ids, after });
+        return Ok(Some(Extra::About { before, ids, after }));
     }
     let (cursor, token) = (tokens.cursor, tokens.token);
     tokens.bump();
@@ -28,7 +28,7 @@ pub fn read<'a>(
         return Err(token.unexpected(cursor, "a statement"));
     }
     if keyword == "linkStyle" {
-        return link_style(tokens, start, links);
+        return link_style(tokens, links);
     }
     let before = tokens.cursor.text_since(start);
     let ids = tokens.run(Token::is_in_id, "an id")?;
@@ -38,10 +38,8 @@ pub fn read<'a>(
         "class" => _ = tokens.run(Token::is_in_id, "the name of a class")?,
         _ => styles(tokens)?,
     }
-    Ok(match keyword {
-        "classDef" => Extra::Setting(tokens.cursor.text_since(start)),
-        _ => Extra::About { before, ids, after: tokens.cursor.text_since(ids_end) },
-    })
+    let after = tokens.cursor.text_since(ids_end);
+    Ok((keyword != "classDef").then_some(Extra::About { before, ids, after }))
 }
 
 fn styles(tokens: &mut Tokens) -> Result<(), Diagnostic> {
@@ -56,11 +54,7 @@ fn styles(tokens: &mut Tokens) -> Result<(), Diagnostic> {
     }
 }
 
-fn link_style<'a>(
-    tokens: &mut Tokens<'a>,
-    start: usize,
-    links: usize,
-) -> Result<Extra<'a>, Diagnostic> {
+fn link_style<'a>(tokens: &mut Tokens<'a>, links: usize) -> Result<Option<Extra<'a>>, Diagnostic> {
     let mut numbers = Vec::new();
     let mut more = !tokens.eat(Token::Keyword("default"));
     while more {
@@ -84,10 +78,7 @@ fn link_style<'a>(
     if !curved || tokens.eat(Token::Blank) {
         styles(tokens)?;
     }
-    Ok(match numbers[..] {
-        [] => Extra::Setting(tokens.cursor.text_since(start)),
-        _ => Extra::LinkStyle(numbers, tokens.cursor.text_since(numbers_end)),
-    })
+    Ok(Some(Extra::LinkStyle(numbers, tokens.cursor.text_since(numbers_end))))
 }
 
 /// What follows `click id`: an address or a callback, then perhaps a tooltip and a target.

@@ -13,4 +13,4 @@ mod write;
 
 pub use read::read;
 pub use tokens::DIRECTIONS;
-pub use write::write;
+pub use write::{declaration, ids, link, write};

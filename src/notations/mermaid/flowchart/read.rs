@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::builder::Builder;
 use super::misreads::{odd_id, odd_link};
+use super::shapes::Shape;
 use super::tokens::{DIRECTIONS, Token, Tokens};
 use super::{decoration, shapes, text};
 use crate::base::wording::nearest;
@@ -13,7 +14,7 @@ use crate::models::drawing::{Arrow, Heads, NodeId};
 use crate::notations::mermaid::body::Body;
 use crate::notations::mermaid::cursor::{Cursor, misread, swallowed_by_direction};
 use crate::notations::mermaid::data::{self, Data};
-use crate::notations::mermaid::extras::{Extra, Extras, Link, Shape};
+use crate::notations::mermaid::extras::{Extra, Extras, Link};
 use crate::notations::mermaid::label::markdown_string;
 use crate::notations::mermaid::words::{brief, is_word};
 
@@ -23,14 +24,13 @@ pub fn read<'a>(
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<(Drawing, Extras<'a>), Diagnostic> {
     let mut cursor = Cursor::new(body);
-    let extras = Extras { header: header(&mut cursor)?, ..Extras::default() };
+    header(&mut cursor)?;
     let mut reader = Reader {
         tokens: Tokens::new(cursor),
         limits,
         builder: Builder::default(),
-        extras,
+        extras: Extras::default(),
         open: Vec::new(),
-        links: 0,
         label_bytes: 0,
         padded: Vec::new(),
         link_names: FxHashSet::default(),
@@ -51,11 +51,10 @@ pub fn read<'a>(
             .at(subgraph.span, "")
             .help("close it with a line `end`"));
     }
-    Ok((builder.finish(limits, &mut extras, warnings)?, extras))
+    Ok((builder.finish(limits, &mut extras.links, warnings)?, extras))
 }
 
-fn header<'a>(cursor: &mut Cursor<'a>) -> Result<&'a str, Diagnostic> {
-    let start = cursor.at;
+fn header(cursor: &mut Cursor) -> Result<(), Diagnostic> {
     cursor.take_while(is_word);
     let _ = cursor.eat("-elk") || cursor.eat("-beta");
     cursor.blanks();
@@ -74,13 +73,12 @@ fn header<'a>(cursor: &mut Cursor<'a>) -> Result<&'a str, Diagnostic> {
             }
         }
     }
-    Ok(cursor.text_since(start).trim_end())
+    Ok(())
 }
 
 /// A subgraph whose `end` is still to come.
-struct Open<'a> {
+struct Open {
     id: Option<String>,
-    direction: Option<(Span, &'a str)>,
     title: Text,
     span: Span,
     members: Vec<NodeId>,
@@ -92,7 +90,9 @@ struct Mention<'a> {
     id: &'a str,
     node: NodeId,
     start: usize,
+    /// Its first line, and all of it.
     span: Span,
+    whole: Span,
 }
 
 struct Reader<'a> {
@@ -100,9 +100,7 @@ struct Reader<'a> {
     limits: &'a Limits,
     builder: Builder<'a>,
     extras: Extras<'a>,
-    open: Vec<Open<'a>>,
-    /// How many links have been read, invisible ones included.
-    links: usize,
+    open: Vec<Open>,
     label_bytes: usize,
     /// Each `subgraph g ` with a blank after it, for which Mermaid takes `g` as a title and not an id.
     padded: Vec<(&'a str, Span)>,
@@ -117,35 +115,26 @@ impl<'a> Reader<'a> {
             Token::Keyword("subgraph") => self.open_subgraph()?,
             Token::Keyword("end") => self.close_subgraph()?,
             Token::Keyword(keyword @ ("style" | "classDef" | "class" | "linkStyle" | "click")) => {
-                let extra = decoration::read(&mut self.tokens, keyword, self.links)?;
-                if let ("style", Extra::About { ids, .. }) = (keyword, &extra)
+                let extra = decoration::read(&mut self.tokens, keyword, self.extras.links.len())?;
+                if let ("style", Some(Extra::About { ids, .. })) = (keyword, &extra)
                     && self.builder.find(ids).is_none()
                     && !self.names_link(ids)
                 {
                     let node = self.builder.mention((*ids).into(), self.since(start));
                     self.builder.entries[node].only_styled = true;
                 }
-                self.keep(start, extra);
+                extra.into_iter().for_each(|extra| self.keep(start, extra));
                 self.separator("the end of the statement")?;
             }
             Token::Direction => {
                 let text = self.tokens.bump().trim();
                 let start = start + self.tokens.cursor.text_since(start).find(text).unwrap_or(0);
-                match swallowed_by_direction(text, self.since(start)) {
-                    Some(warning) => self.builder.warnings.push(warning),
-                    None => match self.open.last_mut() {
-                        Some(open) => {
-                            open.direction = Some((self.tokens.cursor.since(start), text))
-                        }
-                        None => self.keep(start, Extra::Direction(text, None)),
-                    },
-                }
+                self.builder.warnings.extend(swallowed_by_direction(text, self.since(start)));
             }
             _ if self.tokens.cursor.sees("accTitle") || self.tokens.cursor.sees("accDescr") => {
                 if !self.tokens.scan(Cursor::accessibility)? {
                     return self.chain();
                 }
-                self.keep(start, Extra::Setting(self.tokens.cursor.text_since(start)));
             }
             _ => match self.tokens.scan(|cursor| cursor.embedded(&mut self.builder.warnings))? {
                 Some(block) => {
@@ -171,7 +160,7 @@ impl<'a> Reader<'a> {
     }
 
     fn keep(&mut self, start: usize, extra: Extra<'a>) {
-        self.extras.statements.push((self.since(start), extra));
+        self.extras.statements.push((self.tokens.cursor.all_since(start), extra));
     }
 
     fn separator(&mut self, wanted: &str) -> Result<(), Diagnostic> {
@@ -204,7 +193,7 @@ impl<'a> Reader<'a> {
             id = Some(name.trim().to_owned());
             if self.tokens.token == Token::Mark(b'[') {
                 let opener = self.tokens.cursor.at;
-                title = self.tokens.bump_then(|cursor| text::bracketed(cursor, opener, &["]"]))?.0;
+                title = self.tokens.bump_then(|cursor| text::bracketed(cursor, opener, &["]"]))?;
             } else {
                 title = self.tokens.cursor.body.shown(&name, markdown);
                 if bare.ends_with([' ', '\t']) {
@@ -215,21 +204,21 @@ impl<'a> Reader<'a> {
         }
         let span = self.since(start);
         self.separator("the end of the line").map_err(|error| error.help(QUOTE_IT))?;
-        self.open.push(Open { id, direction: None, title, span, members: Vec::new() });
+        self.open.push(Open { id, title, span, members: Vec::new() });
         self.limits.check(Limit::Nesting, self.open.len(), span)
     }
 
     fn close_subgraph(&mut self) -> Result<(), Diagnostic> {
-        let Some(Open { id, direction, title, span, members }) = self.open.pop() else {
+        let Some(Open { id, title, span, members }) = self.open.pop() else {
             return Err(self.tokens.expected("a statement").note("no subgraph is open here"));
         };
         let subgraph = self.builder.close_subgraph(id, title, span, &members);
-        if let Some((span, text)) = direction {
-            let within = Some(self.builder.id(subgraph).to_owned());
-            self.extras.statements.push((span, Extra::Direction(text, within)));
-        }
-        if let Some(outer) = self.open.last_mut() {
-            outer.members.push(subgraph);
+        match self.open.last_mut() {
+            Some(outer) => outer.members.push(subgraph),
+            None => {
+                let whole = span.to(self.since(self.tokens.cursor.at));
+                self.extras.statements.push((whole, Extra::Group));
+            }
         }
         self.tokens.bump();
         Ok(())
@@ -270,11 +259,17 @@ impl<'a> Reader<'a> {
         }
         let mut sources = self.nodes()?;
         while matches!(self.tokens.token, Token::Link | Token::LinkStart(_) | Token::LinkName) {
+            let link_start = self.tokens.cursor.at;
             let (link, label, heads) = self.link()?;
+            let written = self.tokens.cursor.text_since(link_start).trim();
             let targets = self.nodes()?;
             let line = self.since(sources.first().map_or(start, |first| first.start));
             let count = sources.len().saturating_mul(targets.len());
-            self.limits.check(Limit::Arrows, self.links.saturating_add(count), line)?;
+            self.limits.check(
+                Limit::Arrows,
+                self.extras.links.len().saturating_add(count),
+                line,
+            )?;
             self.label_bytes = self.label_bytes.saturating_add(count.saturating_mul(label.len()));
             (self.limits.check(Limit::FileSize, self.label_bytes, line)).map_err(|error| {
                 error.note("each arrow that `&` makes has its own copy of the label")
@@ -288,19 +283,19 @@ impl<'a> Reader<'a> {
                         _ => from.span,
                     };
                     let name = link.name.filter(|_| index + 1 == sources.len() && place == 0);
-                    if link.stroke.starts_with('~') {
-                        self.extras.statements.push((span, Extra::Invisible(from.id, to.id)));
-                    } else {
+                    if !link.stroke.starts_with('~') {
                         let arrow =
                             Arrow { heads, ..Arrow::new(from.node, to.node, &*label, span) };
-                        self.builder
-                            .arrows
-                            .push((arrow, Link { number: self.links, name, ..link }));
+                        self.builder.arrows.push((arrow, self.extras.links.len()));
                     }
-                    self.links += 1;
+                    let ends = [from, to].map(|end| (end.id, end.whole));
+                    self.extras.links.push(Link { statement: start, ends, written, name, ..link });
                 }
             }
             sources = targets;
+        }
+        if self.extras.links.last().is_none_or(|link| link.statement != start) {
+            self.extras.statements.extend(sources.iter().map(|it| (it.whole, Extra::Node(it.id))));
         }
         let in_words = self.tokens.token.is_in_id() && !self.tokens.cursor.sees("%%");
         self.separator("a link or the end of the statement").map_err(|error| match in_words {
@@ -332,11 +327,10 @@ impl<'a> Reader<'a> {
         if matches!(self.tokens.token, Token::Mark(b'[' | b'(' | b'{' | b'>')) {
             let (label, shape) = self.tokens.scan(text::shape)?;
             self.builder.label(node, label, self.since(start));
-            self.builder.entries[node].look.shape = shape;
+            self.builder.entries[node].shape = shape;
         }
         if self.tokens.eat(Token::Class) {
-            let class = self.tokens.run(Token::is_in_id, "the name of a class")?;
-            self.keep(start, Extra::Class { id, class });
+            self.tokens.run(Token::is_in_id, "the name of a class")?;
         }
         let mut end = self.tokens.cursor.at;
         let mut spaced = self.tokens.eat(Token::Blank);
@@ -349,7 +343,14 @@ impl<'a> Reader<'a> {
         if !spaced && self.tokens.token == Token::Mark(b'&') {
             return Err(self.tokens.expected("a blank before `&`"));
         }
-        Ok(Mention { id, node, start, span: self.tokens.cursor.body.span(start..end) })
+        let body = self.tokens.cursor.body;
+        Ok(Mention {
+            id,
+            node,
+            start,
+            span: body.span(start..end),
+            whole: body.exact_span(start..end),
+        })
     }
 
     fn data(&mut self) -> Result<Data, Diagnostic> {
@@ -393,7 +394,7 @@ impl<'a> Reader<'a> {
                     .at(span, "")
                     .help(help)
             })?;
-            self.builder.entries[node].look.shape = Shape::Named(known);
+            self.builder.entries[node].shape = Shape::Named(known);
         }
         if let Some(written) = data.get("label") {
             let (written, markdown) = match (data.get("labelType"), markdown_string(written)) {
@@ -402,12 +403,7 @@ impl<'a> Reader<'a> {
             };
             self.builder.label(node, self.tokens.cursor.body.shown(written, markdown), span);
         }
-        for (key, value) in data.entries().filter(|(_, value)| !value.is_empty()) {
-            if key.chars().all(is_word) && !matches!(key, "shape" | "label" | "labelType" | "view")
-            {
-                self.builder.entries[node].look.settings.insert(key.to_owned(), value.to_owned());
-            }
-        }
+        self.builder.entries[node].is_picture |= data.get("icon").or(data.get("img")).is_some();
         Ok(())
     }
 
@@ -431,13 +427,10 @@ impl<'a> Reader<'a> {
                 let mut label = Text::new();
                 if self.tokens.cursor.sees("|") {
                     let opener = self.tokens.cursor.at;
-                    label = self
-                        .tokens
-                        .scan(|cursor| {
-                            cursor.eat("|");
-                            text::bracketed(cursor, opener, &["|"])
-                        })?
-                        .0;
+                    label = self.tokens.scan(|cursor| {
+                        cursor.eat("|");
+                        text::bracketed(cursor, opener, &["|"])
+                    })?;
                     self.tokens.eat(Token::Blank);
                 }
                 (label, first, start + first.len())
@@ -452,7 +445,7 @@ impl<'a> Reader<'a> {
         };
         let link = Cursor { at: end, ..self.tokens.cursor };
         self.builder.warnings.extend(odd_link(link, start, stroke, heads));
-        Ok((Link { number: 0, stroke, name }, label, heads))
+        Ok((Link { stroke, name, ..Link::default() }, label, heads))
     }
 }
 

@@ -1,7 +1,16 @@
 //! The shapes of a flowchart's nodes, and what each means.
 
 use crate::models::drawing::Kind;
-use crate::notations::mermaid::extras::Shape;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Shape {
+    #[default]
+    Plain,
+    /// The opening bracket.
+    Brackets(&'static str),
+    /// `@{ shape: name }`.
+    Named(&'static str),
+}
 
 /// Each opening bracket and its closers. A longer opener comes before those that begin it.
 pub const BRACKETS: [(&str, &[&str]); 13] = [
@@ -49,11 +58,11 @@ pub fn names() -> impl Iterator<Item = &'static str> {
         .flat_map(|names| names.split(' '))
 }
 
-impl Shape<'_> {
+impl Shape {
     /// What the shape stands for, given arrows that suit it.
     pub fn kind(&self) -> Kind {
         match self {
-            Self::Brackets("{", _) => Kind::Decision,
+            Self::Brackets("{") => Kind::Decision,
             _ if self.is_among(DIAMONDS) => Kind::Decision,
             _ if self.is_among(STARTS) => Kind::Start,
             _ if self.is_among(STOPS) => Kind::End,

@@ -2,42 +2,41 @@
 //!
 //! A label is a quoted string, bare text, or a string and then bare text.
 
-use super::shapes::BRACKETS;
+use super::shapes::{BRACKETS, Shape};
 use super::tokens::{Stroke, link_end};
 use crate::base::{Code, Diagnostic, Text};
 use crate::notations::mermaid::cursor::Cursor;
-use crate::notations::mermaid::extras::Shape;
 
 const QUOTE_IT: &str = "put the whole label in double quotes, and write a `\"` in it as `#quot;`";
 
 /// A label in its brackets.
-pub fn shape<'a>(cursor: &mut Cursor<'a>) -> Result<(Text, Shape<'a>), Diagnostic> {
+pub fn shape(cursor: &mut Cursor) -> Result<(Text, Shape), Diagnostic> {
     let opener = cursor.at;
     // The old `[|borders:lt|text]`.
     if cursor.eat("[|") {
         cursor.take_until("|", opener)?;
-        return Ok((bracketed(cursor, opener, &["]"])?.0, Shape::Brackets("[", "]")));
+        return Ok((bracketed(cursor, opener, &["]"])?, Shape::Brackets("[")));
     }
     let Some(&(open, closers)) = BRACKETS.iter().find(|(open, _)| cursor.eat(open)) else {
         return Err(cursor.expected("a shape"));
     };
-    let (label, close) = bracketed(cursor, opener, closers).map_err(|error| {
+    let label = bracketed(cursor, opener, closers).map_err(|error| {
         if !cursor.text[..=opener].ends_with("->") {
             return error;
         }
         let span = cursor.body.span(opener - 1..opener + 1);
         Diagnostic::error(Code::Syntax, "`->` is not a link").at(span, "").help("write `-->`")
     })?;
-    Ok((label, Shape::Brackets(open, close)))
+    Ok((label, Shape::Brackets(open)))
 }
 
-/// Reads up to one of `closers`, and gives the label as shown and the closer. The opening bracket
+/// Reads up to one of `closers`, and gives the label as shown. The opening bracket
 /// is at `opener`.
 pub fn bracketed(
     cursor: &mut Cursor,
     opener: usize,
     closers: &[&'static str],
-) -> Result<(Text, &'static str), Diagnostic> {
+) -> Result<Text, Diagnostic> {
     let (opener, slanted) = (opener..cursor.at, closers.contains(&"/]"));
     let (quoted, markdown) = string(cursor)?;
     let start = cursor.at;
@@ -63,7 +62,7 @@ pub fn bracketed(
     };
     let label = joined(cursor, quoted, start, markdown)?;
     cursor.take(closer.len());
-    Ok((label, closer))
+    Ok(label)
 }
 
 /// Reads up to the rest of the link that began at `opener`, and gives the label and that rest.

@@ -6,7 +6,6 @@ use super::read::{Open, Reader};
 use crate::base::{Code, Diagnostic, Limit};
 use crate::models::drawing::Kind;
 use crate::notations::mermaid::cursor::{Cursor, misread};
-use crate::notations::mermaid::extras::Extra;
 use crate::notations::mermaid::label::markdown_string;
 use crate::notations::mermaid::words::{brief, is_word, starts_any_case};
 
@@ -120,9 +119,6 @@ impl<'a> Reader<'a, '_> {
         {
             state.id = id.trim();
             more = rest.split(':').next().filter(|text| !text.is_empty());
-            if let Some(class) = rest.strip_prefix("::") {
-                self.keep(start, Extra::Class { id: state.id, class });
-            }
         }
         if state.id.contains([' ', ';']) {
             let message = format!("Mermaid reads all of `{}` as the id", brief(state.id));
@@ -159,7 +155,7 @@ impl<'a> Reader<'a, '_> {
         }
         let (brace, statement) = (self.cursor.at, self.pending.len());
         self.cursor.eat("{");
-        self.open.push(Open { id: state.id, brace, statement, last_divider: None, empty: true });
+        self.open.push(Open { brace, statement, last_divider: None, empty: true });
         self.limits.check(Limit::Nesting, self.open.len(), state.span)?;
         self.pending.push(Statement::Open { state, concurrent: false });
         Ok(true)

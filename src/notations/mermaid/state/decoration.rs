@@ -19,7 +19,6 @@ impl Reader<'_, '_> {
                 return Err(cursor.expected("`as`"));
             }
             cursor.take_line();
-            self.keep(start, Extra::Setting(self.cursor.text_since(start)));
             return Ok(());
         }
         if !cursor.eat_word("left of") && !cursor.eat_word("right of") {
@@ -112,11 +111,10 @@ impl Reader<'_, '_> {
                 return Err(cursor.expected("the end of the line"));
             }
         }
-        let extra = match ids {
-            "" => Extra::Setting(cursor.text_since(start)),
-            _ => Extra::About { before, ids, after: cursor.text_since(ids_start + ids.len()) },
-        };
-        self.keep(start, extra);
+        if !ids.is_empty() {
+            let after = cursor.text_since(ids_start + ids.len());
+            self.keep(start, Extra::About { before, ids, after });
+        }
         Ok(())
     }
 }

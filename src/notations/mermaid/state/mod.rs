@@ -3,6 +3,7 @@
 mod declaration;
 mod decoration;
 mod ids;
+mod links;
 mod machine;
 mod misreads;
 mod plain;
@@ -11,5 +12,6 @@ mod read;
 mod tests;
 mod write;
 
+pub use links::{class_length, links};
 pub use read::read;
-pub use write::write;
+pub use write::{descriptions, ids, label, write};

@@ -33,7 +33,7 @@ pub fn read<'a>(
         warnings,
         directions: Directions::find(cursor.text, &DIRECTIONS, <[u8]>::eq_ignore_ascii_case),
         machine: Machine::new(body, limits),
-        extras: Extras { header: cursor.text_since(body.start), ..Extras::default() },
+        extras: Extras::default(),
         open: Vec::new(),
         pending: Vec::new(),
         declared: Vec::new(),
@@ -69,8 +69,7 @@ pub enum Keyword {
 }
 
 /// A composite state whose `}` is still to come.
-pub struct Open<'a> {
-    pub id: &'a str,
+pub struct Open {
     pub brace: usize,
     /// The index of its statement in [`Reader::pending`].
     pub statement: usize,
@@ -86,7 +85,7 @@ pub struct Reader<'a, 'w> {
     directions: Directions,
     machine: Machine<'a>,
     extras: Extras<'a>,
-    pub open: Vec<Open<'a>>,
+    pub open: Vec<Open>,
     /// What the open composites hold. Only its `}` tells whether a composite has regions.
     pub pending: Vec<Statement<'a>>,
     /// Each `state id` that stands alone.
@@ -154,8 +153,8 @@ impl<'a> Reader<'a, '_> {
         loop {
             match self.cursor.peek() {
                 Some(b'\n') if !lines && self.open.is_empty() => return,
-                Some(b'#') if self.cursor.sees_hash_comment() => self.comment(),
-                Some(b'%') if self.cursor.sees("%%") => self.comment(),
+                Some(b'#') if self.cursor.sees_hash_comment() => _ = self.cursor.take_line(),
+                Some(b'%') if self.cursor.sees("%%") => _ = self.cursor.take_line(),
                 Some(b'!'..=b'~') => return,
                 _ if self.cursor.space() => {}
                 _ => return,
@@ -163,17 +162,14 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
-    fn comment(&mut self) {
-        let start = self.cursor.at;
-        let text = self.cursor.take_line();
-        self.keep(start, Extra::Comment(text.trim_end()));
-    }
-
     pub fn keep(&mut self, start: usize, extra: Extra<'a>) {
-        self.extras.statements.push((self.cursor.since(start), extra));
+        self.extras.statements.push((self.cursor.all_since(start), extra));
     }
 
     pub fn emit(&mut self, statement: Statement<'a>) -> Result<(), Diagnostic> {
+        if let Statement::State(state, _) | Statement::Description(state, _) = &statement {
+            self.extras.statements.push((state.span, Extra::Node(state.id)));
+        }
         if self.open.is_empty() {
             return self.machine.apply(statement);
         }
@@ -187,13 +183,7 @@ impl<'a> Reader<'a, '_> {
             && (self.open.is_empty() || !self.sees_declaration())
         {
             let text = self.cursor.take(end - start);
-            match swallowed_by_direction(text, self.cursor.since(start)) {
-                Some(warning) => self.warnings.push(warning),
-                None => self.keep(
-                    start,
-                    Extra::Direction(text, self.open.last().map(|open| open.id.to_owned())),
-                ),
-            }
+            self.warnings.extend(swallowed_by_direction(text, self.cursor.since(start)));
             if let Some(open) = self.open.last_mut() {
                 open.empty = false;
             }
@@ -209,7 +199,6 @@ impl<'a> Reader<'a, '_> {
                 return self.emit(Statement::Divider(span));
             }
         } else if matches!(self.cursor.peek(), Some(b'a' | b'A')) && self.cursor.accessibility()? {
-            self.keep(start, Extra::Setting(self.cursor.text_since(start)));
             return Ok(());
         }
         if let Some(block) = self.cursor.embedded(self.warnings)? {
@@ -299,13 +288,11 @@ impl<'a> Reader<'a, '_> {
         })
     }
 
-    /// Passes a `:::class` after `state`, and the blanks after that.
-    fn class(&mut self, state: Mention<'a>) -> Result<(), Diagnostic> {
+    /// Passes a `:::class`, and the blanks after that.
+    fn class(&mut self) -> Result<(), Diagnostic> {
         self.skip(false);
-        let start = self.cursor.at;
         if self.cursor.eat(":::") {
-            let class = self.checked_id()?.id;
-            self.keep(start, Extra::Class { id: state.id, class });
+            self.checked_id()?;
             self.skip(false);
         }
         Ok(())
@@ -315,11 +302,11 @@ impl<'a> Reader<'a, '_> {
         let start = self.cursor.at;
         let from = self.id()?;
         let mut end = self.cursor.at;
-        self.class(from)?;
+        self.class()?;
         let statement = if self.cursor.eat("-->") {
             let to = self.checked_id()?;
             end = self.cursor.at;
-            self.class(to)?;
+            self.class()?;
             let label = self.label(&mut end).unwrap_or_default();
             Statement::Arrow { from, to, label, span: self.cursor.body.span(start..end) }
         } else if self.cursor.eat("@{") {
@@ -366,6 +353,9 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn close(&mut self) -> Result<(), Diagnostic> {
+        if let [outermost] = &self.open[..] {
+            self.keep(outermost.brace, Extra::Group);
+        }
         if let Some(Open { statement, last_divider: Some(divider), empty, .. }) = self.open.pop() {
             if empty {
                 let message = "nothing follows this `--`, so Mermaid draws no regions here";

@@ -1,12 +1,11 @@
 //! Writes a drawing as a state diagram: its arrows, then the states' descriptions.
 
-use crate::base::{Diagnostic, Excerpt, Limits};
+use crate::base::Diagnostic;
 use crate::models::Drawing;
-use crate::models::drawing::{Kind, Node, NodeId};
-use crate::notations::mermaid::header::Type;
+use crate::models::drawing::{Arrow, Kind, Node, NodeId};
 use crate::notations::mermaid::words::is_word;
 use crate::notations::mermaid::writing::{
-    Anchor, Carried, IdRules, Item, Mention, Old, Page, Place, assign_ids, escape, outline,
+    IdRules, Item, Mention, Page, Place, assign_ids, escape, outline,
 };
 
 /// In lower case, though Mermaid takes them in any.
@@ -16,41 +15,50 @@ const RESERVED: &str = "accdescr acctitle as class classdef click default href m
 /// Stands for no text, where there must be some.
 const BLANK: &str = "#32;";
 
-/// `old` is the block that the output replaces. Its settings, comments, notes and styles are kept.
-pub fn write(
-    drawing: &Drawing,
-    old: Option<(&Excerpt, &Limits)>,
-    warnings: &mut Vec<Diagnostic>,
-) -> String {
-    Old::with(old, Type::State, |old| {
-        let nested = drawing.nodes.iter().any(|node| node.kind == Kind::Composite);
-        let rules = IdRules {
-            is_safe: &|id| is_safe(id, nested),
-            is_letter: char::is_alphanumeric,
-            nameless: &[Kind::Start, Kind::End, Kind::Region],
-        };
-        let ids = assign_ids(drawing, &old.drawing, &rules);
-        let mut writer = Writer {
-            drawing,
-            page: old.page("stateDiagram-v2", "%%"),
-            carried: Carried::new(old, drawing, &ids, &[]),
-            ids,
-            parents: vec![None; drawing.nodes.len()],
-            described: vec![false; drawing.nodes.len()],
-            open: Vec::new(),
-        };
-        writer.page.all(writer.carried.take(Anchor::Top));
-        let mut previous = None;
-        for item in outline(drawing, mention) {
-            writer.item(item, previous.replace(item));
-        }
-        writer.restore_parents();
-        for node in drawing.ids() {
-            writer.describe(node);
-        }
-        writer.page.all(writer.carried.rest());
-        writer.page.finish(warnings)
-    })
+pub fn write(drawing: &Drawing, warnings: &mut Vec<Diagnostic>) -> String {
+    let mut writer = Writer {
+        drawing,
+        page: Page::new("stateDiagram-v2", "%%"),
+        ids: ids(drawing, 0),
+        parents: vec![None; drawing.nodes.len()],
+        described: vec![false; drawing.nodes.len()],
+        open: Vec::new(),
+    };
+    let mut previous = None;
+    for item in outline(drawing, mention) {
+        writer.item(item, previous.replace(item));
+    }
+    writer.restore_parents();
+    for node in drawing.ids() {
+        writer.describe(node);
+    }
+    writer.page.finish(warnings)
+}
+
+/// The id of each node. The first `written` nodes stand in a diagram already, and keep theirs.
+pub fn ids(drawing: &Drawing, written: usize) -> Vec<String> {
+    let nested = drawing.nodes.iter().any(|node| node.kind == Kind::Composite);
+    let rules = IdRules {
+        is_safe: &|id| is_safe(id, nested),
+        is_letter: char::is_alphanumeric,
+        nameless: &[Kind::Start, Kind::End, Kind::Region],
+    };
+    assign_ids(drawing, written, &rules)
+}
+
+/// What follows an arrow's target.
+pub fn label(arrow: &Arrow) -> String {
+    let label = escape(&arrow.label, Place::AfterColon);
+    if label.is_empty() { label } else { format!(": {label}") }
+}
+
+/// The lines that give a state its text, if its id does not.
+pub fn descriptions(node: &Node, id: &str) -> Vec<String> {
+    let [label, body] = [&node.label, &node.body].map(|text| escape(text, Place::AfterColon));
+    let first =
+        (label != id || !body.is_empty()).then(|| if label.is_empty() { BLANK } else { &label });
+    let texts = first.into_iter().chain((!body.is_empty()).then_some(&*body));
+    texts.map(|text| format!("{id}: {text}")).collect()
 }
 
 /// `nested` says that there are composites. Mermaid calls the markers in `P` `P_start` and `P_end`.
@@ -88,8 +96,7 @@ fn mention(node: &Node) -> Mention {
 
 struct Writer<'a> {
     drawing: &'a Drawing,
-    page: Page<'a>,
-    carried: Carried<'a>,
+    page: Page,
     ids: Vec<String>,
     /// The container that last mentioned each node, which is where Mermaid will draw it.
     parents: Vec<Option<NodeId>>,
@@ -104,22 +111,15 @@ impl Writer<'_> {
             Item::Node(node) => {
                 let id = self.name(node);
                 match pseudo_state(&nodes[node]) {
-                    Some(kind) => {
-                        self.page.all(self.carried.take(Anchor::Node(node)));
-                        self.page.statement(&format!("state {id} <<{kind}>>"));
-                    }
+                    Some(kind) => self.page.statement(&format!("state {id} <<{kind}>>")),
                     None if self.describe(node) => {}
                     None => self.page.statement(&id),
                 }
             }
             Item::Arrow(index) => {
                 let arrow = &self.drawing.arrows[index];
-                self.page.all(self.carried.take(Anchor::Arrow(index)));
                 let ends = format!("{} --> {}", self.name(arrow.from), self.name(arrow.to));
-                match escape(&arrow.label, Place::AfterColon).as_str() {
-                    "" => self.page.statement(&ends),
-                    label => self.page.statement(&format!("{ends}: {label}")),
-                }
+                self.page.statement(&(ends + &label(arrow)));
             }
             Item::Open(node) if nodes[node].kind == Kind::Region => {
                 if matches!(previous, Some(Item::Close(closed)) if nodes[closed].kind == Kind::Region)
@@ -132,14 +132,12 @@ impl Writer<'_> {
                 let id = self.name(node);
                 let title =
                     escape(&[&*nodes[node].label, &nodes[node].body].join("\n"), Place::Quoted);
-                self.page.all(self.carried.take(Anchor::Node(node)));
                 self.page.statement(&match title.as_str() {
                     "" => format!("state \"{BLANK}\" as {id} {{"),
                     title if title == id => format!("state {id} {{"),
                     title => format!("state \"{title}\" as {id} {{"),
                 });
                 self.page.depth += 1;
-                self.page.all(self.carried.take(Anchor::Inside(node)));
                 self.open.push(node);
             }
             Item::Close(node) => {
@@ -180,15 +178,8 @@ impl Writer<'_> {
         if !is_state || std::mem::replace(&mut self.described[index], true) {
             return false;
         }
-        let [label, body] = [&node.label, &node.body].map(|text| escape(text, Place::AfterColon));
-        if label == *id && body.is_empty() {
-            return false;
-        }
-        self.page.all(self.carried.take(Anchor::Node(index)));
-        self.page.statement(&format!("{id}: {}", if label.is_empty() { BLANK } else { &label }));
-        if !body.is_empty() {
-            self.page.statement(&format!("{id}: {body}"));
-        }
-        true
+        let lines = descriptions(node, id);
+        lines.iter().for_each(|line| self.page.statement(line));
+        !lines.is_empty()
     }
 }

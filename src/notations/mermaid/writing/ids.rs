@@ -1,9 +1,9 @@
-//! An id for each node: its own, the one that it had in the old block, or one made from its label.
+//! An id for each node: its own, or one made from its label.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::models::Drawing;
-use crate::models::drawing::{Kind, Node, NodeId};
+use crate::models::drawing::{Kind, Node};
 
 /// A made-up id takes no more words once it is this long.
 const ID_LENGTH: usize = 24;
@@ -20,36 +20,27 @@ pub struct IdRules<'a> {
     pub nameless: &'a [Kind],
 }
 
-/// The ids, in the order of the nodes. A nameless node's is empty.
-pub fn assign_ids(drawing: &Drawing, old: &Drawing, rules: &IdRules) -> Vec<String> {
+/// The ids, in the order of the nodes. A nameless node's is empty. The first `written` nodes
+/// keep their ids whatever they are.
+pub fn assign_ids(drawing: &Drawing, written: usize, rules: &IdRules) -> Vec<String> {
     let named = |node: &Node| !rules.nameless.contains(&node.kind);
     let is_safe =
         |id: &str| !id.is_empty() && !UNSAFE_EVERYWHERE.contains(&id) && (rules.is_safe)(id);
     let mut ids = vec![String::new(); drawing.nodes.len()];
-    let mut taken = FxHashSet::default();
+    for (id, node) in ids.iter_mut().zip(&drawing.nodes[..written]).filter(|(_, it)| named(it)) {
+        id.push_str(&node.id);
+    }
+    let mut taken: FxHashSet<_> = ids.iter().cloned().collect();
     let mut claim = |id: &str| is_safe(id) && taken.insert(id.to_owned());
-    let order = tree_order(drawing);
     let mut fill = |choose: &mut dyn FnMut(&Node) -> Option<String>| {
-        for &index in &order {
-            let node = &drawing.nodes[index];
-            if named(node) && ids[index].is_empty() {
-                ids[index] = choose(node).unwrap_or_default();
+        for (id, node) in ids.iter_mut().zip(&drawing.nodes) {
+            if named(node) && id.is_empty() {
+                *id = choose(node).unwrap_or_default();
             }
         }
     };
 
     fill(&mut |node| claim(&node.id).then(|| node.id.to_string()));
-
-    let mut old_ids: FxHashMap<_, Vec<&str>> = FxHashMap::default();
-    for node in
-        tree_order(old).into_iter().rev().map(|node| &old.nodes[node]).filter(|node| named(node))
-    {
-        old_ids.entry(likeness(node)).or_default().push(&node.id);
-    }
-    fill(&mut |node| {
-        let candidates = old_ids.get_mut(&likeness(node))?;
-        std::iter::from_fn(|| candidates.pop()).find(|id| claim(id)).map(str::to_owned)
-    });
 
     fill(&mut |node| claim(&node.label).then(|| node.label.to_string()));
 
@@ -70,27 +61,6 @@ pub fn assign_ids(drawing: &Drawing, old: &Drawing, rules: &IdRules) -> Vec<Stri
         .find(|id| claim(id))
     });
     ids
-}
-
-/// The nodes, each container followed by what it holds. Writing a drawing keeps this order, so
-/// nodes with one label keep their ids from one rewrite to the next.
-fn tree_order(drawing: &Drawing) -> Vec<NodeId> {
-    let mut order: Vec<_> = drawing.ids().collect();
-    order.sort_by_cached_key(|&node| {
-        let mut path: Vec<_> =
-            std::iter::successors(Some(node), |&node| drawing.nodes[node].parent).collect();
-        path.reverse();
-        path
-    });
-    order
-}
-
-/// What two nodes share if they are one node in two versions of a drawing.
-pub fn likeness(node: &Node) -> String {
-    match node.label.as_str() {
-        "" => format!("\n{}", fallback(node)),
-        label => label.split_whitespace().collect::<Vec<_>>().join(" "),
-    }
 }
 
 fn stem(node: &Node, is_letter: fn(char) -> bool) -> String {

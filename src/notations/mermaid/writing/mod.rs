@@ -3,7 +3,6 @@
 //! Their output reads back with the same labels, and means the same to Mermaid 11 and 13. Nothing
 //! in a line depends on far parts of the drawing, so a small change makes a small difference.
 
-mod carry;
 mod escape;
 mod ids;
 mod outline;
@@ -11,7 +10,6 @@ mod page;
 #[cfg(test)]
 mod tests;
 
-pub use carry::{Anchor, Carried, Old};
 pub use escape::{Place, escape, push_code};
 pub use ids::{IdRules, assign_ids};
 pub use outline::{Item, Mention, outline};

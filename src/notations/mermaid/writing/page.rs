@@ -8,9 +8,8 @@ use crate::notations::mermaid::words::starts_any_case;
 /// The most UTF-16 code units that Mermaid draws unless a site allows more.
 const MOST_TEXT: usize = 50_000;
 
-pub struct Page<'a> {
+pub struct Page {
     text: String,
-    indent: &'a str,
     pub depth: usize,
     /// A statement that does nothing, such as `;`. A comment cannot keep two lines apart, since Mermaid
     /// takes comments out before it parses.
@@ -18,35 +17,24 @@ pub struct Page<'a> {
     after_direction: bool,
 }
 
-impl<'a> Page<'a> {
-    pub fn new(opening: String, indent: &'a str, filler: &'static str) -> Self {
-        Self { text: opening + "\n", indent, depth: 1, filler, after_direction: false }
+impl Page {
+    pub fn new(header: &str, filler: &'static str) -> Self {
+        Self { text: format!("{header}\n"), depth: 1, filler, after_direction: false }
     }
 
-    /// Adds a statement that holds labels.
     pub fn statement(&mut self, line: &str) {
-        self.verbatim(&guard_colons(line));
-    }
-
-    /// Adds lines that the author wrote.
-    pub fn all(&mut self, lines: impl IntoIterator<Item = String>) {
-        lines.into_iter().for_each(|line| self.verbatim(&line));
-    }
-
-    pub fn verbatim(&mut self, line: &str) {
+        let line = &guard_colons(line);
         // `direction` at the end of one line and `TB` at the start of the next are one statement.
         if self.after_direction && DIRECTIONS.iter().any(|code| starts_any_case(line, code)) {
             self.push(self.filler);
         }
         self.push(line);
-        if !line.starts_with("%%") {
-            let last = line.len().checked_sub("direction".len()).and_then(|at| line.get(at..));
-            self.after_direction = last.is_some_and(|word| word.eq_ignore_ascii_case("direction"));
-        }
+        let last = line.len().checked_sub("direction".len()).and_then(|at| line.get(at..));
+        self.after_direction = last.is_some_and(|word| word.eq_ignore_ascii_case("direction"));
     }
 
     fn push(&mut self, line: &str) {
-        self.text.extend(std::iter::repeat_n(self.indent, self.depth).chain([line, "\n"]));
+        self.text.extend(std::iter::repeat_n("    ", self.depth).chain([line, "\n"]));
     }
 
     pub fn finish(self, warnings: &mut Vec<Diagnostic>) -> String {

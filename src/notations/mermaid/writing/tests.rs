@@ -2,20 +2,16 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
 use super::{Place, escape};
-use crate::base::{Code, Diagnostic, Excerpt, Limits, Span};
+use crate::base::{Code, Diagnostic, Span};
 use crate::models::Drawing;
 use crate::models::drawing::{Arrow, Heads, Kind, Node, NodeId};
 use crate::notations::mermaid::tests::{arrows, drawing, seeded};
 use crate::notations::mermaid::{write_flowchart, write_state};
 
-type Writer = fn(&Drawing, Option<(&Excerpt, &Limits)>, &mut Vec<Diagnostic>) -> String;
+type Writer = fn(&Drawing, &mut Vec<Diagnostic>) -> String;
 
-fn rewrite(writer: Writer, drawing: &Drawing, old: Option<&str>) -> String {
-    writer(
-        drawing,
-        old.map(Excerpt::detached).as_ref().zip(Some(&Limits::default())),
-        &mut Vec::new(),
-    )
+fn written(writer: Writer, drawing: &Drawing) -> String {
+    writer(drawing, &mut Vec::new())
 }
 
 /// Nodes with no ids, and arrows between them.
@@ -70,7 +66,7 @@ fn ids_are_made_from_labels() {
         &[(0, 1, ""), (1, 2, "x = 1"), (2, 3, "yes"), (3, 4, ""), (3, 5, ""), (5, 6, "")],
     );
     assert_eq!(
-        rewrite(write_state, &source, None),
+        written(write_state, &source),
         "stateDiagram-v2
     [*] --> SYN_SENT
     SYN_SENT --> ok_2: x = 1
@@ -85,7 +81,7 @@ fn ids_are_made_from_labels() {
 "
     );
     assert_eq!(
-        rewrite(write_flowchart, &source, None),
+        written(write_flowchart, &source),
         "flowchart TD
     start@{ shape: start, label: \" \" } --> SYN_SENT[SYN SENT]
     SYN_SENT -->|\"x = 1\"| ok_2{ok?}
@@ -111,101 +107,24 @@ fn nested_diagrams_are_written_as_they_were() {
     }
     High --> Off: trip
 ";
-    assert_eq!(rewrite(write_state, &drawing(state), None), state);
+    assert_eq!(written(write_state, &drawing(state)), state);
     let flowchart = "flowchart TD\n    a --> g\n    subgraph g[A group]\n        b <--> c\n    end\n    c --- a\n";
-    assert_eq!(rewrite(write_flowchart, &drawing(flowchart), None), flowchart);
+    assert_eq!(written(write_flowchart, &drawing(flowchart)), flowchart);
 }
 
 #[test]
 fn a_line_that_ends_in_direction_does_not_swallow_the_next() {
     let source = sketch(&[(Kind::Box, "TB"), (Kind::Box, "direction")], &[(0, 1, ""), (0, 0, "x")]);
     for writer in [write_state as Writer, write_flowchart] {
-        assert_eq!(arrows(&drawing(&rewrite(writer, &source, None))), ["TB>direction", "TB>TB:x"]);
+        assert_eq!(arrows(&drawing(&written(writer, &source))), ["TB>direction", "TB>TB:x"]);
     }
-}
-
-#[test]
-fn a_rewritten_state_diagram_keeps_what_still_applies() {
-    let old = "---
-title: Door
----
-stateDiagram
-  direction LR
-  s1: Shut tight
-  %% the usual way in
-  s1 --> Gone: fall
-  s1 --> Open:::cold: push
-  note right of Open: draughty
-  note left of Gone: lost
-  classDef cold fill:#00f
-  style Gone,s1 color:red
-";
-    let source =
-        sketch(&[(Kind::Box, "Shut tight"), (Kind::Box, "Open")], &[(0, 1, "pull"), (1, 0, "")]);
-    let new = "---
-title: Door
----
-stateDiagram
-  direction LR
-  %% the usual way in
-  s1 --> Open: pull
-  Open --> s1
-  s1: Shut tight
-  class Open cold
-  note right of Open: draughty
-  classDef cold fill:#00f
-  style s1 color:red
-";
-    assert_eq!(rewrite(write_state, &source, Some(old)), new);
-    assert_eq!(rewrite(write_state, &source, Some(new)), new);
-}
-
-#[test]
-fn a_rewritten_flowchart_keeps_what_still_applies() {
-    let old = "graph LR
-    a([Ask]) --> gone
-    a ~~~ b
-    %% slow path
-    a e1@-. wait .-> b[(Store)]
-    b ==> c@{ shape: doc, label: Log, w: 60 }
-    linkStyle 0,2 stroke:red
-    linkStyle 0 color:blue
-    e1@{ animate: true }
-    click b \"https://example.com\"
-    style gone fill:#eee
-";
-    let source = sketch(
-        &[(Kind::Decision, "Ask"), (Kind::Box, "Store"), (Kind::Box, "Log")],
-        &[(0, 2, ""), (0, 1, "wait"), (1, 2, "")],
-    );
-    let new = "graph LR
-    a{Ask}
-    b[(Store)]
-    a --> c@{ shape: doc, label: \"Log\", w: \"60\" }
-    %% slow path
-    a e1@-.->|wait| b
-    b ==> c
-    a ~~~ b
-    linkStyle 1 stroke:red
-    e1@{ animate: true }
-    click b \"https://example.com\"
-";
-    assert_eq!(rewrite(write_flowchart, &source, Some(old)), new);
-    assert_eq!(rewrite(write_flowchart, &source, Some(new)), new);
-}
-
-#[test]
-fn a_block_that_cannot_be_read_keeps_its_comments() {
-    let source = sketch(&[(Kind::Box, "a")], &[]);
-    let new = rewrite(write_state, &source, Some("%% top\nstateDiagram\n  %% why\n  a ->"));
-    assert_eq!(new, "%% top\nstateDiagram-v2\n  a\n  %% why\n");
 }
 
 #[test]
 fn a_diagram_too_large_for_mermaid_draws_a_warning() {
     let codes = |writer: Writer, count, label: &str| {
         let mut warnings = Vec::new();
-        writer(&sketch(&[(Kind::Box, "a")], &vec![(0, 0, label); count]), None, &mut warnings);
+        writer(&sketch(&[(Kind::Box, "a")], &vec![(0, 0, label); count]), &mut warnings);
         warnings.iter().map(|warning| warning.code).collect::<Vec<_>>()
     };
     assert_eq!(codes(write_flowchart, 500, ""), []);
@@ -285,13 +204,12 @@ fn parts(drawing: &Drawing) -> [Vec<String>; 2] {
 }
 
 fn check_round_trip(writer: Writer, source: &Drawing) -> Result<(), TestCaseError> {
-    let text = rewrite(writer, source, None);
+    let text = written(writer, source);
     let (mut read, mut wanted) = (parts(&drawing(&text)), parts(source));
     if source.nodes.iter().any(|node| node.parent.is_some()) {
         read.iter_mut().chain(&mut wanted).for_each(|part| part.sort());
     }
     prop_assert_eq!(read, wanted, "{}", text);
-    prop_assert_eq!(rewrite(writer, source, Some(&text)), text);
     Ok(())
 }
 

@@ -5,17 +5,17 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::Draft;
-use super::machine::{Step, label_key};
-use super::{Edit, Effort, spell};
-use crate::base::Diagnostic;
+use super::edit::{Edit, label_key, tidy};
+use super::spell;
+use crate::models::drawing::Arrow;
 use crate::models::key;
 use crate::notations::table::claims;
 use crate::notations::table::columns::{self, Axis};
 use crate::notations::table::markup::{shown, unsealed};
 use crate::notations::table::states::{self, Item, Place, Side, Vocabulary};
 
-pub fn edit(edit: &Edit, draft: &mut Draft, side: Axis, top: Axis) -> Result<(), Diagnostic> {
-    let table = edit.table;
+pub fn edit(edit: &Edit, draft: &mut Draft, side: Axis, top: Axis) {
+    let Edit { table, drawing, patch, .. } = edit;
     let is_read = |column: usize| {
         column == 0
             || table.headings.get(column).is_some_and(|heading| !columns::is_remark(heading))
@@ -31,80 +31,82 @@ pub fn edit(edit: &Edit, draft: &mut Draft, side: Axis, top: Axis) -> Result<(),
     };
     let (mut rows, mut columns) = (index(&old_rows), index(&old_columns));
 
-    // The steps of each cell that changes.
-    let mut cells = BTreeMap::<(usize, usize), Vec<&Step>>::new();
-    let place = |&(claim, _): &(&claims::Claim, &Step)| (claim.row, claim.column.unwrap_or(0));
-    for old in edit
-        .old
-        .iter()
-        .filter(|(_, step)| !edit.holding.contains(step) || edit.effort == Effort::Everything)
-    {
-        cells.entry(place(old)).or_default();
-    }
-    let (tick, blank) = habits(edit);
-    let heading = |step: &Step, axis| match axis {
-        Axis::Event if step.label.is_empty() => "—".to_owned(),
-        Axis::Event => spell::label(edit.label(&step.label), ""),
-        _ => edit.state(part(step, axis), 0),
+    // The arrows of each cell that changes.
+    let mut cells = BTreeMap::<(usize, usize), Vec<&Arrow>>::new();
+    let place = |arrow: usize| {
+        let claim = &edit.claims[edit.origins[arrow]];
+        (claim.row, claim.column.unwrap_or(0))
     };
-    for step in edit.missing() {
+    cells.extend(patch.changed.keys().map(|&arrow| (place(arrow), Vec::new())));
+    let (tick, blank) = habits(edit);
+    let part = |arrow: &Arrow, axis| match axis {
+        Axis::From => edit.key(arrow.from),
+        Axis::Event => label_key(&arrow.label),
+        Axis::To => edit.key(arrow.to),
+    };
+    let heading = |arrow: &Arrow, axis| match axis {
+        Axis::Event if arrow.label.is_empty() => "—".to_owned(),
+        Axis::Event => spell::label(&tidy(&arrow.label), ""),
+        Axis::From => edit.state(arrow.from, 0),
+        Axis::To => edit.state(arrow.to, 0),
+    };
+    for arrow in patch.changed.values().flatten().chain(&patch.added) {
         let column = *columns
-            .entry(part(step, top).to_owned())
-            .or_insert_with(|| draft.add_column(&heading(step, top), blank));
-        let row = *rows.entry(part(step, side).to_owned()).or_insert_with(|| {
+            .entry(part(arrow, top))
+            .or_insert_with(|| draft.add_column(&heading(arrow, top), blank));
+        let row = *rows.entry(part(arrow, side)).or_insert_with(|| {
             let mut row = draft.blank_row();
             columns.values().for_each(|&column| row.set(column, blank));
-            row.set(0, &heading(step, side));
+            row.set(0, &heading(arrow, side));
             draft.rows.push(row);
             draft.rows.len() - 1
         });
-        cells.entry((row, column)).or_default().push(step);
+        cells.entry((row, column)).or_default().push(arrow);
     }
-    for old in edit.old.iter().filter(|(_, step)| edit.holding.contains(step)) {
-        if let Some(steps) = cells.get_mut(&place(old)) {
-            if old.0.to.iter().any(|item| item.remarked) {
-                return Err(edit.loss(old.0.span));
-            }
-            steps.push(old.1);
-        }
+    for (index, arrow) in drawing.arrows.iter().enumerate().rev() {
+        let cell = cells.get_mut(&place(index)).filter(|_| !patch.changed.contains_key(&index));
+        cell.into_iter().for_each(|arrows| arrows.insert(0, arrow));
     }
     let is_crossing = side == Axis::To || top == Axis::To;
-    for ((row, column), steps) in cells {
-        let typed = |step: &&Step| match edit.label(&step.label) {
-            _ if !is_crossing => edit.state(&step.to, column),
+    let lose_remark = |row: usize, column: usize| {
+        let old = table.rows.get(row);
+        if let Some(old) = old.filter(|it| !states::without_remark(it.cell(column)).1.is_empty()) {
+            edit.lose(old.cell_span(&table.sheet, column), "the remark in this cell");
+        }
+    };
+    for (&(row, column), arrows) in &cells {
+        let typed = |arrow: &&Arrow| match &*tidy(&arrow.label) {
+            _ if !is_crossing => edit.state(arrow.to, column),
             "" => tick.to_owned(),
             label => Some(spell::label(label, ""))
                 .filter(|typed| claims::crossing(&shown(typed), true) == Ok(Some(label.to_owned())))
                 .unwrap_or_else(|| spell::literal(label, "<br>")),
         };
-        let typed: Vec<_> = steps.iter().map(typed).collect();
+        let typed: Vec<_> = arrows.iter().map(typed).collect();
+        lose_remark(row, column);
         draft.rows[row]
             .set(column, &if typed.is_empty() { blank.to_owned() } else { typed.join(" or ") });
     }
 
-    let events: FxHashSet<_> = edit.steps.iter().map(|step| &step.label).collect();
+    let events = |arrows: &mut dyn Iterator<Item = &Arrow>| -> FxHashSet<_> {
+        arrows.map(|arrow| label_key(&arrow.label)).collect()
+    };
+    let (before, after) = (events(&mut drawing.arrows.iter()), events(&mut patch.arrows(drawing)));
     let is_gone = |key: &Option<String>, axis| {
         key.as_ref().is_some_and(|key| match axis {
-            Axis::Event => edit.before.labels.contains_key(key) && !events.contains(key),
-            _ => !key.is_empty() && !edit.after.states.contains_key(key),
+            Axis::Event => before.contains(key) && !after.contains(key),
+            _ => edit.is_removed(key),
         })
     };
     for row in (0..old_rows.len()).rev().filter(|&row| is_gone(&old_rows[row], side)) {
-        edit.may_drop(row, is_read)?;
+        edit.lose_notes(row, is_read);
+        (1..old_columns.len()).filter(|&it| is_read(it)).for_each(|it| lose_remark(row, it));
         draft.rows.remove(row);
     }
     for column in (0..old_columns.len()).rev().filter(|&column| is_gone(&old_columns[column], top))
     {
+        (0..old_rows.len()).for_each(|row| lose_remark(row, column));
         draft.remove_column(column);
-    }
-    Ok(())
-}
-
-fn part(step: &Step, axis: Axis) -> &str {
-    match axis {
-        Axis::From => &step.from,
-        Axis::Event => &step.label,
-        Axis::To => &step.to,
     }
 }
 
@@ -127,8 +129,8 @@ fn heading_key(heading: &str, axis: Axis) -> Option<String> {
 /// What the matrix most often puts in a cell for an unlabelled arrow, and for none.
 fn habits<'a>(edit: &Edit<'a>) -> (&'a str, &'a str) {
     let (mut ticks, mut blanks) = (BTreeMap::new(), BTreeMap::new());
-    let filled: FxHashMap<_, _> =
-        edit.old.iter().map(|(claim, _)| ((claim.row, claim.column), claim)).collect();
+    let claims = edit.origins.iter().map(|&origin| &edit.claims[origin]);
+    let filled: FxHashMap<_, _> = claims.map(|claim| ((claim.row, claim.column), claim)).collect();
     for (number, row) in edit.table.rows.iter().enumerate() {
         for (column, cell) in
             row.cells().skip(1).filter(|(_, cell)| states::without_remark(cell).1.is_empty())

@@ -1,10 +1,8 @@
-//! Writes a drawing as a table, by editing an old table or an empty one.
-//!
-//! Every result is read back. The lightest edit that reads back as the drawing is the one given.
+//! Edits a table, row by row or cell by cell. A new table is an empty one, edited.
 
 mod draft;
+mod edit;
 mod list;
-mod machine;
 mod matrix;
 mod spell;
 #[cfg(test)]
@@ -13,175 +11,69 @@ mod tests;
 use rustc_hash::FxHashSet;
 
 use self::draft::Draft;
-use self::machine::{Machine, Step};
-use super::claims::Claim;
-use super::columns::{Axis, Layout};
-use super::markup::{among, words};
+use self::edit::{Edit, label_key, name};
+use super::columns::Layout;
 use super::read::{self, Table};
-use super::states::Mark;
-use crate::base::{Code, Diagnostic, Excerpt, Limits};
-use crate::models::Drawing;
-use crate::models::{Directives, Word};
-use crate::notations::Context;
+use crate::base::{Code, Diagnostic, Excerpt, Limits, Mark, wording};
+use crate::models::drawing::{Arrow, Heads, Kind};
+use crate::models::patch::Patch;
+use crate::models::{Drawing, Word, key};
+use crate::notations::Editing;
 
-/// How much of what an old table leaves unsaid is written out.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Effort {
-    /// A table that shows no start, or no end, gains none.
-    Least,
-    Markers,
-    /// Wildcards and lists become rows too, and every state is spelled anew.
-    Everything,
-}
-
-/// A table for `drawing`. With `old`, it keeps that table's form, its other columns, and the rows
-/// that still hold. An old table that shows no labels is given none.
 pub fn write(
     drawing: &Drawing,
-    old: Option<&Excerpt>,
     columns: Option<&[Word; 3]>,
     limits: &Limits,
 ) -> Result<String, Diagnostic> {
-    let empty = Excerpt::detached(&empty_table(drawing, columns));
-    let old = old.filter(|old| !old.text().trim().is_empty());
-    let table = Table::new(old.unwrap_or(&empty), columns)?;
-    let claims = table.claims().into_iter().collect::<Result<Vec<_>, _>>()?;
-    let (before, origins) = read::draw(&claims, limits)?;
-    let has_labels = match table.layout {
-        Layout::List { event, .. } => event.is_some(),
-        Layout::Matrix { side, top } => side == Axis::Event || top == Axis::Event,
-    } || before.arrows.iter().any(|arrow| !arrow.label.is_empty());
-    let (before, after) = (Machine::new(&before, true)?, Machine::new(drawing, has_labels)?);
-    let meaning = after.meaning();
-
-    let first = drawing.nodes.first().map(|node| node.span).unwrap_or_default();
-    let span = old.map_or(first, |old| old.span(0..0));
-    let efforts = [Effort::Least, Effort::Markers, Effort::Everything];
-    for effort in efforts.into_iter().skip(usize::from(old.is_none())) {
-        let steps = wanted(&before, &after, effort);
-        let edit = Edit {
-            table: &table,
-            old: origins.iter().map(|&origin| &claims[origin]).zip(&before.steps).collect(),
-            claims: &claims,
-            holding: steps.iter().chain(&meaning).collect(),
-            steps: &steps,
-            before: &before,
-            after: &after,
-            effort,
-        };
-        let mut draft = Draft::new(&table);
-        match table.layout {
-            Layout::List { from, event, to } => list::edit(&edit, &mut draft, from, event, to)?,
-            Layout::Matrix { side, top } => matrix::edit(&edit, &mut draft, side, top)?,
-        }
-        let text = draft.text();
-        let directives = &Directives { columns: columns.cloned(), ..Directives::default() };
-        let back = read::read(
-            &Excerpt::detached(&text),
-            &mut Context { directives, ..Context::new(limits, &mut Vec::new()) },
-        );
-        let back = match back.and_then(|back| Machine::new(&back, true)) {
-            Err(error) if error.code == Code::Limit => {
-                return Err(Diagnostic { marks: Vec::new(), ..error }.at(span, ""));
-            }
-            back => back,
-        };
-        if back.is_ok_and(|back| back.meaning() == meaning) {
-            return Ok(text);
-        }
-    }
-    let error = Diagnostic::error(Code::Lossy, "a table of this form cannot hold the drawing");
-    let help = old.map(|_| "give it one row for each arrow, under `From`, `Event` and `To`".into());
-    Err(Diagnostic { help: Vec::from_iter(help), ..error.at(span, "") })
-}
-
-/// An old table, and what it is to say.
-struct Edit<'a> {
-    table: &'a Table<'a>,
-    claims: &'a [Claim],
-    /// Each of the table's steps, with the claim that makes it.
-    old: Vec<(&'a Claim, &'a Step)>,
-    /// The steps that must be written, in order.
-    steps: &'a [Step],
-    /// Those, and the steps that may be.
-    holding: FxHashSet<&'a Step>,
-    before: &'a Machine,
-    after: &'a Machine,
-    effort: Effort,
-}
-
-impl Edit<'_> {
-    /// The steps that the old table lacks.
-    fn missing(&self) -> Vec<&Step> {
-        let old: FxHashSet<_> = self.old.iter().map(|&(_, step)| step).collect();
-        self.steps.iter().filter(|step| !old.contains(step)).collect()
-    }
-
-    /// A state as a cell spells it, in the manner of the first row's cell in `column`.
-    fn state(&self, key: &str, column: usize) -> String {
-        let Some(state) = self.after.states.get(key) else { return "[*]".to_owned() };
-        let name = &self.before.states.get(key).unwrap_or(state).name;
-        let marks = [(state.initial, Mark::Initial), (state.terminal, Mark::Terminal)];
-        let marks: String = marks
-            .iter()
-            .filter(|(has, _)| *has)
-            .map(|(_, mark)| format!(" {}", mark.line()))
-            .collect();
-        spell::name(name, self.dress(column)) + &marks
-    }
-
-    fn label(&self, key: &str) -> &str {
-        self.after.labels.get(key).map_or("", String::as_str)
-    }
-
-    fn dress(&self, column: usize) -> &'static str {
-        let rows = self.table.rows.iter().take(2);
-        let dresses = rows.map(|row| spell::dress(self.table.sheet.typed(row.lines.start, column)));
-        dresses.max().unwrap_or("")
-    }
-
-    /// Refuses to drop a row that has something to say outside the columns that `is_read`.
-    fn may_drop(&self, row: usize, is_read: impl Fn(usize) -> bool) -> Result<(), Diagnostic> {
-        let (table, row) = (self.table, &self.table.rows[row]);
-        let is_serial = |column: usize| {
-            table.headings.get(column).is_some_and(|heading| among(&words(heading), "|no|n"))
-                && row.cell(column).parse::<u32>().is_ok()
-        };
-        let is_lost = |&(column, cell): &(usize, &str)| {
-            !is_read(column) && !is_serial(column) && !super::claims::label(cell).is_empty()
-        };
-        match row.cells().find(is_lost) {
-            Some((column, _)) => Err(self.loss(row.cell_span(&table.sheet, column))),
-            None => Ok(()),
-        }
-    }
-
-    fn loss(&self, span: crate::base::Span) -> Diagnostic {
-        Diagnostic::error(
-            Code::Lossy,
-            "this row no longer holds, and rewriting the table would lose what it says",
-        )
-        .at(span, "this would be lost")
-        .help("correct or delete the row, and run the command again")
-    }
-}
-
-/// The steps to write, each once, with the start first.
-fn wanted(before: &Machine, after: &Machine, effort: Effort) -> Vec<Step> {
-    let shows_start = before.steps.iter().any(|step| step.from.is_empty());
-    let shows_end = before.steps.iter().any(|step| step.to.is_empty());
-    let is_unsaid = |step: &Step| {
-        step.label.is_empty()
-            && (step.from.is_empty() && !shows_start || step.to.is_empty() && !shows_end)
-    };
-    let mut steps = if effort == Effort::Everything { after.unsaid_starts() } else { Vec::new() };
+    let ways = drawing.arrows.iter().flat_map(|arrow| {
+        let back = Arrow { from: arrow.to, to: arrow.from, ..arrow.clone() };
+        [arrow.clone()].into_iter().chain((arrow.heads == Heads::Both).then_some(back))
+    });
     let mut seen = FxHashSet::default();
-    let fresh = after.steps.iter().filter(|step| seen.insert(*step));
-    steps.extend(fresh.filter(|step| effort > Effort::Least || !is_unsaid(step)).cloned());
+    let mut added =
+        Vec::from_iter(ways.filter(|it| seen.insert((it.from, it.to, label_key(&it.label)))));
     // Where nothing else tells, the start is the first state to be mentioned.
-    let first = after.order.first().filter(|_| !steps.iter().any(|step| step.from.is_empty()));
-    steps.sort_by_key(|step| !step.from.is_empty() && Some(&step.from) != first);
-    steps
+    let is_start = |arrow: &Arrow| drawing.nodes[arrow.from].kind == Kind::Start;
+    let has_start = added.iter().any(is_start);
+    added.sort_by_key(|it| if has_start { !is_start(it) } else { it.from.index() > 0 });
+    let patch = Patch { added_nodes: drawing.nodes.clone(), added, ..Patch::default() };
+    let empty = Excerpt::detached(&empty_table(drawing, columns));
+    Ok(apply(&Table::new(&empty, columns)?, &patch, limits)?.0)
+}
+
+pub fn edit(patch: &Patch, editing: &mut Editing) -> Result<String, Diagnostic> {
+    let table = Table::new(editing.old, editing.context.directives.columns.as_ref())?;
+    let (text, losses) = apply(&table, patch, editing.context.limits)?;
+    editing.losses.extend(losses);
+    Ok(text)
+}
+
+fn apply(table: &Table, patch: &Patch, limits: &Limits) -> Result<(String, Vec<Mark>), Diagnostic> {
+    let claims = table.claims().into_iter().collect::<Result<Vec<_>, _>>()?;
+    let (old, origins) = read::draw(&claims, limits)?;
+    let (drawing, states, losses) = (patch.extended(old), Default::default(), Default::default());
+    let mut edit = Edit { table, claims: &claims, origins, drawing, patch, states, losses };
+    for (id, node) in edit.drawing.iter() {
+        let name = name(node);
+        let reason = match node.kind {
+            _ if node.parent.is_some() => "cannot hold one state inside another".to_owned(),
+            Kind::Start | Kind::End => continue,
+            Kind::Box | Kind::Decision if !name.is_empty() => {
+                if edit.states.insert(key(&name), id).is_none() {
+                    continue;
+                }
+                format!("cannot hold two states named {}", wording::quoted(&name))
+            }
+            _ => "can hold only named states".to_owned(),
+        };
+        return Err(Diagnostic::error(Code::Lossy, format!("a table {reason}")).at(node.span, ""));
+    }
+    let mut draft = Draft::new(table);
+    match table.layout {
+        Layout::List { from, event, to } => list::edit(&edit, &mut draft, from, event, to)?,
+        Layout::Matrix { side, top } => matrix::edit(&edit, &mut draft, side, top),
+    }
+    Ok((draft.text(), edit.losses.into_inner()))
 }
 
 fn empty_table(drawing: &Drawing, columns: Option<&[Word; 3]>) -> String {
