@@ -11,7 +11,7 @@ use crate::meaning::{Detail, Figure, Rules};
 use crate::models::grammar::Definition;
 use crate::models::patch::Patch;
 use crate::models::{Grammar, Model, Reading};
-use crate::notations::{Context, Editing};
+use crate::notations::Editing;
 use crate::project::{Encoding, EncodingId, Project, Spec, Subject, Subjects};
 
 pub const WIDTH: usize = 100;
@@ -121,8 +121,9 @@ pub fn draft(
         (proposal, encoding.drawing(), encoding.notation.editor())
     {
         gaps::visible(&patch.apply(drawing), style.target)?;
+        let reader = project.reader(encoding.file);
         let context =
-            Context { directives: encoding.directives(), ..Context::new(limits, &mut warnings) };
+            reader.context(&encoding.block, encoding.vocabulary.as_deref(), &mut warnings);
         let (old, width) = (&encoding.block.text, style.width);
         let text =
             edit(&patch, &mut Editing { old, drawing, context, width, losses: &mut losses })?;

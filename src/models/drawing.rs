@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use arcstr::ArcStr;
 use rustc_hash::FxHashSet;
 
-use crate::base::{Span, Text};
+use crate::base::{Diagnostic, Span, Text};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Drawing {
@@ -15,6 +15,11 @@ pub struct Drawing {
     pub arrows: Vec<Arrow>,
     /// Set for a sequence diagram, whose nodes are participants and whose arrows are messages.
     pub script: Option<Vec<Step>>,
+    /// The spots that the reader could not make out. With any, `arrows` holds only those that are
+    /// sure, and the source may show more.
+    pub unclear: Vec<Diagnostic>,
+    /// The guards and actions that stand apart from their labels, in the order of their arrows.
+    pub clauses: Vec<Clauses>,
     /// One copy of each label, which all the arrows that have it share.
     labels: FxHashSet<ArcStr>,
 }
@@ -33,6 +38,12 @@ impl Drawing {
             new
         });
         self.arrows.push_mut(Arrow { from, to, label, heads: Heads::One, span })
+    }
+
+    /// What stands apart from the label of the arrow with this index.
+    pub fn clauses_of(&self, arrow: usize) -> Option<&Clauses> {
+        let at = self.clauses.binary_search_by_key(&arrow, |clauses| clauses.arrow).ok()?;
+        Some(&self.clauses[at])
     }
 
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = NodeId> + Clone + use<> {
@@ -154,6 +165,17 @@ impl Arrow {
     pub fn new(from: NodeId, to: NodeId, label: impl AsRef<str>, span: Span) -> Self {
         Self { from, to, label: label.as_ref().into(), heads: Heads::One, span }
     }
+}
+
+/// The guard and the action of an arrow, where they have columns of their own. Either may be empty.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Clauses {
+    /// An index into [`Drawing::arrows`].
+    pub arrow: usize,
+    pub guard: Text,
+    pub action: Text,
+    /// The guard's cell, else the action's.
+    pub span: Span,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

@@ -127,15 +127,16 @@ impl<'a> List<'a> {
         let left_before: FxHashSet<_> = drawing.arrows.iter().map(|arrow| arrow.from).collect();
         for plan in plans {
             let mut sources = plan.claims.iter().flat_map(|claim| &claim.from);
-            let Some(only_live) = sources.find_map(|item| match item.place {
-                Place::Any { live, .. } => Some(live),
+            let Some(wildcard) = sources.find_map(|item| match &item.place {
+                Place::Any(wildcard) => Some(wildcard),
                 _ => None,
             }) else {
                 continue;
             };
-            let is_covered = |node: &NodeId| match only_live {
-                true => leaving.contains(node) && !left_before.contains(node),
-                false => self.edit.is_new(*node),
+            let is_covered = |node: &NodeId| {
+                let is_live = leaving.contains(node) && !left_before.contains(node);
+                let is_new = if wildcard.live { is_live } else { self.edit.is_new(*node) };
+                is_new && wildcard.fits(&self.edit.key(*node))
             };
             let ways = plan.old.iter().map(|it| (label_key(&it.label), it.to));
             let ways: FxHashSet<_> = ways.collect();

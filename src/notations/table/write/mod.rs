@@ -17,8 +17,8 @@ use super::read::{self, Table};
 use crate::base::{Code, Diagnostic, Excerpt, Limits, Mark, wording};
 use crate::models::drawing::{Arrow, Heads, Kind};
 use crate::models::patch::Patch;
-use crate::models::{Drawing, Word, key};
-use crate::notations::Editing;
+use crate::models::{Directives, Drawing, Word, key};
+use crate::notations::{Context, Editing};
 
 pub fn write(
     drawing: &Drawing,
@@ -38,11 +38,14 @@ pub fn write(
     added.sort_by_key(|it| if has_start { !is_start(it) } else { it.from.index() > 0 });
     let patch = Patch { added_nodes: drawing.nodes.clone(), added, ..Patch::default() };
     let empty = Excerpt::detached(&empty_table(drawing, columns));
-    Ok(apply(&Table::new(&empty, columns)?, &patch, limits)?.0)
+    let directives = &Directives { columns: columns.cloned(), ..Directives::default() };
+    let warnings = &mut Vec::new();
+    let context = Context { directives, ..Context::new(limits, warnings) };
+    Ok(apply(&Table::new(&empty, &context)?, &patch, limits)?.0)
 }
 
 pub fn edit(patch: &Patch, editing: &mut Editing) -> Result<String, Diagnostic> {
-    let table = Table::new(editing.old, editing.context.directives.columns.as_ref())?;
+    let table = Table::new(editing.old, &editing.context)?;
     let (text, losses) = apply(&table, patch, editing.context.limits)?;
     editing.losses.extend(losses);
     Ok(text)
