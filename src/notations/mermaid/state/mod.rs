@@ -1,13 +1,13 @@
 //! State diagrams.
 
+mod builder;
 mod declaration;
 mod decoration;
-mod ids;
 mod links;
-mod machine;
 mod misreads;
 mod plain;
 mod read;
+mod statement;
 #[cfg(test)]
 mod tests;
 mod write;
