@@ -337,9 +337,8 @@ impl<'a> Plan<'a> {
         let is_gone = |node| self.routes.is_point(node) && !staying.contains(&Point::Box(node));
         let mut failed: FxHashSet<_> = self.routes.all().flat_map(|route| &route.arrows).collect();
         // A composite state keeps its own start, whatever leads to it.
-        let opens = |node: NodeId| {
-            figure.nodes[node].kind == Kind::Start && figure.nodes[node].parent.is_some()
-        };
+        let opens =
+            |node: NodeId| figure.nodes[node].kind == Kind::Start && figure.parent(node).is_some();
         failed.retain(|&&arrow| !self.kept.contains(&arrow) && !opens(figure.arrow(arrow).from));
 
         let mut patch = Patch { added_nodes: self.nodes.clone(), ..Patch::default() };
@@ -407,8 +406,9 @@ fn marker(routes: &Routes, point: Point) -> Option<NodeId> {
         _ => None,
     });
     let is_marker = |&node: &NodeId| {
+        let is_inner =
+            figure.parent(node).is_some_and(|it| figure.nodes[it].kind != Kind::Subgraph);
         let node = &figure.nodes[node];
-        let is_inner = node.parent.is_some_and(|it| figure.nodes[it].kind != Kind::Subgraph);
         !is_inner && (matches!(node.kind, Kind::Start | Kind::End) || node.role == Role::Terminus)
     };
     nodes.into_iter().find(is_marker)

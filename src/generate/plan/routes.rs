@@ -116,7 +116,7 @@ impl<'a> Routes<'a> {
 
     /// A place to point at, for what concerns the whole drawing.
     pub fn span(&self) -> Span {
-        self.figure.nodes.first().map(|node| node.span).unwrap_or_default()
+        self.figure.drawing.nodes.first().map(|node| node.span).unwrap_or_default()
     }
 
     /// The routes that leave any node, whether or not it is a point, in the order of their arrows.
