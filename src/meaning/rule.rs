@@ -5,7 +5,7 @@ use crate::models::grammar::Expr;
 
 pub type RuleId = usize;
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Rule {
     pub name: String,
     pub span: Span,

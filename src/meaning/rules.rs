@@ -25,7 +25,7 @@ static CORE: LazyLock<Result<Grammar, Diagnostic>> = LazyLock::new(|| {
     abnf::read(&text, &mut Context::new(&Limits::default(), &mut Vec::new()))
 });
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Rules {
     /// The block's own rules come first.
     pub rules: Vec<Rule>,

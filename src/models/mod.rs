@@ -10,6 +10,7 @@ mod key;
 pub mod label;
 pub mod pairing;
 pub mod parts;
+pub mod patch;
 pub mod vocabulary;
 
 pub use directive::{Directives, Word};

@@ -8,6 +8,7 @@ mod context;
 mod dot;
 mod ebnf;
 mod errors;
+mod lines;
 pub mod mermaid;
 mod notation;
 mod row;
@@ -17,7 +18,7 @@ mod target;
 mod words;
 
 pub use arrows::has_arrow;
-pub use context::{Context, Recognition, Writing};
+pub use context::{Context, Editing, Recognition, Writing};
 pub use notation::Notation;
 pub use row::Form;
 pub use table::{described_states, read_parts as read_tables};

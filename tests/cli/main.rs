@@ -14,5 +14,6 @@ mod matches;
 mod noise;
 mod support;
 mod sync;
+mod sync_edits;
 mod sync_writes;
 mod trace;

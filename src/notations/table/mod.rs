@@ -22,4 +22,4 @@ mod write;
 pub use content::described_states;
 pub use read::{read, read_parts};
 pub use recognize::recognize;
-pub use write::write;
+pub use write::{edit, write};

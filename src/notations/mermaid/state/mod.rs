@@ -3,6 +3,7 @@
 mod builder;
 mod declaration;
 mod decoration;
+mod links;
 mod misreads;
 mod plain;
 mod read;
@@ -11,5 +12,6 @@ mod statement;
 mod tests;
 mod write;
 
+pub use links::{class_length, links};
 pub use read::read;
-pub use write::write;
+pub use write::{descriptions, ids, label, write};
