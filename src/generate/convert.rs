@@ -70,6 +70,7 @@ pub fn convert(
                 (Model::Drawing(drawing), Some(reading))
             };
             warnings.extend(left_out(&figure, &machine, &model));
+            warnings.extend(gaps::participants(figure.drawing));
             (machine, model, reading)
         }
     };

@@ -202,6 +202,16 @@ fn text(label: Option<&Label>) -> String {
         .unwrap_or_else(|| label.text.to_string())
 }
 
+/// Gives a drawing the direction of its source, and each label the rule line that it has there.
+pub fn keep_looks(drawing: &mut Drawing, source: &Drawing) {
+    drawing.direction = source.direction;
+    let ruled = source.arrows.iter().filter(|arrow| arrow.rule > 0);
+    let rules: BTreeMap<_, _> = ruled.map(|arrow| (&arrow.label, arrow.rule)).collect();
+    for arrow in &mut drawing.arrows {
+        arrow.rule = rules.get(&arrow.label).copied().unwrap_or(0);
+    }
+}
+
 /// The boxes that share a name, and with `junctions` those that have none, by the key of that name.
 pub fn namesakes(drawing: &Drawing, junctions: bool) -> Vec<Vec<NodeId>> {
     let mut linked = vec![false; drawing.nodes.len()];

@@ -1,7 +1,9 @@
 //! Writes expressions as labels, so that `1*63digit` is one box and not sixty-three.
 
+use rustc_hash::FxHashSet;
+
 use crate::base::Span;
-use crate::meaning::{Form, Level, Rules, Symbol};
+use crate::meaning::{Form, Keying, Keys, Level, Machine, Rules, Symbol};
 use crate::models::grammar::{Count, Expr, ExprKind, numeric, quote};
 use crate::models::{annotation, key, label};
 use crate::notations::spelling::Binding;
@@ -33,6 +35,40 @@ pub fn label_of(symbol: &Symbol) -> String {
     }
 }
 
+/// The same, but without quotes if the symbol is one of the `bare` strings.
+pub fn label_among(symbol: &Symbol, bare: &FxHashSet<&str>) -> String {
+    let is_bare = matches!(symbol.form, Form::String { .. }) && bare.contains(&*symbol.spelling);
+    if is_bare { symbol.spelling.clone() } else { label_of(symbol) }
+}
+
+/// The strings of a machine that mean the same without their quotes.
+pub fn needless_quotes<'a>(machine: &'a Machine, rules: &Rules) -> FxHashSet<&'a str> {
+    let keying = Keying::of([machine]);
+    let mut annotated = Keys::default();
+    let labels = machine.symbols().filter(|symbol| symbol.form == Form::Name);
+    for expr in labels.filter_map(|symbol| label::annotated(&symbol.spelling, Span::default())) {
+        expr.for_each_leaf(&mut |leaf| annotated.extend(Symbol::of(leaf).map(|leaf| leaf.key)));
+    }
+    let is_clear = |symbol: &&Symbol| {
+        let text = &symbol.spelling;
+        let is_word = |word: &str| {
+            word.starts_with(char::is_alphanumeric)
+                && word.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))
+        };
+        let is_marks = text.chars().all(|c| c.is_ascii_punctuation() && c != '"')
+            && label::annotated(text, Span::default()).is_none();
+        let has_case =
+            symbol.form == Form::String { exact_case: true } && text.contains(char::is_alphabetic);
+        matches!(symbol.form, Form::String { .. })
+            && !has_case
+            && (is_marks || text.split(' ').all(is_word))
+            && keying.key(symbol).text() == symbol.key
+            && !annotated.contains(&symbol.key)
+            && rules.named_by(text).is_none()
+    };
+    machine.symbols().filter(is_clear).map(|symbol| &*symbol.spelling).collect()
+}
+
 /// The spelling with single blanks, unless they count, as they do where there is no letter or digit.
 pub fn on_one_line(symbol: &Symbol) -> Option<String> {
     let line = symbol.spelling.split_whitespace().collect::<Vec<_>>().join(" ");
@@ -55,8 +91,8 @@ pub fn label_for(expr: &Expr) -> Option<String> {
 }
 
 /// Replaces each counted repetition, and each of the `aliased` expressions, by a name that is its
-/// label. Says whether there was any.
-pub fn fold(rules: &mut Rules, level: &Level, aliased: &[(String, Expr)]) -> bool {
+/// label.
+pub fn fold(rules: &mut Rules, level: &Level, aliased: &[(String, Expr)]) {
     let annotator = Annotator { grammar: Some((rules, level)) };
     let aliased =
         aliased.iter().filter_map(|(label, expr)| Some((key(&annotator.write(expr, 0)?.0), label)));
@@ -70,9 +106,44 @@ pub fn fold(rules: &mut Rules, level: &Level, aliased: &[(String, Expr)]) -> boo
             folded.push((rule, body));
         }
     }
-    let any = !folded.is_empty();
     folded.into_iter().for_each(|(rule, body)| rules.rules[rule].body = body);
-    any
+}
+
+/// Replaces each optional run of white space, such as `*(SP / HTAB)`, by a name that is its label.
+/// Gives those labels, and the names of the kept rules that are no more than such a run.
+pub fn fold_blanks(rules: &mut Rules, level: &Level) -> FxHashSet<String> {
+    let mut labels = FxHashSet::default();
+    for rule in 0..rules.rules.len() {
+        let mut body = rules.rules[rule].body.clone();
+        if !level.opens(rule) && is_optional_blank(&body, rules) {
+            labels.insert(rules.rules[rule].name.clone());
+        } else if level.opens(rule) && rules.recursion.reached[rule] {
+            Annotator { grammar: Some((rules, level)) }.fold_blanks(&mut body, &mut labels);
+            rules.rules[rule].body = body;
+        }
+    }
+    labels
+}
+
+fn is_optional_blank(expr: &Expr, rules: &Rules) -> bool {
+    matches!(&expr.kind, ExprKind::Repeat(Count { min: 0, .. }, item) if is_blank(item, rules, 0))
+}
+
+fn is_blank(expr: &Expr, rules: &Rules, depth: usize) -> bool {
+    // White space is defined in a few steps, and a longer search could take exponential time.
+    const FARTHEST: usize = 3;
+    let mut all = true;
+    expr.for_each_leaf(&mut |leaf| {
+        all = all
+            && match &leaf.kind {
+                ExprKind::String { text, .. } => text.trim().is_empty(),
+                ExprKind::Name(name) => rules.find(name).is_some_and(|rule| {
+                    depth < FARTHEST && is_blank(&rules.rules[rule].body, rules, depth + 1)
+                }),
+                _ => false,
+            };
+    });
+    all
 }
 
 struct Annotator<'a> {
@@ -104,6 +175,22 @@ impl Annotator<'_> {
             }
             ExprKind::Repeat(_, item) => self.fold(item, aliased),
             _ => false,
+        }
+    }
+
+    fn fold_blanks(&self, expr: &mut Expr, labels: &mut FxHashSet<String>) {
+        let is_wanted = self.grammar.is_some_and(|(rules, _)| is_optional_blank(expr, rules));
+        let label = is_wanted.then(|| self.write(expr, 0)).flatten().map(|(text, _)| text);
+        if let Some(label) = label.filter(|label| (1..=LONGEST).contains(&label.len())) {
+            labels.insert(label.clone());
+            expr.kind = ExprKind::Name(label);
+        }
+        match &mut expr.kind {
+            ExprKind::Sequence(items) | ExprKind::Choice(items) => {
+                items.iter_mut().for_each(|item| self.fold_blanks(item, labels));
+            }
+            ExprKind::Repeat(_, item) => self.fold_blanks(item, labels),
+            _ => {}
         }
     }
 

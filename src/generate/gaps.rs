@@ -3,11 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::Target;
-use crate::base::wording::quoted;
+use crate::base::wording::{list, quoted};
 use crate::base::{Code, Diagnostic, Span};
 use crate::meaning::{Figure, Form, Keying, Machine};
 use crate::models::Drawing;
-use crate::notations;
+use crate::notations::{self, Notation};
 
 /// With no arrow to follow, the box that is a step in one notation is decoration in another.
 pub fn some_run(figure: &Figure, machine: &Machine, span: Span) -> Result<(), Diagnostic> {
@@ -40,17 +40,28 @@ pub fn symbols_apart(machine: &Machine, target: Target) -> Result<(), Diagnostic
     Ok(())
 }
 
-/// A text diagram has no escape for a control character, and nothing that is drawn has one for NUL.
+/// No notation that can be written says who sends a message to whom.
+pub fn participants(source: &Drawing) -> Option<Diagnostic> {
+    let first = source.nodes.first().filter(|_| source.script.is_some())?;
+    let names = list(source.nodes.iter().map(|node| &node.label), "and");
+    let message = format!("the output has the order of the messages, but leaves out {names}");
+    Some(Diagnostic::warning(Code::Lossy, message).at(first.span, "who sends and receives is lost"))
+}
+
+/// Only Mermaid has an escape for a control character, and even it has none for NUL.
 pub fn visible(drawing: &Drawing, target: Target) -> Result<(), Diagnostic> {
-    let Some(notation) = target.notation() else { return Ok(()) };
-    let is_text = notation.is_traced();
-    let is_lost = |c: &char| *c == '\0' || (is_text && c.is_control() && !c.is_whitespace());
+    use notations::Form::{Boxes, Graph, Transitions};
+    let has_escapes = !matches!(target.form(), Boxes | Graph | Transitions);
+    let is_unseen =
+        |c: char| (c.is_control() && !c.is_whitespace()) || matches!(c, '\u{fffe}' | '\u{ffff}');
+    let is_lost = |&c: &char| c == '\0' || (!has_escapes && is_unseen(c));
     let boxes =
         drawing.nodes.iter().flat_map(|node| [(&*node.label, node.span), (&node.body, node.span)]);
     let arrows = drawing.arrows.iter().map(|arrow| (&*arrow.label, arrow.span));
     for (text, span) in boxes.chain(arrows) {
         if let Some(lost) = text.chars().find(is_lost) {
-            let (noun, code) = (notation.noun(), u32::from(lost));
+            let (noun, code) =
+                (target.notation().map_or("picture", Notation::noun), u32::from(lost));
             let message = format!("a {noun} cannot hold the control character U+{code:04X}");
             return Err(Diagnostic::error(Code::Lossy, message).at(span, ""));
         }

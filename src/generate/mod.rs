@@ -2,8 +2,8 @@
 //!
 //! The writers know one model each, so the work here is to get from model to model:
 //!
-//! - grammar to drawing: [`fold`] counted repetitions into annotations, make a [`chart`] of the
-//!   states, and [`draw`] it;
+//! - grammar to drawing: [`fold`] counted repetitions into annotations, and make a [`railroad`] of
+//!   the expression, or a [`chart`] of the states and [`draw`] that;
 //! - drawing to drawing: [`flatten`] what the target cannot nest, and keep all else;
 //! - drawing to grammar: solve its [`equations`].
 //!
@@ -19,6 +19,7 @@ mod flatten;
 mod fold;
 mod gaps;
 mod inherit;
+mod railroad;
 mod rewrite;
 mod simplify;
 mod starter;

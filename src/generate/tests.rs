@@ -67,10 +67,14 @@ const DRAWN: [(&str, &str); 5] = [
 ];
 
 fn converted(source: &Source, target: &str, depth: usize) -> String {
+    converted_within(source, target, depth, 100)
+}
+
+pub fn converted_within(source: &Source, target: &str, depth: usize, width: usize) -> String {
     let target = Target::named(target).expect("a target");
     let project = Project::in_memory([source.clone()]);
     let request =
-        Request { target, rule: None, detail: Detail { depth, fixed: Vec::new() }, width: 100 };
+        Request { target, rule: None, detail: Detail { depth, fixed: Vec::new() }, width };
     let written = convert(&Subjects::new(&project), 0, &request, &mut Vec::new());
     let written =
         written.unwrap_or_else(|error| panic!("{target:?}: {error:?}\n{}", source.text()));

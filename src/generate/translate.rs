@@ -1,12 +1,13 @@
 //! Chooses the way from a subject to the model that a target's writer takes.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::chart::Chart;
 use super::terms::Terms;
-use super::{Target, draw, equations, flatten, fold, inherit, target};
+use super::{Target, draw, equations, flatten, fold, inherit, railroad, target};
 use crate::base::{Diagnostic, Limits, Span};
-use crate::meaning::{self, Figure, Flow, Keying, Level, Machine, Rules, Symbol, View};
+use crate::meaning::{Figure, Flow, Level, Machine, RuleId, Rules, Symbol, View};
+use crate::models::drawing::Kind;
 use crate::models::grammar::Expr;
 use crate::models::{Drawing, Grammar, Reading, key};
 use crate::notations::{Form, Notation};
@@ -44,54 +45,65 @@ impl Translator<'_> {
         level: &Level,
         old: Option<Old>,
     ) -> Result<(Drawing, Reading), Diagnostic> {
-        let folded = fold::fold(&mut rules, level, old.map_or(&[], |old| old.aliased));
+        fold::fold(&mut rules, level, old.map_or(&[], |old| old.aliased));
+        // A start rule that only leads back to itself is a loop, not a machine.
+        let is_state = |rule: RuleId| rules.recursion.state[rule] && level.opens(rule);
+        let has_states = (0..rules.rules.len()).any(|rule| rule != rules.start && is_state(rule));
+        let of_states = match (old, self.target.form()) {
+            (_, Form::Transitions) => true,
+            _ if has_states => true,
+            (Some(old), _) => old.reading == Reading::Arrows,
+            (None, form) => form == Form::StateDiagram,
+        };
+        let has_labels = !of_states && old.is_none_or(|old| old.reading == Reading::Both);
+        let blanks = has_labels.then(|| fold::fold_blanks(&mut rules, level)).unwrap_or_default();
         let machine = Machine::of_rules(&rules, level, self.limits, self.span)?;
+        let railroad = (!of_states).then(|| self.railroad(&machine, &rules, &blanks)).flatten();
+        if let Some((mut drawing, reading)) = railroad {
+            let boxes = drawing.nodes.len();
+            self.finish(&mut drawing, old);
+            drawing.railroad.take_if(|_| drawing.nodes.len() > boxes);
+            return Ok((drawing, reading));
+        }
+
         let opened = machine.entries.iter().filter(|(rule, _)| rules.recursion.state[*rule]);
         let names: FxHashMap<_, _> =
             opened.map(|&(rule, _)| (rule, rules.rules[rule].name.clone())).collect();
-
-        // Events read better without quotes, where they mean the same.
-        let keying = Keying::of([&machine]);
-        let is_event = |symbol: &Symbol| {
-            let words = symbol.spelling.split(' ').all(|word| {
-                word.starts_with(char::is_alphanumeric)
-                    && word.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))
-            });
-            symbol.form == meaning::Form::String { exact_case: false }
-                && words
-                && keying.key(symbol).text() == symbol.key
-                && rules.named_by(&symbol.spelling).is_none()
-        };
-        let unquoted = !names.is_empty() && !folded;
-        let label = |symbol: &Symbol| {
-            if unquoted && is_event(symbol) {
-                symbol.spelling.clone()
-            } else {
-                fold::label_of(symbol)
-            }
-        };
+        // Events read better without quotes.
+        let mut events = fold::needless_quotes(&machine, &rules);
+        events.retain(|text| !names.is_empty() && text.starts_with(char::is_alphanumeric));
+        let label = |symbol: &Symbol| fold::label_among(symbol, &events);
         let chart = Chart::new(&machine, label, &names, self.limits, self.span)?;
-
-        let of_states = match old {
-            _ if !names.is_empty() || self.target.form() == Form::Transitions => true,
-            Some(old) => old.reading == Reading::Arrows,
-            None => self.target.form() == Form::StateDiagram,
-        };
-        let reading = if of_states { Reading::Arrows } else { Reading::Boxes };
-        self.choose_form(reading);
+        self.choose_form(Reading::Arrows);
         let mut drawing = match old {
-            Some(old) if of_states => {
-                draw::as_states(&inherit::states(&chart, old.figure), self.span)
-            }
-            _ if of_states => draw::as_states(&chart, self.span),
-            _ => draw::as_steps(&chart, self.span),
+            Some(old) => draw::as_states(&inherit::states(&chart, old.figure), self.span),
+            None => draw::as_states(&chart, self.span),
         };
-        if old.is_none() || !of_states {
+        if old.is_none() {
             draw::sort_arrows(&mut drawing);
         }
         self.finish(&mut drawing, old);
         draw::sort_nodes(&mut drawing);
-        Ok((drawing, reading))
+        Ok((drawing, Reading::Arrows))
+    }
+
+    /// `None` if the machine is no one expression of a size that can be drawn.
+    fn railroad(
+        &mut self,
+        machine: &Machine,
+        rules: &Rules,
+        blanks: &FxHashSet<String>,
+    ) -> Option<(Drawing, Reading)> {
+        let shares_lines = self.target.form() == Form::Boxes;
+        // A flowchart has to escape each quote, and shows by a box's shape that it holds a string.
+        let is_flowchart = matches!(self.target.form(), Form::Flowchart | Form::StatesOrSteps);
+        let bare = is_flowchart.then(|| fold::needless_quotes(machine, rules)).unwrap_or_default();
+        let style = railroad::Style { shares_lines, bare, blanks };
+        let drawing = railroad::draw(machine, &style, self.limits, self.span)?;
+        let has_labels = drawing.arrows.iter().any(|arrow| !arrow.label.is_empty());
+        let reading = if has_labels { Reading::Both } else { Reading::Boxes };
+        self.choose_form(reading);
+        Some((drawing, reading))
     }
 
     /// A drawing again, and how it is to be read.
@@ -130,6 +142,13 @@ impl Translator<'_> {
         if merges || is_table {
             let namesakes = flatten::namesakes(&drawing, is_table);
             flatten::name_apart(&mut drawing, &namesakes);
+        }
+        flatten::keep_looks(&mut drawing, figure.drawing);
+        // The arrows of a text diagram have no order but that of its rows.
+        let is_marked = drawing.nodes.iter().any(|node| node.kind == Kind::Start);
+        if figure.notation.is_traced() && reading == Reading::Arrows && is_marked && old.is_none() {
+            draw::sort_arrows(&mut drawing);
+            draw::sort_nodes(&mut drawing);
         }
         self.finish(&mut drawing, old);
         Ok((drawing, reading))

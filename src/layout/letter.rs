@@ -49,7 +49,7 @@ fn route(arrow: usize, trace: &Trace, words: &Words) -> Route {
     Route { arrow, points: trace.points.clone(), label: lines(words, trace.label, align).collect() }
 }
 
-fn shape(node: NodeId, rect: Rect, words: &BoxWords) -> Shape {
+pub fn shape(node: NodeId, rect: Rect, words: &BoxWords) -> Shape {
     let y = rect.y + (rect.height - words.height()) / 2;
     let inside = Rect { x: rect.x + 2, y, width: rect.width - 4, height: 1 };
     let rule = Rect { y: y + words.label.height(), ..inside };

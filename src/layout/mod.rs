@@ -1,22 +1,26 @@
 //! Places the boxes, lines and labels of a drawing on a grid of character cells.
 //!
-//! The result is geometry and knows no glyphs. Every arrow has a line of its own, lines meet only
-//! to cross at right angles, and every label is nearer to its own line than to any other.
+//! The result is geometry and knows no glyphs. A drawing that was made from an expression is laid
+//! out as a [`railroad`]. In any other, every arrow has a line of its own, lines meet only to cross
+//! at right angles, and every label is nearer to its own line than to any other.
 //!
-//! A drawing is split into connected [`part`]s. Each is put in rows ([`rank`]) and in [`order`].
-//! A [`plan`] then says where lines meet boxes and where labels stand, and from it follow the
-//! [`columns`], the [`tracks`] between rows, and a [`sketch`]. [`search`] looks for the plan with
-//! the best sketch, and [`fit`] narrows a part that is too wide. Every step either is linear in
-//! the size of the picture or stops after a set amount of work, counted in steps and not in time,
-//! so the result is the same on every machine.
+//! Such a drawing is split into connected [`part`]s. Each is put in rows ([`rank`]) and in
+//! [`order`]. The rows may then become columns ([`across`]). Otherwise a [`plan`] says where lines
+//! meet boxes and where labels stand, and from it follow the [`columns`], the [`tracks`] between
+//! rows, and a [`sketch`]. [`search`] looks for the plan with the best sketch, and [`fit`] narrows
+//! a part that is too wide. Every step either is linear in the size of the picture or stops after a
+//! set amount of work, counted in steps and not in time, so the result is the same on every machine.
 
+mod across;
 mod columns;
 mod fit;
 mod letter;
 mod order;
 mod part;
 mod plan;
+mod railroad;
 mod rank;
+mod reach;
 mod search;
 mod sketch;
 mod solver;
@@ -25,8 +29,9 @@ pub mod tests;
 mod tracks;
 mod words;
 
+pub use self::reach::reach_order;
 use crate::base::{Diagnostic, Limit, Limits};
-use crate::models::drawing::{Drawing, NodeId};
+use crate::models::drawing::{Direction, Drawing, NodeId};
 
 /// The work that goes into polishing one drawing, shared among its parts by size.
 const ALLOWANCE: usize = 3_000_000;
@@ -38,6 +43,16 @@ pub struct Options {
     pub width: usize,
     /// Gives the form in which a line of text is shown, so that room is made for that form.
     pub escape: fn(String, Owner) -> String,
+    /// Whether it will be drawn in ASCII, where a corner joins any other that it touches.
+    pub is_ascii: bool,
+    /// Where each node stood in an earlier picture, and the direction of that one.
+    pub earlier: Option<(Vec<Option<Point>>, Direction)>,
+}
+
+impl Options {
+    pub fn new(width: usize) -> Self {
+        Self { width, escape: |line, _| line, is_ascii: false, earlier: None }
+    }
 }
 
 /// What a line of text belongs to.
@@ -55,8 +70,25 @@ pub struct Layout {
     pub height: isize,
     /// One for each box, and one for each end of an arrow that is at a marker.
     pub shapes: Vec<Shape>,
-    /// One for each arrow.
+    /// One for each arrow, unless the drawing is a railroad.
     pub routes: Vec<Route>,
+    pub rails: Rails,
+}
+
+/// The lines of a railroad, which its arrows share.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Rails {
+    /// A branch begins and ends a cell along the line that it leaves or joins.
+    pub lines: Vec<Vec<Point>>,
+    pub heads: Vec<Head>,
+    /// Each is set into a level line.
+    pub labels: Vec<Line>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Head {
+    pub at: Point,
+    pub points_left: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -135,44 +167,80 @@ impl Layout {
             let starts = label.iter_mut().map(|line| &mut line.at);
             points.iter_mut().chain(starts).for_each(|point| shift(&mut point.x, &mut point.y));
         }
+        let Rails { lines, heads, labels } = &mut self.rails;
+        let starts = labels.iter_mut().map(|line| &mut line.at);
+        let points = lines.iter_mut().flatten().chain(heads.iter_mut().map(|head| &mut head.at));
+        points.chain(starts).for_each(|point| shift(&mut point.x, &mut point.y));
+    }
+
+    /// Takes in all that `other` holds, where it stands.
+    fn absorb(&mut self, other: Self) {
+        self.shapes.extend(other.shapes);
+        self.routes.extend(other.routes);
+        self.rails.lines.extend(other.rails.lines);
+        self.rails.heads.extend(other.rails.heads);
+        self.rails.labels.extend(other.rails.labels);
+    }
+
+    /// Moves its shapes and routes to the top left corner, and measures them.
+    fn trim(&mut self) {
+        let points = self.routes.iter().flat_map(|route| &route.points);
+        let cells = points.map(|&Point { x, y }| Rect { x, y, width: 1, height: 1 });
+        let bounds = self.shapes.iter().map(|shape| shape.rect).chain(cells).reduce(Rect::join);
+        let Rect { x, y, width, height } = bounds.unwrap_or_default();
+        (self.width, self.height) = (width, height);
+        self.shift(Point { x: -x, y: -y });
     }
 }
 
 /// Lays out a flat drawing. Any node that is not a start or end marker is a box.
 ///
-/// If no arrow leaves a start marker, the first box is the first in reading order.
+/// If no arrow leaves a start marker, runs still start at the first box.
 pub fn lay_out(
     drawing: &Drawing,
     options: &Options,
     limits: &Limits,
 ) -> Result<Layout, Diagnostic> {
-    let size = drawing.nodes.len() + drawing.arrows.len();
+    let lines = if drawing.railroad.is_some() { 0 } else { drawing.arrows.len() };
+    let size = drawing.nodes.len() + lines;
     if size > limits.get(Limit::LayoutSize) {
         return Err(too_large(drawing, Limit::LayoutSize, limits));
     }
     let boxes = drawing.nodes.iter().flat_map(|node| [&*node.label, &node.body]);
-    let texts = boxes.chain(drawing.arrows.iter().map(|arrow| &*arrow.label));
+    let texts = boxes.chain(drawing.arrows[..lines].iter().map(|arrow| &*arrow.label));
     let inked: isize = texts.flat_map(|text| text.split_whitespace()).map(words::columns).sum();
     if inked.unsigned_abs() > limits.get(Limit::Cells) {
         return Err(too_large(drawing, Limit::Cells, limits));
     }
+    let within_limit = |layout: Layout| {
+        let cells = layout.width.saturating_mul(layout.height).unsigned_abs();
+        let refusal = || too_large(drawing, Limit::Cells, limits);
+        (cells <= limits.get(Limit::Cells)).then_some(layout).ok_or_else(refusal)
+    };
+    if let Some(railroad) = &drawing.railroad {
+        return within_limit(railroad::lay_out(railroad, drawing, options));
+    }
+    let is_level = options.earlier.as_ref().map_or(drawing.direction, |(_, was)| *was).is_level();
     let mut whole = Layout::default();
     let mut next = Point::default();
-    for part in part::split(drawing) {
+    for mut part in part::split(drawing) {
         let allowance = ALLOWANCE / size * (part.members.len() + part.links.len());
-        let mut layout = fit::fit(&part, drawing, options, allowance, limits)?;
-        if next.x > 0 && (next.x + layout.width).unsigned_abs() > options.width {
+        if let Some((places, _)) = &options.earlier {
+            part.remember(places, is_level);
+        }
+        let mut layout = match is_level.then(|| across::across(&part, drawing, options)).flatten() {
+            Some(layout) => layout,
+            None => fit::fit(&part, drawing, options, allowance, limits)?,
+        };
+        if next.x > 0 && (is_level || (next.x + layout.width).unsigned_abs() > options.width) {
             next = Point { x: 0, y: whole.height + GUTTER.y };
         }
         layout.shift(next);
         whole.width = whole.width.max(next.x + layout.width);
         whole.height = whole.height.max(next.y + layout.height);
         next.x += layout.width + GUTTER.x;
-        whole.shapes.append(&mut layout.shapes);
-        whole.routes.append(&mut layout.routes);
-        if whole.width.saturating_mul(whole.height).unsigned_abs() > limits.get(Limit::Cells) {
-            return Err(too_large(drawing, Limit::Cells, limits));
-        }
+        whole.absorb(layout);
+        whole = within_limit(whole)?;
     }
     Ok(whole)
 }

@@ -49,7 +49,9 @@ impl Frame {
 
 pub fn order(part: Part) -> Frame {
     let blocks = Blocks::new(&part);
-    let mut list = blocks.best_list(part.pinned);
+    let is_new = blocks.earlier.iter().all(Option::is_none);
+    let mut list =
+        if is_new { blocks.best_list(part.pinned) } else { blocks.earlier_list(part.pinned) };
     blocks.clear_ways_back(&mut list, &part);
     let places = places_of(&list);
 
@@ -89,6 +91,8 @@ struct Blocks {
     neighbours: Vec<[Vec<usize>; 2]>,
     /// The block of each link that has one.
     lanes: Vec<Option<usize>>,
+    /// The column of each member in an earlier picture.
+    earlier: Vec<Option<isize>>,
 }
 
 impl Blocks {
@@ -98,6 +102,7 @@ impl Blocks {
             rows: part.members.iter().map(|member| member.row..member.row + 1).collect(),
             neighbours: vec![[Vec::new(), Vec::new()]; part.members.len()],
             lanes: Vec::new(),
+            earlier: part.members.iter().map(|member| Some(member.earlier?.x)).collect(),
         };
         for (index, link) in part.links.iter().enumerate() {
             let lane = (part.span(index) > 1).then(|| {
@@ -130,6 +135,24 @@ impl Blocks {
             }
         }
         best.1
+    }
+
+    /// The members of an earlier picture in their old order, and the rest sifted in among them.
+    fn earlier_list(&self, pinned: bool) -> Vec<usize> {
+        let mut column = 0;
+        let place = |block: usize| {
+            column = self.column(block).unwrap_or(column);
+            (block > 0 || !pinned, column, block)
+        };
+        let mut placed: Vec<_> = self.walk(0).into_iter().map(place).collect();
+        placed.sort_by_key(|&(is_free, column, _)| (is_free, column));
+        let mut list: Vec<_> = placed.into_iter().map(|(.., block)| block).collect();
+        self.sift(&mut list, pinned, &mut 0);
+        list
+    }
+
+    fn column(&self, block: usize) -> Option<isize> {
+        *self.earlier.get(block)?
     }
 
     /// Moves each lane that leads back up to the outside, if it crosses no more lines there.
@@ -197,7 +220,8 @@ impl Blocks {
         for _ in 0..ROUNDS {
             let mut gain = 0;
             // The walk begins with the pinned box, and it stays there.
-            for block in (usize::from(pinned)..list.len()).rev() {
+            let free = (usize::from(pinned)..list.len()).filter(|&b| self.column(b).is_none());
+            for block in free.rev() {
                 let start = places[block];
                 let mut best = (0, start);
                 let first = start.saturating_sub(WINDOW).max(usize::from(pinned));

@@ -4,6 +4,7 @@
 
 use petgraph::unionfind::UnionFind;
 
+use super::Point;
 use crate::models::drawing::{Drawing, Kind, NodeId};
 
 /// The top or the bottom of a box, or of a row of boxes.
@@ -14,6 +15,9 @@ pub const BOTTOM: Face = 1;
 pub type Side = usize;
 pub const LEFT: Side = 0;
 pub const RIGHT: Side = 1;
+
+/// Boxes that stood fewer lines apart than this were in one row.
+const ROW_PITCH: isize = 4;
 
 /// The other face, or the other side.
 pub fn opposite(face_or_side: usize) -> usize {
@@ -34,6 +38,8 @@ pub struct Member {
     pub node: NodeId,
     pub marker: bool,
     pub row: usize,
+    /// Where it stood in an earlier picture: along its row, and in which row.
+    pub earlier: Option<Point>,
     /// The arrows that are drawn at the side of the box: to itself, or to a marker.
     pub hangers: Vec<usize>,
 }
@@ -62,12 +68,51 @@ impl Link {
 
 impl Part {
     pub fn add(&mut self, node: NodeId, marker: bool) -> usize {
-        self.members.push(Member { node, marker, row: 0, hangers: Vec::new() });
+        self.members.push(Member { node, marker, row: 0, earlier: None, hangers: Vec::new() });
         self.members.len() - 1
     }
 
     pub fn link(&mut self, arrow: usize, from: usize, to: usize) {
         self.links.push(Link { arrow, at: [to, from], tail: BOTTOM, main: false });
+    }
+
+    /// Makes a link of each hanger that leads to a marker.
+    pub fn link_markers(&mut self, drawing: &Drawing) {
+        for member in 0..self.members.len() {
+            while self.link_marker(member, drawing) {}
+        }
+    }
+
+    /// Makes a link of the first hanger of `member` that leads to a marker, and says if it has one.
+    pub fn link_marker(&mut self, member: usize, drawing: &Drawing) -> bool {
+        let hangers = &mut self.members[member].hangers;
+        let to_marker = |&arrow: &usize| drawing.arrows[arrow].to != drawing.arrows[arrow].from;
+        let Some(at) = hangers.iter().position(to_marker) else { return false };
+        let arrow = hangers.remove(at);
+        let marker = self.add(drawing.arrows[arrow].to, true);
+        self.link(arrow, member, marker);
+        true
+    }
+
+    /// Notes the rows that its boxes had at these `places`. If they ran `across`, those were columns.
+    pub fn remember(&mut self, places: &[Option<Point>], across: bool) {
+        // A character is half as wide as it is high.
+        let turned = |at: Point| if across { Point { x: at.y, y: at.x / 2 } } else { at };
+        let mut placed: Vec<_> = (self.members.iter_mut())
+            .filter_map(|member| Some((turned(places[member.node]?), member)))
+            .collect();
+        placed.sort_by_key(|(at, _)| at.y);
+        let (mut row, mut top) = (0, placed.first().map_or(0, |(at, _)| at.y));
+        for (at, member) in placed {
+            if at.y - top >= ROW_PITCH {
+                (row, top) = (row + 1, at.y);
+            }
+            member.earlier = Some(Point { x: at.x, y: row });
+        }
+        // Whatever was drawn, a pinned box comes first.
+        if let Some(first) = self.members[0].earlier.as_mut().filter(|_| self.pinned) {
+            first.y = 0;
+        }
     }
 
     /// The row in which `link` meets a `face`.

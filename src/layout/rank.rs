@@ -1,14 +1,15 @@
 //! Gives each member of a part its row, so that most arrows are short and point down.
 //!
-//! Only arrows on a cycle point up, and those into a pinned box.
+//! Only arrows on a cycle point up, those into a pinned box, and those that did in an earlier picture.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, VecDeque};
+use std::collections::BinaryHeap;
 
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
 use super::part::{BOTTOM, Link, Part, TOP};
+use super::reach::{breadth_first, reach_order};
 use super::solver::Solver;
 use crate::models::Drawing;
 
@@ -19,11 +20,16 @@ pub fn rank(part: &Part, drawing: &Drawing) -> Part {
         let entered = !faces[member][TOP].is_empty();
         (!(part.pinned && member == 0), entered, !part.members[member].marker)
     });
-    // Depth first follows the story as its author told it. In a tangle it makes one long chain,
-    // and breadth first is far shorter.
-    let mut ranked = with_rows(part, &back_depth_first(part, &faces, &roots), drawing);
-    if ranked.links.iter().any(|link| link.tail == TOP) {
-        let shallow = with_rows(part, &back_breadth_first(part, &faces, &roots), drawing);
+    let links: Vec<_> = part.links.iter().map(|link| (link.from(), link.to())).collect();
+    let order = reach_order(&roots, &links);
+    let is_new = part.members.iter().all(|member| member.earlier.is_none());
+    let turns = earlier_rows(part, &faces, &order);
+    let back: Vec<_> = links.iter().map(|&(from, to)| turns[to] < turns[from]).collect();
+    let mut ranked = with_rows(part, &back, drawing);
+    // In a tangle, turning up as few arrows as that makes one long chain.
+    if is_new && back.contains(&true) {
+        let found = breadth_first(&roots, &links);
+        let shallow = with_rows(part, &back_breadth_first(part, &found), drawing);
         if 4 * length(&shallow) < 3 * length(&ranked) {
             ranked = shallow;
         }
@@ -32,49 +38,24 @@ pub fn rank(part: &Part, drawing: &Drawing) -> Part {
     ranked
 }
 
-/// Which links close a cycle in a depth-first walk.
-fn back_depth_first(part: &Part, faces: &[[Vec<usize>; 2]], roots: &[usize]) -> Vec<bool> {
-    let mut back = vec![false; part.links.len()];
-    let mut open = vec![None; faces.len()];
-    for &root in roots {
-        let mut path = Vec::new();
-        if open[root].is_none() {
-            open[root] = Some(true);
-            path.push((root, faces[root][BOTTOM].iter()));
-        }
-        while let Some((member, exits)) = path.last_mut() {
-            let Some(&link) = exits.next() else {
-                open[*member] = Some(false);
-                path.pop();
-                continue;
-            };
-            let to = part.links[link].to();
-            back[link] = open[to] == Some(true);
-            if open[to].is_none() {
-                open[to] = Some(true);
-                path.push((to, faces[to][BOTTOM].iter()));
-            }
-        }
+/// Sorts members by their rows in an earlier picture, and then in `order`. A new member follows
+/// those that lead to it.
+fn earlier_rows(part: &Part, faces: &[[Vec<usize>; 2]], order: &[usize]) -> Vec<(isize, usize)> {
+    let mut members: Vec<_> = (0..order.len()).collect();
+    members.sort_by_key(|&member| order[member]);
+    let mut turns = vec![(0, 0); order.len()];
+    for member in members.into_iter().filter(|&member| member > 0 || !part.pinned) {
+        let sources = faces[member][TOP].iter().map(|&link| turns[part.links[link].from()].0);
+        let row = part.members[member].earlier.map(|at| at.y).or(sources.max());
+        turns[member] = (row.unwrap_or(0), 1 + order[member]);
     }
-    back
+    turns
 }
 
-/// Which links lie on a cycle and lead to a member that a breadth-first walk finds earlier.
-fn back_breadth_first(part: &Part, faces: &[[Vec<usize>; 2]], roots: &[usize]) -> Vec<bool> {
-    let mut found = vec![None; faces.len()];
-    let mut count = 0;
-    for &root in roots {
-        let mut queue = VecDeque::from([root]);
-        while let Some(member) = queue.pop_front() {
-            if found[member].is_none() {
-                found[member] = Some(count);
-                count += 1;
-                queue.extend(faces[member][BOTTOM].iter().map(|&link| part.links[link].to()));
-            }
-        }
-    }
+/// Which links lie on a cycle and lead to a member that a breadth-first walk `found` earlier.
+fn back_breadth_first(part: &Part, found: &[(usize, usize)]) -> Vec<bool> {
     let graph = DiGraph::<(), (), usize>::from_edges(part.links.iter().map(|l| (l.from(), l.to())));
-    let mut cycle = vec![0; faces.len()];
+    let mut cycle = vec![0; found.len()];
     for (index, members) in kosaraju_scc(&graph).into_iter().enumerate() {
         for member in members {
             cycle[member.index()] = index;
@@ -97,12 +78,7 @@ fn with_rows(part: &Part, back: &[bool], drawing: &Drawing) -> Part {
     }
     // A marker looks best under its box, where nothing else is.
     for member in (0..goes_on.len()).filter(|&member| !goes_on[member]) {
-        let hangers = &mut part.members[member].hangers;
-        let to_marker = |&arrow: &usize| drawing.arrows[arrow].to != drawing.arrows[arrow].from;
-        if let Some(arrow) = hangers.iter().position(to_marker).map(|at| hangers.remove(at)) {
-            let marker = part.add(drawing.arrows[arrow].to, true);
-            part.link(arrow, member, marker);
-        }
+        part.link_marker(member, drawing);
     }
 
     let mut solver = Solver::default();
@@ -116,12 +92,26 @@ fn with_rows(part: &Part, back: &[bool], drawing: &Drawing) -> Part {
     for member in (1..is_top.len()).filter(|&member| part.pinned && is_top[member]) {
         solver.rule(0, member, 0);
     }
+    keep_earlier_rows(&part, &mut solver);
     solver.solve();
-    let top = solver.values.iter().copied().min().unwrap_or(0);
+    let top = solver.values[..is_top.len()].iter().copied().min().unwrap_or(0);
     for (member, value) in part.members.iter_mut().zip(solver.values) {
         member.row = value.abs_diff(top);
     }
     part
+}
+
+/// Keeps members that were in different rows in that order, and those of one row together.
+fn keep_earlier_rows(part: &Part, solver: &mut Solver) {
+    let rows = part.members.iter().map(|member| Some(member.earlier?.y.unsigned_abs()));
+    let Some(last) = rows.clone().flatten().max() else { return };
+    let tops = solver.variables(last + 2);
+    for (member, row) in rows.enumerate().filter_map(|(member, row)| Some((member, row?))) {
+        solver.rule(tops + row, member, 0);
+        solver.pull(tops + row, member, 20);
+        solver.rule(member, tops + row + 1, 1);
+    }
+    (0..=last).for_each(|row| solver.rule(tops + row, tops + row + 1, 0));
 }
 
 /// The length of all links, in rows. One that points up counts for more.

@@ -44,28 +44,33 @@ pub fn drawings(
 ) -> impl Strategy<Value = Drawing> {
     let node = (0..8, select(texts), select(texts));
     let arrow = (0..1000_usize, 0..1000_usize, select(texts));
-    (vec(node, 1..=boxes), vec(arrow, 0..=arrows)).prop_map(|(nodes, arrows)| {
-        let mut drawing = Drawing::default();
-        for (form, label, body) in nodes {
-            let kind = if form == 0 { Kind::Decision } else { Kind::Box };
-            let mut node = Node::new("", kind, label, Span::default());
-            if form == 1 && !label.is_empty() {
-                node.body = body.into();
+    let direction = select(&[Direction::Down, Direction::Right][..]);
+    (vec(node, 1..=boxes), vec(arrow, 0..=arrows), direction).prop_map(
+        |(nodes, arrows, direction)| {
+            let mut drawing = Drawing::default();
+            drawing.direction = direction;
+            for (form, label, body) in nodes {
+                let kind = if form == 0 { Kind::Decision } else { Kind::Box };
+                let mut node = Node::new("", kind, label, Span::default());
+                if form == 1 && !label.is_empty() {
+                    node.body = body.into();
+                }
+                drawing.add(node);
             }
-            drawing.add(node);
-        }
-        let count = drawing.nodes.len();
-        let markers =
-            [Kind::Start, Kind::End].map(|k| drawing.add(Node::new("", k, "", Span::default())));
-        for (from, to, label) in arrows {
-            let end =
-                |pick: usize, marker| if pick < 100 { marker } else { NodeId::new(pick % count) };
-            let arrow =
-                Arrow::new(end(from, markers[0]), end(to, markers[1]), label, Span::default());
-            drawing.arrows.push(arrow);
-        }
-        drawing
-    })
+            let count = drawing.nodes.len();
+            let markers = [Kind::Start, Kind::End]
+                .map(|k| drawing.add(Node::new("", k, "", Span::default())));
+            for (from, to, label) in arrows {
+                let end = |pick: usize, marker| {
+                    if pick < 100 { marker } else { NodeId::new(pick % count) }
+                };
+                let arrow =
+                    Arrow::new(end(from, markers[0]), end(to, markers[1]), label, Span::default());
+                drawing.arrows.push(arrow);
+            }
+            drawing
+        },
+    )
 }
 
 pub fn seeded(cases: u32) -> ProptestConfig {
@@ -78,7 +83,7 @@ pub fn seeded(cases: u32) -> ProptestConfig {
 }
 
 fn options(width: usize) -> Options {
-    Options { width, escape: |line, _| line }
+    Options::new(width)
 }
 
 fn laid_out(drawing: &Drawing, width: usize) -> Layout {
@@ -142,7 +147,7 @@ fn uses(layout: &Layout, drawing: &Drawing) -> HashMap<(isize, isize), Use> {
 const TEXTS: &[&str] = &["", "", "a", "go on", "two\nlines", "a label that may be wrapped", "状態"];
 
 proptest! {
-    #![proptest_config(seeded(40))]
+    #![proptest_config(seeded(70))]
 
     #[test]
     fn nothing_overlaps_and_a_label_touches_only_its_own_line(
@@ -162,8 +167,12 @@ proptest! {
             }
         }
         if drawing.arrows.iter().all(|arrow| drawing.nodes[arrow.from].kind != Kind::Start) {
-            let first = layout.shapes.iter().min_by_key(|shape| (shape.rect.y, shape.rect.x));
-            prop_assert_eq!(first.unwrap().node, NodeId(0));
+            let boxes = layout.shapes.iter().filter(|shape| shape.rect.height > 1);
+            let first = boxes.min_by_key(|shape| (shape.rect.y, shape.rect.x));
+            let is_entered = drawing.arrows.iter().any(|arrow| arrow.to == NodeId(0));
+            if is_entered || drawing.direction == Direction::Down {
+                prop_assert_eq!(first.unwrap().node, NodeId(0));
+            }
         }
     }
 
@@ -187,6 +196,21 @@ proptest! {
         let placements = (0..13 * 13 * 13).map(|n| [6, n % 13, n / 13 % 13, n / 169]);
         prop_assert_eq!(cost(&solver.values), placements.filter_map(|x| cost(&x)).min());
     }
+}
+
+#[test]
+fn a_state_stands_above_those_that_it_is_the_short_way_to() {
+    // Depth first, the long way round would come to `listen` last.
+    let arrows =
+        ["*>closed", "closed>sent", "closed>listen", "sent>got", "got>listen", "listen>got"];
+    let drawing = drawing(&arrows);
+    let layout = laid_out(&drawing, 100);
+    let row = |name: &str| {
+        layout.shapes.iter().find(|shape| drawing.nodes[shape.node].label == name).unwrap().rect.y
+    };
+    assert!(
+        row("closed") < row("listen") && row("listen") < row("got") && row("sent") < row("got")
+    );
 }
 
 #[test]

@@ -5,7 +5,11 @@ use unicode_width::UnicodeWidthStr;
 use super::part::Part;
 use super::{Options, Owner};
 use crate::models::Drawing;
+use crate::models::drawing::Arrow;
 use crate::models::label::keeps_meaning;
+
+/// A rule line is no rule with fewer dashes.
+const SHORTEST_RULE: isize = 3;
 
 /// The lines of one label or body, as they will be shown.
 #[derive(Clone, Default, PartialEq, Eq)]
@@ -36,6 +40,16 @@ impl Words {
         Self { width: lines.iter().map(|line| columns(line)).max().unwrap_or(0), lines }
     }
 
+    /// An arrow's label, with its rule line if it has one.
+    fn of_arrow(arrow: &Arrow, measure: isize, options: &Options) -> Self {
+        let words = |text| Self::new(text, Owner::Arrow, measure, options);
+        let Some((above, below)) = arrow.ruled() else { return words(&arrow.label) };
+        let (above, below) = (words(above), words(below));
+        let width = above.width.max(below.width).max(SHORTEST_RULE);
+        let rule = if options.is_ascii { "-" } else { "─" }.repeat(width.unsigned_abs());
+        Self { lines: [above.lines, vec![rule], below.lines].concat(), width }
+    }
+
     pub fn height(&self) -> isize {
         self.lines.len() as isize
     }
@@ -59,8 +73,7 @@ pub struct BoxWords {
 impl BoxWords {
     /// The least width of the box, borders included.
     pub fn width(&self) -> isize {
-        // A rule line is no rule with fewer than three dashes.
-        let least = if self.body.lines.is_empty() { 1 } else { 3 };
+        let least = if self.body.lines.is_empty() { 1 } else { SHORTEST_RULE };
         self.label.width.max(self.body.width).max(least) + 4
     }
 
@@ -73,9 +86,8 @@ impl BoxWords {
 impl Wording {
     /// Labels of arrows stand side by side more often than boxes do, so they wrap a little sooner.
     pub fn new(part: &Part, drawing: &Drawing, measure: isize, options: &Options) -> Self {
-        let label = |arrow: usize| {
-            Words::new(&drawing.arrows[arrow].label, Owner::Arrow, measure * 5 / 6, options)
-        };
+        let label =
+            |arrow: usize| Words::of_arrow(&drawing.arrows[arrow], measure * 5 / 6, options);
         let is_loop = |arrow: usize| drawing.arrows[arrow].from == drawing.arrows[arrow].to;
         let boxes = part.members.iter().map(|member| {
             let node = &drawing.nodes[member.node];

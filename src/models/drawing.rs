@@ -5,10 +5,14 @@ use std::ops::{Index, IndexMut};
 use arcstr::ArcStr;
 use rustc_hash::FxHashSet;
 
+use super::railroad::Railroad;
 use crate::base::{Diagnostic, Span, Text};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Drawing {
+    pub direction: Direction,
+    /// Set for a drawing that was made from an expression. It holds only while the arrows stay.
+    pub railroad: Option<Railroad>,
     /// In the order in which the source first shows them.
     pub nodes: Vec<Node>,
     /// In source order, duplicates kept.
@@ -35,7 +39,7 @@ impl Drawing {
             self.labels.insert(new.clone());
             new
         });
-        self.arrows.push_mut(Arrow { from, to, label, heads: Heads::One, span })
+        self.arrows.push_mut(Arrow { from, to, label, rule: 0, heads: Heads::One, span })
     }
 
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = NodeId> + Clone + use<> {
@@ -148,6 +152,8 @@ pub struct Arrow {
     pub to: NodeId,
     /// The text as it is shown, with LF between lines. Empty if there is none.
     pub label: ArcStr,
+    /// How many of its lines stand above a rule line, as an event does over its action, or 0.
+    pub rule: u8,
     pub heads: Heads,
     /// Within one line: the statement, the row or, in a text diagram, the label or else the head.
     pub span: Span,
@@ -155,7 +161,39 @@ pub struct Arrow {
 
 impl Arrow {
     pub fn new(from: NodeId, to: NodeId, label: impl AsRef<str>, span: Span) -> Self {
-        Self { from, to, label: label.as_ref().into(), heads: Heads::One, span }
+        Self { from, to, label: label.as_ref().into(), rule: 0, heads: Heads::One, span }
+    }
+
+    /// The label's text above its rule line, and that below.
+    pub fn ruled(&self) -> Option<(&str, &str)> {
+        let (at, _) = self.label.match_indices('\n').nth(usize::from(self.rule).checked_sub(1)?)?;
+        Some((&self.label[..at], &self.label[at + 1..]))
+    }
+}
+
+/// The way in which most arrows are meant to point. It means nothing.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Direction {
+    #[default]
+    Down,
+    Up,
+    Right,
+    Left,
+}
+
+impl Direction {
+    /// As Mermaid and Graphviz write it.
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::Down => "TD",
+            Self::Up => "BT",
+            Self::Right => "LR",
+            Self::Left => "RL",
+        }
+    }
+
+    pub fn is_level(self) -> bool {
+        matches!(self, Self::Right | Self::Left)
     }
 }
 

@@ -7,6 +7,7 @@ pub mod grammar;
 mod key;
 pub mod label;
 pub mod pairing;
+pub mod railroad;
 mod vocabulary;
 
 pub use directive::{Directives, Word};

@@ -3,11 +3,14 @@
 use std::fmt::Write;
 
 use crate::models::Drawing;
-use crate::models::drawing::Kind;
+use crate::models::drawing::{Direction, Kind};
 
 /// Takes a flat drawing.
 pub fn write(drawing: &Drawing) -> String {
     let mut out = String::from("digraph {\n    node [shape=box, style=rounded];\n");
+    if drawing.direction != Direction::Down {
+        _ = writeln!(out, "    rankdir={};", drawing.direction.code());
+    }
     for (id, node) in drawing.nodes.iter().enumerate() {
         let text = quoted([&*node.label, &node.body].join("\n").trim());
         let attributes = match node.kind {
@@ -21,8 +24,9 @@ pub fn write(drawing: &Drawing) -> String {
     }
     for arrow in &drawing.arrows {
         _ = write!(out, "    n{} -> n{}", arrow.from.0, arrow.to.0);
+        let ruled = arrow.ruled().map(|(above, below)| format!("{above}\n─────\n{below}"));
         if !arrow.label.is_empty() {
-            _ = write!(out, " [label={}]", quoted(&arrow.label));
+            _ = write!(out, " [label={}]", quoted(ruled.as_deref().unwrap_or(&arrow.label)));
         }
         out += ";\n";
     }

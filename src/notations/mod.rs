@@ -10,6 +10,7 @@ pub mod mermaid;
 mod notation;
 mod row;
 pub mod spelling;
+pub mod svg;
 mod table;
 mod target;
 

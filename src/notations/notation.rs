@@ -77,8 +77,7 @@ impl Notation {
                         form: Form::Boxes,
                         suits: |_, _| true,
                         write: Write::Drawing(|drawing, w| {
-                            let strokes = ascii::Strokes::Ascii;
-                            ascii::write(drawing, strokes, w.width, w.limits, w.warnings)
+                            ascii::write(drawing, ascii::Strokes::Ascii, w)
                         }),
                     },
                     Writer {
@@ -89,8 +88,7 @@ impl Notation {
                                 || (old.text().trim().is_empty() && !in_rfc)
                         },
                         write: Write::Drawing(|drawing, w| {
-                            let strokes = ascii::Strokes::Unicode;
-                            ascii::write(drawing, strokes, w.width, w.limits, w.warnings)
+                            ascii::write(drawing, ascii::Strokes::Unicode, w)
                         }),
                     },
                 ],

@@ -62,6 +62,8 @@ pub enum Form {
     ExactRules,
     /// Boxes and arrows, none inside another.
     Boxes,
+    /// The same, but laid out by another program, which gives each arrow a line of its own.
+    Graph,
     /// States, which may be nested or concurrent.
     StateDiagram,
     /// Steps, which may be grouped. Its start and ends are boxes too.

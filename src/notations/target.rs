@@ -2,17 +2,25 @@
 
 use super::context::Writing;
 use super::row::{Form, Write, Writer};
-use super::{Notation, dot};
+use super::{Notation, dot, svg};
 use crate::base::{Code, Diagnostic, Excerpt};
 use crate::models::Model;
 use crate::models::drawing::Kind;
 
-const WRITTEN_ONLY: &[Writer] = &[Writer {
-    name: "dot",
-    form: Form::Boxes,
-    suits: |_, _| false,
-    write: Write::Drawing(|drawing, _| Ok(dot::write(drawing))),
-}];
+const WRITTEN_ONLY: &[Writer] = &[
+    Writer {
+        name: "svg",
+        form: Form::Boxes,
+        suits: |_, _| false,
+        write: Write::Drawing(|drawing, w| svg::write(drawing, w.width, w.limits)),
+    },
+    Writer {
+        name: "dot",
+        form: Form::Graph,
+        suits: |_, _| false,
+        write: Write::Drawing(|drawing, _| Ok(dot::write(drawing))),
+    },
+];
 
 #[derive(Debug, Clone, Copy)]
 pub struct Target {

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use askama::Template;
 
 use super::changes::listed;
+use super::graph::{self, Graph};
 use super::human::{inert, one_line, plain};
 use super::location::place;
 use super::spec_summary::{self, Panel, SpecSummary};
-use super::svg::{self, Svg};
 use super::{Report, summary};
 use crate::base::{Diagnostic, Sources, Span, Status};
 
@@ -41,7 +41,7 @@ struct Spec<'a> {
     changes: Vec<Change>,
     findings: Vec<Finding>,
     scenes: Vec<Scene>,
-    svg: Option<Svg>,
+    graph: Option<Graph>,
     /// Why the graph could not be drawn.
     undrawn: Option<String>,
     legend: Option<[String; 2]>,
@@ -124,7 +124,8 @@ fn spec<'a>(exhibit: &'a SpecSummary, report: &Report) -> Spec<'a> {
         run: scene.run.as_ref().map(|(title, run)| (*title, one_line(run))),
         listings: scene.panels.iter().map(|panel| listing(panel, sources)).collect(),
     });
-    let svg = exhibit.picture.as_ref().map(|picture| svg::draw(picture, &report.project.limits));
+    let graph =
+        exhibit.picture.as_ref().map(|picture| graph::draw(picture, &report.project.limits));
     Spec {
         name: one_line(exhibit.name),
         tone: match exhibit.status {
@@ -136,10 +137,10 @@ fn spec<'a>(exhibit: &'a SpecSummary, report: &Report) -> Spec<'a> {
         changes: changes.collect(),
         findings: findings(exhibit.diagnostics, sources),
         scenes: scenes.collect(),
-        undrawn: svg.as_ref().and_then(|svg| svg.as_ref().err()).map(|refusal| {
+        undrawn: graph.as_ref().and_then(|graph| graph.as_ref().err()).map(|refusal| {
             [std::slice::from_ref(&refusal.message), &refusal.help].concat().join("; ")
         }),
-        svg: svg.and_then(Result::ok),
+        graph: graph.and_then(Result::ok),
         legend: exhibit.legend.as_ref().map(|legend| legend.each_ref().map(|text| one_line(text))),
     }
 }

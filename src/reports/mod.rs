@@ -7,6 +7,7 @@ pub mod changes;
 mod concise;
 mod github;
 mod gitlab;
+mod graph;
 mod html;
 pub mod human;
 pub mod json;
@@ -18,7 +19,6 @@ mod replay;
 mod sarif;
 mod spec_summary;
 mod summary;
-mod svg;
 
 use std::path::Path;
 

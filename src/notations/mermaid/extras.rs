@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::base::Span;
-use crate::models::drawing::NodeId;
+use crate::models::drawing::{Direction, NodeId};
 
 #[derive(Default)]
 pub struct Extras<'a> {
@@ -13,6 +13,20 @@ pub struct Extras<'a> {
     pub looks: Vec<(NodeId, Look<'a>)>,
     /// How each arrow of a flowchart is drawn.
     pub links: Vec<Link<'a>>,
+}
+
+impl Extras<'_> {
+    /// What the header of a flowchart says, or the last `direction` at the top of a state diagram.
+    pub fn direction(&self) -> Direction {
+        let stated = self.statements.iter().rev().find_map(|(_, extra)| match extra {
+            Extra::Direction(text, None) if self.header.starts_with("state") => Some(*text),
+            _ => None,
+        });
+        let code = stated.unwrap_or(self.header).split_whitespace().next_back().unwrap_or("");
+        let is_meant = |direction: &Direction| direction.code().eq_ignore_ascii_case(code);
+        let others = [Direction::Up, Direction::Right, Direction::Left];
+        others.into_iter().find(is_meant).unwrap_or_default()
+    }
 }
 
 pub enum Extra<'a> {

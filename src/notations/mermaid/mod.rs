@@ -24,9 +24,10 @@ pub use self::railroad::write as write_railroad;
 pub use self::state::write as write_state;
 
 use self::body::Body;
+use self::extras::Extras;
 use self::header::Type;
 use crate::base::{Diagnostic, Excerpt};
-use crate::models::Model;
+use crate::models::{Drawing, Model};
 use crate::notations::Context;
 
 /// A type of diagram that can be written.
@@ -53,10 +54,15 @@ pub fn read(excerpt: &Excerpt, context: &mut Context) -> Result<Option<Model>, D
     let Context { limits, warnings, .. } = context;
     let body = Body::new(excerpt)?;
     Ok(Some(match body.diagram_type()? {
-        Type::Flowchart => Model::Drawing(flowchart::read(&body, limits, warnings)?.0),
-        Type::State => Model::Drawing(state::read(&body, limits, warnings)?.0),
+        Type::Flowchart => directed(flowchart::read(&body, limits, warnings)?),
+        Type::State => directed(state::read(&body, limits, warnings)?),
         Type::Sequence => Model::Drawing(sequence::read(&body, limits, warnings)?),
         Type::Railroad => Model::Grammar(railroad::read(&body, limits)?),
         Type::Other => return Ok(None),
     }))
+}
+
+fn directed((mut drawing, extras): (Drawing, Extras)) -> Model {
+    drawing.direction = extras.direction();
+    Model::Drawing(drawing)
 }

@@ -12,7 +12,7 @@ use super::routes::Route;
 use super::text;
 use super::wires::Link;
 use crate::base::{Code, Diagnostic};
-use crate::models::drawing::{Arrow, Drawing, Heads, Kind, Node, NodeId};
+use crate::models::drawing::{Arrow, Direction, Drawing, Heads, Kind, Node, NodeId};
 
 /// The boxes, then the bare nodes, as [`Link::Node`] numbers them.
 pub struct Nodes {
@@ -176,17 +176,19 @@ impl Nodes {
                 route.path.iter().flat_map(|end| labels[end.stretch].iter().copied()).collect();
             let head = wires[stretches.all[last.stretch].shown_at].at;
             let span = grid.span(lines.first().copied().unwrap_or(head.into()));
-            arrows.push((route.path.len() > 1, slots, text::join(grid, &lines), route.heads, span));
+            let label = (text::join(grid, &lines), text::lines_above_rule(grid, &lines));
+            arrows.push((route.path.len() > 1, slots, label, route.heads, span));
         }
         // Shared lines say which nodes are joined, not how often, so they add no second copy.
         arrows.sort_by_key(|&(is_shared, ..)| is_shared);
         let mut known = FxHashSet::default();
         arrows.retain(|(is_shared, slots, label, ..)| {
-            known.insert((*slots, label.clone())) || !is_shared
+            known.insert((*slots, label.0.clone())) || !is_shared
         });
 
         found.sort_by_key(|((place, _), _)| *place);
         let mut drawing = Drawing::default();
+        drawing.direction = direction(routes, distances);
         let mut ids: FxHashMap<Slot, NodeId> = FxHashMap::default();
         let mut number = 0;
         for ((_, node), slot) in found {
@@ -200,16 +202,23 @@ impl Nodes {
             };
             ids.insert(slot, drawing.add(Node { id: id.into(), ..node }));
         }
-        for (is_shared, slots, label, heads, span) in arrows {
+        for (is_shared, slots, (label, rule), heads, span) in arrows {
             let [mut from, mut to] = slots.map(|slot| ids[&slot]);
             if heads == Heads::None && !is_shared && to < from {
                 std::mem::swap(&mut from, &mut to);
             }
-            drawing.arrows.push(Arrow { from, to, label: label.into(), heads, span });
+            drawing.arrows.push(Arrow { from, to, label: label.into(), rule, heads, span });
         }
         drawing.arrows.sort_by_key(|arrow| (arrow.from, arrow.span, arrow.to));
         drawing
     }
+}
+
+/// Left to right if that is how most arrows arrive, but for those that lead back.
+fn direction(routes: &[Route], distances: &Distances) -> Direction {
+    let onward = || routes.iter().filter(|route| route.from != route.to);
+    let count = |dir| onward().filter(|r| distances.stretches.tip(r.last()).arm == dir).count();
+    if count(Dir::Right) > 2 * count(Dir::Down) { Direction::Right } else { Direction::Down }
 }
 
 /// A node before the nodes are put in reading order.

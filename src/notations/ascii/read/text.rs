@@ -19,6 +19,18 @@ pub fn join(grid: &Grid, lines: &[Strip]) -> String {
     lines.iter().map(|&line| unquote(grid.text(line))).collect::<Vec<_>>().join("\n")
 }
 
+/// How many of a label's lines stand above a rule line, or 0 if it has none.
+pub fn lines_above_rule(grid: &Grid, lines: &[Strip]) -> u8 {
+    let is_ruled = |pair: &[Strip]| {
+        let is_rule = |at: Pos| {
+            matches!(grid.owner(at), Owner::Phrase(_))
+                && (is_horizontal(grid.char(at)) || grid.char(at) == '~')
+        };
+        pair[1].row == pair[0].row + 2 && pair[0].step(Dir::Down).cells().any(is_rule)
+    };
+    lines.windows(2).position(is_ruled).and_then(|at| u8::try_from(at + 1).ok()).unwrap_or(0)
+}
+
 /// Removes the backticks round a whole line. They stay round a plain word, which needs no
 /// protection, so there they are the author's own.
 fn unquote(line: &str) -> &str {

@@ -1,7 +1,7 @@
 //! Paints a layout with the glyphs of one kind of strokes.
 
 use super::Strokes;
-use crate::layout::{Layout, Line, Point, Rect, Route, Shape};
+use crate::layout::{Layout, Line, Point, Rails, Rect, Route, Shape};
 use crate::models::drawing::{Drawing, Kind};
 
 // The directions in which strokes leave a cell.
@@ -17,6 +17,8 @@ struct Glyphs {
     heads: [char; 4],
     /// The corners of a decision, in reading order.
     decision: [char; 4],
+    /// The bends of a railroad, in the same order.
+    bends: [char; 4],
     start: &'static str,
     end: &'static str,
 }
@@ -26,6 +28,7 @@ const ASCII: Glyphs = Glyphs {
     strokes: [' ', '|', '|', '|', '-', '+', '+', '+', '-', '+', '+', '+', '-', '+', '+', '|'],
     heads: ['^', 'v', '<', '>'],
     decision: ['/', '\\', '\\', '/'],
+    bends: ['.', '.', '\'', '\''],
     start: "[*]",
     end: "[*]",
 };
@@ -34,6 +37,7 @@ const UNICODE: Glyphs = Glyphs {
     strokes: [' ', '│', '│', '│', '─', '┘', '┐', '┤', '─', '└', '┌', '├', '─', '┴', '┬', '┼'],
     heads: ['▲', '▼', '◀', '▶'],
     decision: ['◆'; 4],
+    bends: ['╭', '╮', '╰', '╯'],
     start: " ● ",
     end: " ◉ ",
 };
@@ -59,8 +63,10 @@ pub fn paint(layout: &Layout, drawing: &Drawing, strokes: Strokes) -> String {
     for route in &layout.routes {
         canvas.route(route);
     }
-    let in_boxes = layout.shapes.iter().flat_map(|shape| &shape.text);
-    canvas.print(in_boxes.chain(layout.routes.iter().flat_map(|route| &route.label)).collect())
+    canvas.rails(&layout.rails);
+    let on_lines = layout.routes.iter().flat_map(|route| &route.label).chain(&layout.rails.labels);
+    on_lines.clone().for_each(|line| canvas.clear_round(line));
+    canvas.print(layout.shapes.iter().flat_map(|shape| &shape.text).chain(on_lines).collect())
 }
 
 impl Canvas {
@@ -117,10 +123,26 @@ impl Canvas {
         let (head, _, pointing) = step(target, bend);
         self.polyline(&[passed, &[bend, head]].concat());
         self.put(head, self.glyphs.heads[pointing.trailing_zeros() as usize]);
-        for line in &route.label {
-            for x in [line.at.x - 1, line.at.x + line.width()] {
-                self.put(Point { x, ..line.at }, ' ');
+    }
+
+    fn rails(&mut self, rails: &Rails) {
+        rails.lines.iter().for_each(|points| self.polyline(points));
+        let bends = [DOWN | RIGHT, DOWN | LEFT, UP | RIGHT, UP | LEFT];
+        for &at in rails.lines.iter().flatten() {
+            if let Some(&mut Cell::Strokes(directions)) = self.cell(at)
+                && let Some(bend) = bends.iter().position(|&bend| bend == directions)
+            {
+                self.put(at, self.glyphs.bends[bend]);
             }
+        }
+        for head in &rails.heads {
+            self.put(head.at, self.glyphs.heads[if head.points_left { 2 } else { 3 }]);
+        }
+    }
+
+    fn clear_round(&mut self, line: &Line) {
+        for x in [line.at.x - 1, line.at.x + line.width()] {
+            self.put(Point { x, ..line.at }, ' ');
         }
     }
 

@@ -4,14 +4,27 @@ use proptest::sample::select;
 use super::super::read;
 use super::quoting::quote;
 use super::*;
-use crate::base::{Excerpt, Span};
+use crate::base::{Excerpt, Limits, Span};
 use crate::layout::Owner;
 use crate::layout::tests::{drawing, drawings, seeded};
-use crate::models::drawing::{Kind, NodeId};
+use crate::models::drawing::{Direction, Kind, NodeId};
 use crate::notations::Context;
 
 fn drawn(drawing: &Drawing, strokes: Strokes, width: usize) -> String {
-    write(drawing, strokes, width, &Limits::default(), &mut Vec::new()).unwrap()
+    redrawn(drawing, strokes, width, None).0
+}
+
+fn redrawn(
+    drawing: &Drawing,
+    strokes: Strokes,
+    width: usize,
+    old: Option<&str>,
+) -> (String, Vec<Diagnostic>) {
+    let (old, mut warnings) = (old.map(Excerpt::detached), Vec::new());
+    let (directives, limits) = (&Default::default(), &Limits::default());
+    let mut writing =
+        Writing { old: old.as_ref(), directives, width, limits, warnings: &mut warnings };
+    (write(drawing, strokes, &mut writing).unwrap(), warnings)
 }
 
 #[track_caller]
@@ -59,7 +72,7 @@ const AWKWARD: &[&str] = &[
 ];
 
 proptest! {
-    #![proptest_config(seeded(60))]
+    #![proptest_config(seeded(90))]
 
     #[test]
     fn any_drawing_reads_back(drawing in drawings(5, 8, AWKWARD), width in select(&[40, 100][..])) {
@@ -67,7 +80,15 @@ proptest! {
             assert_reads_back(&drawing, &drawn(&drawing, strokes, width));
         }
     }
+
+    #[test]
+    fn any_edit_reads_back(old in drawings(5, 7, NAMES), new in drawings(5, 7, NAMES)) {
+        let before = drawn(&old, Strokes::Ascii, 100);
+        assert_reads_back(&new, &redrawn(&new, Strokes::Ascii, 100, Some(&before)).0);
+    }
 }
+
+const NAMES: &[&str] = &["", "a", "b", "c", "d", "go on"];
 
 #[test]
 fn a_tangle_reads_back_and_its_ascii_strokes_are_seven_bit() {
@@ -162,6 +183,38 @@ fn ascii_has_the_same_geometry() {
 }
 
 #[test]
+fn a_drawing_runs_from_left_to_right_if_it_fits() {
+    let mut drawing =
+        drawing(&["*>Idle", "Idle>Busy:start", "Busy>Busy:tick", "Busy>Idle:fail", "Busy>*"]);
+    drawing.direction = Direction::Right;
+    check(
+        &drawing,
+        Strokes::Unicode,
+        r"
+TODO
+",
+    );
+    let narrow = drawn(&drawing, Strokes::Unicode, 30);
+    drawing.direction = Direction::Down;
+    assert_eq!(narrow, drawn(&drawing, Strokes::Unicode, 30));
+}
+
+#[test]
+fn boxes_stay_in_their_rows_and_in_their_order() {
+    let old =
+        drawn(&drawing(&["top>left", "top>right", "left>low", "right>low"]), Strokes::Ascii, 100);
+    let new = drawing(&["top>right", "low>right", "top>left", "left>low", "low>new"]);
+    let places = |text: &str| {
+        ["top", "left", "right", "low", "new"].map(|name| {
+            text.lines().enumerate().find_map(|(row, line)| Some((row, line.find(name)?))).unwrap()
+        })
+    };
+    let [top, left, right, low, added] = places(&redrawn(&new, Strokes::Ascii, 100, Some(&old)).0);
+    assert!(top < left && left.0 == right.0 && left < right && right < low && low.0 < added.0);
+    assert!(!places(&drawn(&new, Strokes::Ascii, 100)).is_sorted());
+}
+
+#[test]
 fn a_junction_a_body_and_a_lone_box() {
     let mut drawing = drawing(&["Load>", ">Run:a | b", "Spare"]);
     drawing.nodes[0].body = "Read the rules".into();
@@ -212,16 +265,13 @@ fn only_text_that_could_pass_for_strokes_is_quoted() {
 
 #[test]
 fn labels_wrap_to_the_width_and_what_cannot_draws_a_warning() {
-    let mut warnings = Vec::new();
-    let mut narrow = |drawing: &Drawing| {
-        write(drawing, Strokes::Ascii, 24, &Limits::default(), &mut warnings).unwrap()
-    };
-    let text = narrow(&drawing(&["a>b:wait until the peer has answered"]));
+    let narrow = |drawing: &Drawing| redrawn(drawing, Strokes::Ascii, 24, None);
+    let (text, _) = narrow(&drawing(&["a>b:wait until the peer has answered"]));
     assert!(text.lines().all(|line| line.len() <= 24), "\n{text}");
 
     let mut wide = drawing(&["a_name_with_nowhere_to_break"]);
     wide.nodes[0].span = Span { start: 2, end: 9, ..Span::default() };
-    narrow(&wide);
+    let (_, warnings) = narrow(&wide);
     let [warning] = &warnings[..] else { panic!("{warnings:?}") };
     assert_eq!((warning.code, warning.span()), (Code::Width, Some(wide.nodes[0].span)));
     assert_eq!(warning.message, "the diagram is 32 columns wide, which is more than 24");

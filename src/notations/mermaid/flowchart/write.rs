@@ -9,7 +9,8 @@ use crate::notations::mermaid::extras::{Look, Shape};
 use crate::notations::mermaid::header::Type;
 use crate::notations::mermaid::words::is_word;
 use crate::notations::mermaid::writing::{
-    Anchor, Carried, IdRules, Item, Mention, Old, Page, Place, assign_ids, escape, outline,
+    Anchor, Carried, IdRules, Item, Mention, Old, Page, Place, assign_ids, escape, escape_label,
+    outline,
 };
 
 /// The most links that Mermaid 11 draws unless a site allows more.
@@ -41,7 +42,7 @@ pub fn write(
         let order: Vec<_> = items.iter().filter_map(arrow).collect();
         let mut writer = Writer {
             drawing,
-            page: old.page("flowchart TD", ";"),
+            page: old.page(&format!("flowchart {}", drawing.direction.code()), ";"),
             carried: Carried::new(old, drawing, &ids, &order),
             ids,
             shown: vec![false; drawing.nodes.len()],
@@ -89,7 +90,7 @@ impl Writer<'_> {
                 let name =
                     old.and_then(|link| link.name).map_or(String::new(), |name| format!("{name}@"));
                 let link = link(arrow.heads, old.map_or("", |link| link.stroke));
-                let label = match escape(&arrow.label, Place::Quoted).as_str() {
+                let label = match escape_label(arrow, Place::Quoted).as_str() {
                     "" => String::new(),
                     text => format!("|{}|", quoted_if_needed(text)),
                 };
@@ -125,7 +126,7 @@ impl Writer<'_> {
         }
         self.page.all(self.carried.take(Anchor::Node(index)));
         let text = text(node);
-        let plain = Look { shape: shape(node.kind, &text), ..Look::default() };
+        let plain = Look { shape: shape(self.drawing, index, &text), ..Look::default() };
         let look = self
             .carried
             .looks
@@ -165,12 +166,17 @@ fn text(node: &Node) -> String {
     escape(if is_apart { &plain } else { &ruled }, Place::Quoted)
 }
 
-fn shape(kind: Kind, text: &str) -> Shape<'static> {
-    match kind {
+fn shape(drawing: &Drawing, node: NodeId, text: &str) -> Shape<'static> {
+    let railroad = drawing.railroad.as_ref();
+    match drawing.nodes[node].kind {
         Kind::Start => Shape::Named("start"),
         Kind::End => Shape::Named("stop"),
         _ if text.is_empty() => Shape::Named("junction"),
         Kind::Decision => Shape::Brackets("{", "}"),
+        _ if railroad.is_some_and(|all| all.is_literal(node)) => Shape::Brackets("([", "])"),
+        _ if railroad.is_some_and(|all| node == all.start || node == all.end) => {
+            Shape::Brackets("((", "))")
+        }
         _ => Shape::Plain,
     }
 }

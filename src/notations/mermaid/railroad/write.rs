@@ -63,6 +63,8 @@ fn expression(expr: &Expr, place: Binding) -> Result<String, Diagnostic> {
             return Err(beyond("a choice of nothing", expr.span, "give it an alternative"));
         }
         ExprKind::Choice(items) => (all(items, Binding::Sequence)?.join(" / "), Binding::Choice),
+        // RFC 3986 says "nothing" as `0<pchar>`.
+        ExprKind::Repeat(Count { min: 0, max: Some(0) }, _) => (quoted(""), Binding::Element),
         ExprKind::Repeat(Count::OPTIONAL, item) => {
             (format!("[{}]", expression(item, Binding::Choice)?), Binding::Element)
         }

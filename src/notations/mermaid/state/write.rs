@@ -2,11 +2,12 @@
 
 use crate::base::{Diagnostic, Excerpt, Limits};
 use crate::models::Drawing;
-use crate::models::drawing::{Kind, Node, NodeId};
+use crate::models::drawing::{Direction, Kind, Node, NodeId};
 use crate::notations::mermaid::header::Type;
 use crate::notations::mermaid::words::is_word;
 use crate::notations::mermaid::writing::{
-    Anchor, Carried, IdRules, Item, Mention, Old, Page, Place, assign_ids, escape, outline,
+    Anchor, Carried, IdRules, Item, Mention, Old, Page, Place, assign_ids, escape, escape_label,
+    outline,
 };
 
 /// In lower case, though Mermaid takes them in any.
@@ -30,9 +31,13 @@ pub fn write(
             nameless: &[Kind::Start, Kind::End, Kind::Region],
         };
         let ids = assign_ids(drawing, &old.drawing, &rules);
+        let header = match drawing.direction {
+            Direction::Down => "stateDiagram-v2".to_owned(),
+            other => format!("stateDiagram-v2\n    direction {}", other.code()),
+        };
         let mut writer = Writer {
             drawing,
-            page: old.page("stateDiagram-v2", "%%"),
+            page: old.page(&header, "%%"),
             carried: Carried::new(old, drawing, &ids, &[]),
             ids,
             parents: vec![None; drawing.nodes.len()],
@@ -116,7 +121,7 @@ impl Writer<'_> {
                 let arrow = &self.drawing.arrows[index];
                 self.page.all(self.carried.take(Anchor::Arrow(index)));
                 let ends = format!("{} --> {}", self.name(arrow.from), self.name(arrow.to));
-                match escape(&arrow.label, Place::AfterColon).as_str() {
+                match escape_label(arrow, Place::AfterColon).as_str() {
                     "" => self.page.statement(&ends),
                     label => self.page.statement(&format!("{ends}: {label}")),
                 }

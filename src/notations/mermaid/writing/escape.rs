@@ -5,6 +5,7 @@
 
 use std::fmt::Write;
 
+use crate::models::drawing::Arrow;
 use crate::notations::mermaid::flowchart::DIRECTIONS;
 use crate::notations::mermaid::words::{entity_code, is_word, starts_any_case};
 
@@ -38,6 +39,16 @@ pub fn escape(text: &str, place: Place) -> String {
         }
     }
     out
+}
+
+/// An arrow's label. Mermaid has no rule line, so the line above one is underlined.
+pub fn escape_label(arrow: &Arrow, place: Place) -> String {
+    let text = escape(&arrow.label, place);
+    let line = |(number, line): (usize, &str)| match number == usize::from(arrow.rule) {
+        true => format!("<u>{line}</u>"),
+        false => line.to_owned(),
+    };
+    Vec::from_iter((1..).zip(text.split("<br>")).map(line)).join("<br>")
 }
 
 pub fn push_code(out: &mut String, c: char) {
@@ -85,8 +96,10 @@ fn is_html(rest: &str, c: char, after: &str) -> bool {
 /// `paired` says that the same mark comes again later.
 fn is_markdown(before: &str, c: char, after: &str, paired: bool) -> bool {
     let opens = paired && after.starts_with(|c| c != ' ');
+    let is_lone = before.is_empty() && after.is_empty();
     let bullet = (before.is_empty() || before.ends_with('\n')) && after.starts_with(' ');
     match c {
+        '*' | '-' | '+' | '#' | '>' if is_lone => true,
         '*' => opens || bullet,
         '-' => bullet,
         '_' => {

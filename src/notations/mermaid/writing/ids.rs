@@ -105,9 +105,20 @@ fn stem(node: &Node, is_letter: fn(char) -> bool) -> String {
         }
         stem
     };
-    Some(words_of(&node.label))
-        .filter(|stem| !stem.is_empty())
-        .unwrap_or_else(|| fallback(node).to_owned())
+    // The `%s` of a string is no part of its name.
+    let label = node.label.replace("%s\"", "\"");
+    let marks = label.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(&label);
+    let names = Vec::from_iter(marks.chars().filter_map(mark_name)).join(" ");
+    let stems = [words_of(&label), words_of(&names)];
+    stems.into_iter().find(|stem| !stem.is_empty()).unwrap_or_else(|| fallback(node).to_owned())
+}
+
+fn mark_name(mark: char) -> Option<&'static str> {
+    const MARKS: &str = " !\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~";
+    const NAMES: &str = "space bang quote hash dollar percent ampersand apostrophe lparen rparen \
+        star plus comma dash dot slash colon semicolon less equals greater question at lbracket \
+        backslash rbracket caret underscore backtick lbrace bar rbrace tilde";
+    NAMES.split(' ').nth(MARKS.find(mark)?)
 }
 
 fn fallback(node: &Node) -> &'static str {

@@ -12,7 +12,7 @@ mod page;
 mod tests;
 
 pub use carry::{Anchor, Carried, Old};
-pub use escape::{Place, escape, push_code};
+pub use escape::{Place, escape, escape_label, push_code};
 pub use ids::{IdRules, assign_ids};
 pub use outline::{Item, Mention, outline};
 pub use page::{Page, guard_colons};

@@ -1,5 +1,7 @@
 //! Spells names and labels so that they read back, with no more escaping than that takes.
 
+use pulldown_cmark::{Event, Parser};
+
 use crate::notations::spelling::backticks;
 use crate::notations::table::claims;
 use crate::notations::table::markup::shown;
@@ -9,7 +11,8 @@ use crate::notations::table::states;
 /// A state's name, between `dress` (backticks or stars) if that is the table's habit.
 pub fn name(name: &str, dress: &str) -> String {
     let spellings = [format!("{dress}{name}{dress}"), escaped(name)].map(|text| barred(&text));
-    let reads_back = |typed: &String| shown(typed) == name && states::is_plain_name(name);
+    let reads_back =
+        |typed: &String| shown(typed) == name && states::is_plain_name(name) && !has_html(typed);
     spellings.into_iter().find(reads_back).unwrap_or_else(|| literal(name, "&#10;"))
 }
 
@@ -19,7 +22,10 @@ pub fn label(label: &str, dress: &str) -> String {
     let spellings = spellings.map(|text| barred(&text).replace('\n', "<br>"));
     let reads_back = |typed: &String| {
         let shown = shown(typed);
-        claims::label(&shown) == label && !states::is_ditto(&shown) && !shown.contains('\0')
+        claims::label(&shown) == label
+            && !has_html(typed)
+            && !states::is_ditto(&shown)
+            && !shown.contains('\0')
     };
     match spellings.into_iter().find(reads_back) {
         _ if label.is_empty() => String::new(),
@@ -44,6 +50,12 @@ pub fn dress(typed: &str) -> &'static str {
         typed.starts_with(*dress) && typed.ends_with(*dress) && !typed.starts_with("``")
     };
     ["`", "**"].into_iter().find(wraps).unwrap_or("")
+}
+
+/// A tag such as `<CRLF>` reads back as text here, but a page would hide it, or run it.
+fn has_html(typed: &str) -> bool {
+    let is_tag = |event| matches!(event, Event::InlineHtml(tag) if &*tag != "<br>");
+    typed.contains('<') && Parser::new(&format!("a {typed}")).any(is_tag)
 }
 
 fn escaped(text: &str) -> String {
