@@ -129,6 +129,9 @@ impl<'a> Heights<'a> {
         let mut x = 0;
         for column in 0..rows.len() {
             x = self.draw_boxes(column, x, wording, &mut routes, &mut layout);
+            // In ASCII, a short piece of line would pass for a part of a marker's text.
+            let is_marker = |&link: &usize| part.members[part.links[link].at[BOTTOM]].marker;
+            x += if bands[column][BOTTOM].iter().any(is_marker) { PITCH } else { 0 };
             let band = &bands[column][BOTTOM];
             let mut labels_end = x;
             for &link in band.iter().filter(|&&link| part.row(link, BOTTOM) == column) {
@@ -140,7 +143,7 @@ impl<'a> Heights<'a> {
             let ends = |&link: &usize| [column, column + 1].map(|at| self.line(link, at));
             let bent = band.iter().map(|link| (link, ends(link))).filter(|(_, [a, b])| a != b);
             let runs = bent.map(|(&link, [from, to])| Run::new(link, from, to)).collect();
-            x = labels_end + PITCH + 1;
+            x = labels_end.max(x + 1) + PITCH + 1;
             for Run { link, from, to, track, .. } in tracks::route(runs, band.iter().flat_map(ends))
             {
                 let turn = labels_end + PITCH * (track + 1);

@@ -43,7 +43,9 @@ pub fn lay_out(railroad: &Railroad, drawing: &Drawing, options: &Options) -> Lay
     let pen = Pen { drawing, options };
     let mut whole = Piece::default();
     whole.marker(railroad.start, 0);
-    let room = options.width.min(1 << 30) as isize - 2 * MARKER_WIDTH - LEAD + 1;
+    // In ASCII, a short piece of line would pass for a part of the marker's text.
+    whole.run_to(whole.exit.x + isize::from(options.is_ascii));
+    let room = options.width.min(1 << 30) as isize - whole.right - LEAD - MARKER_WIDTH;
     whole.append(pen.track(&railroad.track, room, false));
     whole.arrow();
     whole.marker(railroad.end, whole.exit.x);

@@ -60,7 +60,7 @@ fn a_list_is_one_loop_however_it_is_written() {
 #[test]
 fn optional_white_space_is_written_on_the_line() {
     let text = drawn("pair = name OWS \"=\" OWS value", "ascii", 100);
-    assert!(text.contains("| name +--- OWS -->| \"=\" +--- OWS -->| value"), "\n{text}");
+    assert!(text.contains("| name +-- OWS -->| \"=\" +-- OWS -->| value"), "\n{text}");
 }
 
 #[test]

@@ -64,7 +64,11 @@ fn expression(expr: &Expr, place: Binding) -> Result<String, Diagnostic> {
         }
         ExprKind::Choice(items) => (all(items, Binding::Sequence)?.join(" / "), Binding::Choice),
         // RFC 3986 says "nothing" as `0<pchar>`.
-        ExprKind::Repeat(Count { min: 0, max: Some(0) }, _) => (quoted(""), Binding::Element),
+        ExprKind::Repeat(Count { min: 0, max: Some(0) }, item)
+            if matches!(item.kind, ExprKind::Prose(_)) =>
+        {
+            (quoted(""), Binding::Element)
+        }
         ExprKind::Repeat(Count::OPTIONAL, item) => {
             (format!("[{}]", expression(item, Binding::Choice)?), Binding::Element)
         }
