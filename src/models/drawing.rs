@@ -22,6 +22,8 @@ pub struct Drawing {
     /// The spots that the reader could not make out. With any, `arrows` holds only those that are
     /// sure, and the source may show more.
     pub unclear: Vec<Diagnostic>,
+    /// The guards and actions that stand apart from their labels, in the order of their arrows.
+    pub clauses: Vec<Clauses>,
     /// One copy of each label, which all the arrows that have it share.
     labels: FxHashSet<ArcStr>,
 }
@@ -40,6 +42,12 @@ impl Drawing {
             new
         });
         self.arrows.push_mut(Arrow { from, to, label, rule: 0, heads: Heads::One, span })
+    }
+
+    /// What stands apart from the label of the arrow with this index.
+    pub fn clauses_of(&self, arrow: usize) -> Option<&Clauses> {
+        let at = self.clauses.binary_search_by_key(&arrow, |clauses| clauses.arrow).ok()?;
+        Some(&self.clauses[at])
     }
 
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = NodeId> + Clone + use<> {
@@ -195,6 +203,17 @@ impl Direction {
     pub fn is_level(self) -> bool {
         matches!(self, Self::Right | Self::Left)
     }
+}
+
+/// The guard and the action of an arrow, where they have columns of their own. Either may be empty.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Clauses {
+    /// An index into [`Drawing::arrows`].
+    pub arrow: usize,
+    pub guard: Text,
+    pub action: Text,
+    /// The guard's cell, else the action's.
+    pub span: Span,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

@@ -8,7 +8,7 @@ mod key;
 pub mod label;
 pub mod pairing;
 pub mod railroad;
-mod vocabulary;
+pub mod vocabulary;
 
 pub use directive::{Directives, Word};
 pub use drawing::{Drawing, Reading};
