@@ -138,7 +138,7 @@ impl<'a> Heights<'a> {
                 let words = &wording.links[link];
                 let start = x + isize::from(part.links[link].tail == TOP);
                 routes[link].label = inset(words, start, self.line(link, column));
-                labels_end = labels_end.max(start + words.height() * (words.width + INSET - 1));
+                labels_end = labels_end.max(start + words.height() * (words.width + INSET));
             }
             let ends = |&link: &usize| [column, column + 1].map(|at| self.line(link, at));
             let bent = band.iter().map(|link| (link, ends(link))).filter(|(_, [a, b])| a != b);

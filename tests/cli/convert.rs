@@ -40,6 +40,57 @@ fn each_direction_is_as_shown() {
 }
 
 #[test]
+fn a_picture_is_one_well_formed_file() {
+    let price = "price  = [\"-\"] amount [SP unit]\n\
+                 amount = 1*DIGIT [\".\" 2DIGIT]\n\
+                 unit   = \"EUR\" / \"USD\"\n";
+    let folder = Folder::with(&[]);
+    let railroad = folder.pipe("convert - --depth 1 --width 72 --to svg", price).out;
+    assert_golden("convert/price.svg", &railroad);
+    let boxes =
+        folder.pipe("convert - --to svg", "graph LR\n  a[\"#lt;script#gt;\"] -->|a & b| b\n").out;
+    let picture = roxmltree::Document::parse(&boxes).expect("well-formed XML");
+    let texts = picture.descendants().filter(|node| node.has_tag_name("text"));
+    assert_eq!(Vec::from_iter(texts.filter_map(|node| node.text())), ["<script>", "b", "a & b"]);
+}
+
+#[test]
+fn the_direction_is_kept_where_it_fits() {
+    let folder = Folder::with(&[("a.mmd", "flowchart LR\n  wash --> dry --> fold\n")]);
+    let written = |flags: &str| folder.run(&format!("convert a.mmd --to {flags}")).out;
+    assert!(written("ascii").contains("| wash +-->| dry +-->| fold |"));
+    assert!(written("ascii --width 20").contains('v'));
+    assert!(written("mermaid-state").contains("direction LR"));
+    assert!(written("mermaid-flowchart").starts_with("flowchart LR"));
+    assert!(written("dot").contains("rankdir=LR"));
+}
+
+#[test]
+fn labels_stay_text_in_a_table_and_in_dot() {
+    let folder = Folder::with(&[]);
+    let table = folder.pipe("convert - --to table", "s = \"<img src=x>\" next\n").out;
+    assert!(table.contains("\"\\<img src=x>\""), "{table}");
+    for target in ["table", "dot", "svg"] {
+        let reply =
+            folder.pipe(&format!("convert - --to {target}"), "graph TD\n  a -->|#27;c| b\n");
+        assert!(reply.status == 2 && reply.err.contains("U+001B"), "{reply:?}");
+    }
+}
+
+#[test]
+fn the_participants_of_a_sequence_are_reported_as_lost() {
+    let diagram = "sequenceDiagram\n  Guest->>Desk: ask\n";
+    let reply = Folder::with(&[]).pipe("convert - --to ascii", diagram);
+    assert!(reply.status == 0 && reply.err.contains("`Guest` and `Desk`"), "{reply:?}");
+}
+
+#[test]
+fn prose_that_occurs_no_times_is_nothing_in_a_railroad() {
+    let reply = Folder::with(&[]).pipe("convert - --to mermaid-railroad", "a = b / 0<letter>\n");
+    assert_eq!(reply.out, "railroad-abnf-beta\n    a = b / \"\" ;\n");
+}
+
+#[test]
 fn ascii_strokes_have_seven_bits_and_labels_keep_theirs() {
     let reply =
         Folder::with(&[]).pipe("convert - --to ascii", "flowchart TD\n  a[Café] --> b{Prêt?}\n");

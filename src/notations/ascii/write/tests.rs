@@ -191,13 +191,13 @@ fn a_drawing_runs_from_left_to_right_if_it_fits() {
         &drawing,
         Strokes::Unicode,
         r"
-                            ┌─ tick ─┐
-                            │        ▼
-        ┌──────┐          ┌─┴──────────┐
- ● ────▶│      ├─ start ─▶│            ├──▶ ◉
-        │ Idle │          │    Busy    │
-        │      │◀─ fail ──┤            │
-        └──────┘          └────────────┘
+                             ┌─ tick ─┐
+                             │        ▼
+        ┌──────┐           ┌─┴──────────┐
+ ● ────▶│      ├─ start ──▶│            ├──▶ ◉
+        │ Idle │           │    Busy    │
+        │      │◀─ fail ───┤            │
+        └──────┘           └────────────┘
 ",
     );
     let narrow = drawn(&drawing, Strokes::Unicode, 30);
