@@ -108,7 +108,8 @@ fn written(
     encoding.directives().errors.first().cloned().map_or(Ok(()), Err)?;
     warnings.extend(encoding.warnings.iter().cloned());
     let (target, width) = (targets[0], options.width.unwrap_or(WIDTH));
-    let request = Request { target, rule: options.rule.clone(), detail, width };
+    let whole_document = options.rule.is_none() && options.spec.is_none();
+    let request = Request { target, rule: options.rule.clone(), whole_document, detail, width };
     if !options.all {
         generate::convert(subjects, id, &request, warnings)
     } else if target.is_grammar() || target.notation().is_none() {

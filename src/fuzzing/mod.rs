@@ -68,7 +68,13 @@ pub fn conversion(bytes: &[u8]) {
     if !source.directives().errors.is_empty() {
         return;
     }
-    let request = Request { target, rule: None, detail: Detail::default(), width: WIDTH };
+    let request = Request {
+        target,
+        rule: None,
+        whole_document: false,
+        detail: Detail::default(),
+        width: WIDTH,
+    };
     let mut found = Vec::new();
     let written = generate::convert(&Subjects::new(&project), 0, &request, &mut found);
     found.extend(written.clone().err());

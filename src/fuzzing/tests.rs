@@ -12,7 +12,13 @@ fn converted(from: &str, to: &str, text: &str) -> Result<String, String> {
     let to = digit(Target::all().map(Target::name), to);
     conversion(format!("{}{to}{text}", digit(NOTATIONS, from)).as_bytes());
     let target = Target::all().nth(to).unwrap();
-    let request = Request { target, rule: None, detail: Detail::default(), width: WIDTH };
+    let request = Request {
+        target,
+        rule: None,
+        whole_document: false,
+        detail: Detail::default(),
+        width: WIDTH,
+    };
     generate::convert(&Subjects::new(&load(&[(from, text)])), 0, &request, &mut Vec::new())
         .map_err(|error| error.message)
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Request, Target, convert};
+use super::{Request, Target, convert, extract};
 use crate::base::{Code, Diagnostic, Severity};
 use crate::meaning::{Level, Machine};
 use crate::models::Grammar;
@@ -26,7 +26,7 @@ pub fn catalogue(
         )
         .at(span, ""));
     };
-    let grammar = subjects.definitions(id, &rules, request.rule.is_none());
+    let grammar = extract::definitions(subjects, id, &rules, &request, warnings);
     let mut out = format!("# The rules of `{}`\n", rules.rules[rules.start].name);
     for rule in grammar.rules() {
         let own =

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::translate::Translator;
-use super::{Target, gaps, target};
+use super::{Target, extract, gaps, target};
 use crate::base::wording::{count, list, quoted};
 use crate::base::{Code, Diagnostic, Limits, Severity, Source, Span};
 use crate::comparison::Member;
@@ -24,6 +24,8 @@ pub struct Request {
     pub target: Target,
     /// The rule to start from, in place of the grammar's own start rule.
     pub rule: Option<String>,
+    /// Whether a grammar is to have the rules of all the blocks of its document.
+    pub whole_document: bool,
     pub detail: Detail,
     pub width: usize,
 }
@@ -41,14 +43,8 @@ pub fn convert(
     let subject = || subjects.starting_at(id, request.rule.as_deref());
     let (machine, model, reading) = match subject()? {
         Subject::Grammar(rules) if request.target.is_grammar() => {
-            let whole = request.rule.is_none();
-            return regrammar(
-                subjects.definitions(id, &rules, whole),
-                request,
-                limits,
-                span,
-                warnings,
-            );
+            let grammar = extract::definitions(subjects, id, &rules, request, warnings);
+            return regrammar(grammar, request, limits, span, warnings);
         }
         Subject::Grammar(rules) => {
             let level = Level::alone(&rules, &request.detail);

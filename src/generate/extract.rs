@@ -2,15 +2,32 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Request;
 use crate::base::wording::{list, quoted};
 use crate::base::{Code, Diagnostic, Span};
+use crate::meaning::Rules;
 use crate::models::Grammar;
 use crate::models::grammar::Definition;
-use crate::project::{Encoding, EncodingId, Project};
+use crate::project::{Encoding, EncodingId, Project, Subjects};
+
+/// The definitions that are asked for. `rules` are those of the block `id`.
+pub fn definitions(
+    subjects: &Subjects,
+    id: EncodingId,
+    rules: &Rules,
+    request: &Request,
+    warnings: &mut Vec<Diagnostic>,
+) -> Grammar {
+    let mut grammar = subjects.definitions(id, rules, request.rule.is_none());
+    if request.whole_document {
+        add_other_rules(&mut grammar, subjects.project, id, warnings);
+    }
+    grammar
+}
 
 /// Adds to `grammar`, which is that of the block `id`, every other rule of its document. A rule that
 /// is stated again is written once.
-pub fn add_other_rules(
+fn add_other_rules(
     grammar: &mut Grammar,
     project: &Project,
     id: EncodingId,

@@ -16,6 +16,7 @@ mod convert;
 mod draw;
 mod edits;
 mod equations;
+mod extract;
 mod flatten;
 mod fold;
 mod gaps;

@@ -73,8 +73,13 @@ fn converted(source: &Source, target: &str, depth: usize) -> String {
 pub fn converted_within(source: &Source, target: &str, depth: usize, width: usize) -> String {
     let target = Target::named(target).expect("a target");
     let project = Project::in_memory([source.clone()]);
-    let request =
-        Request { target, rule: None, detail: Detail { depth, fixed: Vec::new() }, width };
+    let request = Request {
+        target,
+        rule: None,
+        whole_document: false,
+        detail: Detail { depth, fixed: Vec::new() },
+        width,
+    };
     let written = convert(&Subjects::new(&project), 0, &request, &mut Vec::new());
     let written =
         written.unwrap_or_else(|error| panic!("{target:?}: {error:?}\n{}", source.text()));

@@ -171,6 +171,19 @@ fn a_document_with_several_specs_needs_one_named() {
 }
 
 #[test]
+fn a_document_gives_all_of_its_rules_and_each_once() {
+    let blocks = [
+        "size = 1*DIGIT unit\nunit = \"g\"",
+        "colour = \"red\"",
+        "unit = \"g\"\ncolour = \"blue\"",
+    ];
+    let document = blocks.map(|block| format!("```abnf\n{block}\n```\n")).concat();
+    let reply = Folder::with(&[("a.md", &document)]).run("convert a.md --to abnf");
+    assert_eq!(reply.out, "size   = 1*DIGIT unit\nunit   = \"g\"\ncolour = \"red\"\n");
+    assert!(reply.err.contains("this definition of `colour` is left out"), "{}", reply.err);
+}
+
+#[test]
 fn a_new_spec_passes() {
     let folder = Folder::with(&[]);
     let starter = folder.run("new upload").out;
