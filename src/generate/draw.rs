@@ -86,10 +86,7 @@ pub fn sort_arrows(drawing: &mut Drawing) {
     let mut roots: Vec<_> = (0..drawing.nodes.len()).collect();
     roots.sort_by_key(|&node| drawing.nodes[node].kind != Kind::Start);
     let order = reach_order(&roots, &links);
-    drawing.arrows.sort_by_key(|arrow| {
-        let (from, to) = (order[arrow.from], order[arrow.to]);
-        (from, to < from, to)
-    });
+    drawing.arrows.sort_by_key(|arrow| (order[arrow.from], order[arrow.to]));
 }
 
 /// Puts the nodes of a flat drawing in the order in which its arrows name them, so that a writer

@@ -207,7 +207,9 @@ impl Piece {
 
     fn run_to(&mut self, x: isize) {
         let Point { x: from, y } = self.exit;
-        self.line([(from, y), (x, y)]);
+        if x != from {
+            self.line([(from, y), (x, y)]);
+        }
         self.go_to(Point { x, y });
     }
 
