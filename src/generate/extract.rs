@@ -1,5 +1,7 @@
 //! Gathers the rules that are spread over the blocks of a document.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
 use super::Request;
@@ -59,7 +61,8 @@ fn add_other_rules(
         }
     }
     if let Some(first) = restated.first() {
-        let names = list(restated.iter().map(|definition| &definition.name), "and");
+        let names: BTreeSet<_> = restated.iter().map(|definition| &definition.name).collect();
+        let names = list(names, "and");
         let message = format!("the output has only one of the ways in which this defines {names}");
         let label = format!("this definition of {} is left out", quoted(&first.name));
         warnings.push(Diagnostic::warning(Code::Lossy, message).at(first.name_span, label));

@@ -55,7 +55,8 @@ pub fn needless_quotes<'a>(machine: &'a Machine, rules: &Rules) -> FxHashSet<&'a
             word.starts_with(char::is_alphanumeric)
                 && word.chars().all(|c| c.is_alphanumeric() || "-_".contains(c))
         };
-        let is_marks = text.chars().all(|c| c.is_ascii_punctuation() && c != '"')
+        // A box whose name ends in `?` would be a decision.
+        let is_marks = text.chars().all(|c| c.is_ascii_punctuation() && !"\"?".contains(c))
             && label::annotated(text, Span::default()).is_none();
         let has_case =
             symbol.form == Form::String { exact_case: true } && text.contains(char::is_alphabetic);
@@ -126,7 +127,7 @@ pub fn fold_blanks(rules: &mut Rules, level: &Level) -> FxHashSet<String> {
 }
 
 fn is_optional_blank(expr: &Expr, rules: &Rules) -> bool {
-    matches!(&expr.kind, ExprKind::Repeat(Count { min: 0, .. }, item) if is_blank(item, rules, 0))
+    matches!(&expr.kind, ExprKind::Repeat(Count::ANY, item) if is_blank(item, rules, 0))
 }
 
 fn is_blank(expr: &Expr, rules: &Rules, depth: usize) -> bool {
