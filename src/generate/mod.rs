@@ -2,8 +2,8 @@
 //!
 //! The writers know one model each, so the work here is to get from model to model:
 //!
-//! - grammar to drawing: [`fold`] counted repetitions into annotations, make a [`chart`] of the
-//!   states, and [`draw`] it;
+//! - grammar to drawing: [`fold`] counted repetitions into annotations, and make a [`railroad`] of
+//!   the expression, or a [`chart`] of the states and [`draw`] that;
 //! - drawing to drawing: [`flatten`] what the target cannot nest, and keep all else;
 //! - drawing to grammar: solve its [`equations`].
 //!
@@ -17,10 +17,12 @@ mod copies;
 mod draw;
 mod edits;
 mod equations;
+mod extract;
 mod flatten;
 mod fold;
 mod gaps;
 mod plan;
+mod railroad;
 mod rewrite;
 mod simplify;
 mod starter;

@@ -11,6 +11,7 @@ pub mod label;
 pub mod pairing;
 pub mod parts;
 pub mod patch;
+pub mod railroad;
 pub mod vocabulary;
 
 pub use directive::{Directives, Word};

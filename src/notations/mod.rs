@@ -13,6 +13,7 @@ pub mod mermaid;
 mod notation;
 mod row;
 pub mod spelling;
+pub mod svg;
 mod table;
 mod target;
 mod words;

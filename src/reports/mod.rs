@@ -8,6 +8,7 @@ mod concise;
 mod diagnostic;
 mod github;
 mod gitlab;
+mod graph;
 mod html;
 pub mod human;
 pub mod json;
@@ -18,7 +19,6 @@ pub mod parsed;
 mod sarif;
 mod spec_summary;
 mod summary;
-mod svg;
 
 use std::path::Path;
 

@@ -14,7 +14,7 @@ use crate::base::{Code, Diagnostic, Excerpt, Mark, Span};
 use crate::models::drawing::{Node, NodeId};
 use crate::models::patch::Patch;
 use crate::models::{Drawing, key};
-use crate::notations::{Context, Editing};
+use crate::notations::{Context, Editing, Writing};
 
 pub fn edit(patch: &Patch, editing: &mut Editing) -> Result<String, Diagnostic> {
     let Editing { old, drawing, width, .. } = *editing;
@@ -27,9 +27,10 @@ pub fn edit(patch: &Patch, editing: &mut Editing) -> Result<String, Diagnostic> 
     let margin = drawn.map(|line| line.len() - line.trim_start_matches(' ').len()).min();
     let margin = margin.unwrap_or(0);
 
-    let Context { limits, ref mut warnings, .. } = editing.context;
-    let figure =
-        write(&patch.apply(drawing), strokes, width.saturating_sub(margin), limits, warnings)?;
+    let Context { limits, directives, ref mut warnings, .. } = editing.context;
+    let width = width.saturating_sub(margin);
+    let mut writing = Writing { old: Some(old), directives, width, limits, warnings };
+    let figure = write(&patch.apply(drawing), strokes, &mut writing)?;
     let mut figure = Vec::from_iter(figure.lines().map(str::to_owned));
     let mut asides = Vec::new();
     read(old, &mut Context { warnings: &mut asides, ..editing.context })?;

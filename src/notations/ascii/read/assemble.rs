@@ -3,12 +3,19 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blocks::Distances;
-use super::grid::Strip;
+use super::grid::{Dir, Strip};
 use super::names::{BareNode, States};
 use super::routes::Route;
 use super::text;
 use super::wires::Link;
-use crate::models::drawing::{Drawing, Heads, Kind, Node, NodeId};
+use crate::models::drawing::{Arrow, Direction, Drawing, Heads, Kind, Node, NodeId};
+
+/// Left to right if that is how most arrows arrive, but for those that lead back.
+fn direction(routes: &[Route], distances: &Distances) -> Direction {
+    let onward = || routes.iter().filter(|route| route.from != route.to);
+    let count = |dir| onward().filter(|r| distances.stretches.tip(r.last()).arm == dir).count();
+    if count(Dir::Right) > 2 * count(Dir::Down) { Direction::Right } else { Direction::Down }
+}
 
 /// A node before the nodes are put in reading order.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -63,17 +70,19 @@ pub fn drawing(
         };
         let is_shared = route.path.len() > 1 || is_bare(route.from) || is_bare(route.to);
         for slots in sources.iter().flat_map(|&from| targets.iter().map(move |&to| [from, to])) {
-            arrows.push((is_shared, slots, text::join(grid, &lines), route.heads, span));
+            let label = (text::join(grid, &lines), text::lines_above_rule(grid, &lines));
+            arrows.push((is_shared, slots, label, route.heads, span));
         }
     }
     arrows.sort_by_key(|&(is_shared, ..)| is_shared);
     let mut known = FxHashSet::default();
     arrows.retain(|(is_shared, slots, label, ..)| {
-        known.insert((*slots, label.clone())) || !is_shared
+        known.insert((*slots, label.0.clone())) || !is_shared
     });
 
     found.sort_by_key(|((place, _), _)| *place);
     let mut drawing = Drawing::default();
+    drawing.direction = direction(routes, distances);
     let mut ids: FxHashMap<Slot, NodeId> = FxHashMap::default();
     let mut number = 0;
     for ((_, node), slot) in found {
@@ -87,12 +96,12 @@ pub fn drawing(
         };
         ids.insert(slot, drawing.add(Node { id: id.into(), ..node }));
     }
-    for (is_shared, slots, label, heads, span) in arrows {
+    for (is_shared, slots, (label, rule), heads, span) in arrows {
         let [mut from, mut to] = slots.map(|slot| ids[&slot]);
         if heads == Heads::None && !is_shared && to < from {
             std::mem::swap(&mut from, &mut to);
         }
-        drawing.connect(from, to, &label, span).heads = heads;
+        drawing.arrows.push(Arrow { from, to, label: label.into(), rule, heads, span });
     }
     drawing.arrows.sort_by_key(|arrow| (arrow.from, arrow.span, arrow.to));
     drawing

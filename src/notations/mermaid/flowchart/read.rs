@@ -10,7 +10,7 @@ use super::{decoration, shapes, text};
 use crate::base::wording::nearest;
 use crate::base::{Code, Diagnostic, Limit, Limits, Span, Text};
 use crate::models::Drawing;
-use crate::models::drawing::{Arrow, Heads, NodeId};
+use crate::models::drawing::{Arrow, Direction, Heads, NodeId};
 use crate::notations::mermaid::body::Body;
 use crate::notations::mermaid::cursor::{Cursor, misread, swallowed_by_direction};
 use crate::notations::mermaid::data::{self, Data};
@@ -24,7 +24,7 @@ pub fn read<'a>(
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<(Drawing, Extras<'a>), Diagnostic> {
     let mut cursor = Cursor::new(body);
-    header(&mut cursor)?;
+    let direction = header(&mut cursor)?;
     let mut reader = Reader {
         tokens: Tokens::new(cursor),
         limits,
@@ -51,10 +51,13 @@ pub fn read<'a>(
             .at(subgraph.span, "")
             .help("close it with a line `end`"));
     }
-    Ok((builder.finish(limits, &mut extras.links, warnings)?, extras))
+    let mut drawing = builder.finish(limits, &mut extras.links, warnings)?;
+    drawing.direction = direction;
+    Ok((drawing, extras))
 }
 
-fn header(cursor: &mut Cursor) -> Result<(), Diagnostic> {
+fn header(cursor: &mut Cursor) -> Result<Direction, Diagnostic> {
+    let mut direction = Direction::Down;
     cursor.take_while(is_word);
     let _ = cursor.eat("-elk") || cursor.eat("-beta");
     cursor.blanks();
@@ -63,6 +66,7 @@ fn header(cursor: &mut Cursor) -> Result<(), Diagnostic> {
         let word = ahead.take_while(is_word);
         if DIRECTIONS.contains(&word) || matches!(word, "BR" | "v") {
             *cursor = ahead;
+            direction = Direction::of_code(word);
         } else if !["<", ">", "^"].iter().any(|mark| cursor.eat(mark)) {
             return Err(cursor.expected("a direction").help("write `TD`, `LR`, `BT` or `RL`"));
         }
@@ -73,7 +77,7 @@ fn header(cursor: &mut Cursor) -> Result<(), Diagnostic> {
             }
         }
     }
-    Ok(())
+    Ok(direction)
 }
 
 /// A subgraph whose `end` is still to come.

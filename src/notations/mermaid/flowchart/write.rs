@@ -8,7 +8,7 @@ use crate::models::label::title;
 use crate::notations::mermaid::extras::Link;
 use crate::notations::mermaid::words::is_word;
 use crate::notations::mermaid::writing::{
-    IdRules, Item, Mention, Page, Place, assign_ids, escape, outline,
+    IdRules, Item, Mention, Page, Place, assign_ids, escape, escape_label, outline,
 };
 
 /// The most links that Mermaid 11 draws unless a site allows more.
@@ -30,12 +30,17 @@ pub fn write(drawing: &Drawing, warnings: &mut Vec<Diagnostic>) -> String {
         warnings.push(warning.help("split it, or write a state diagram"));
     }
     let ids = assign_ids(drawing, 0, &ID_RULES);
-    let mut page = Page::new("flowchart TD", ";");
+    let mut page = Page::new(&format!("flowchart {}", drawing.direction.code()), ";");
     let mut declared = vec![false; drawing.nodes.len()];
     let mut mention = |index: NodeId| {
         let (node, id) = (&drawing.nodes[index], &ids[index]);
         let is_known = std::mem::replace(&mut declared[index], true) || node.kind == Kind::Subgraph;
-        if is_known { id.clone() } else { declaration(node, id) }
+        match &drawing.railroad {
+            _ if is_known => id.clone(),
+            Some(all) if all.is_literal(index) => bracketed(node, id, "([", "])"),
+            Some(all) if [all.start, all.end].contains(&index) => bracketed(node, id, "((", "))"),
+            _ => declaration(node, id),
+        }
     };
     for item in outline(drawing, |_| Mention::Anywhere) {
         match item {
@@ -83,16 +88,20 @@ pub fn declaration(node: &Node, id: &str) -> String {
         (Kind::Start, _) => blank("start"),
         (Kind::End, _) => blank("stop"),
         (_, text) if text.is_empty() => blank("junction"),
-        (Kind::Decision, text) => format!("{id}{{{}}}", quoted_if_needed(&text)),
+        (Kind::Decision, _) => bracketed(node, id, "{", "}"),
         (_, text) if text == id => text,
-        (_, text) => format!("{id}[{}]", quoted_if_needed(&text)),
+        _ => bracketed(node, id, "[", "]"),
     }
+}
+
+fn bracketed(node: &Node, id: &str, open: &str, close: &str) -> String {
+    format!("{id}{open}{}{close}", quoted_if_needed(&text(node)))
 }
 
 /// All that stands between an arrow's ends, with the name and the stroke of the `old` link.
 pub fn link(arrow: &Arrow, old: &Link) -> String {
     let name = old.name.map_or(String::new(), |name| format!("{name}@"));
-    let label = match escape(&arrow.label, Place::Quoted).as_str() {
+    let label = match escape_label(arrow, Place::Quoted).as_str() {
         "" => String::new(),
         text => format!("|{}|", quoted_if_needed(text)),
     };

@@ -9,6 +9,7 @@ use super::plain::plain_arrow;
 use super::statement::{Mention, Statement};
 use crate::base::{Code, Diagnostic, Limits, Span, Text};
 use crate::models::Drawing;
+use crate::models::drawing::Direction;
 use crate::models::drawing::Kind;
 use crate::notations::mermaid::body::Body;
 use crate::notations::mermaid::cursor::{Cursor, Directions, misread, swallowed_by_direction};
@@ -39,6 +40,7 @@ pub fn read<'a>(
         pending: Vec::new(),
         declared: Vec::new(),
         searched: 0,
+        direction: "",
     };
     if reader.directions.statement_at(body.start).is_some() {
         return Err(cursor
@@ -46,13 +48,15 @@ pub fn read<'a>(
             .help("put `direction` on the next line"));
     }
     reader.statements()?;
-    let Reader { builder, extras, declared, .. } = reader;
+    let Reader { builder, extras, declared, direction, .. } = reader;
     for state in declared.iter().filter(|state| !builder.has(state.id)) {
         let id = brief(state.id);
         let warning = misread(format!("`state {id}` alone draws nothing"), state.span);
         warnings.push(warning.help(format!("write just `{id}`")));
     }
-    Ok((builder.finish(warnings)?, extras))
+    let mut drawing = builder.finish(warnings)?;
+    drawing.direction = Direction::of_code(direction);
+    Ok((drawing, extras))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -84,6 +88,8 @@ pub struct Reader<'a, 'w> {
     pub limits: &'a Limits,
     pub warnings: &'w mut Vec<Diagnostic>,
     directions: Directions,
+    /// The code in the last `direction` statement outside any composite state.
+    direction: &'a str,
     builder: Builder<'a>,
     extras: Extras<'a>,
     pub open: Vec<Open>,
@@ -182,8 +188,9 @@ impl<'a> Reader<'a, '_> {
         {
             let text = self.cursor.take(end - start);
             self.warnings.extend(swallowed_by_direction(text, self.cursor.since(start)));
-            if let Some(open) = self.open.last_mut() {
-                open.empty = false;
+            match self.open.last_mut() {
+                Some(open) => open.empty = false,
+                None => self.direction = text.split_whitespace().next_back().unwrap_or(""),
             }
             return Ok(());
         }

@@ -2,10 +2,10 @@
 
 use crate::base::Diagnostic;
 use crate::models::Drawing;
-use crate::models::drawing::{Arrow, Kind, Node, NodeId};
+use crate::models::drawing::{Arrow, Direction, Kind, Node, NodeId};
 use crate::notations::mermaid::words::is_word;
 use crate::notations::mermaid::writing::{
-    IdRules, Item, Mention, Page, Place, assign_ids, escape, outline,
+    IdRules, Item, Mention, Page, Place, assign_ids, escape, escape_label, outline,
 };
 
 /// In lower case, though Mermaid takes them in any.
@@ -24,6 +24,9 @@ pub fn write(drawing: &Drawing, warnings: &mut Vec<Diagnostic>) -> String {
         described: vec![false; drawing.nodes.len()],
         open: Vec::new(),
     };
+    if drawing.direction != Direction::Down {
+        writer.page.statement(&format!("direction {}", drawing.direction.code()));
+    }
     let mut previous = None;
     for item in outline(drawing, mention) {
         writer.item(item, previous.replace(item));
@@ -48,7 +51,7 @@ pub fn ids(drawing: &Drawing, written: usize) -> Vec<String> {
 
 /// What follows an arrow's target.
 pub fn label(arrow: &Arrow) -> String {
-    let label = escape(&arrow.label, Place::AfterColon);
+    let label = escape_label(arrow, Place::AfterColon);
     if label.is_empty() { label } else { format!(": {label}") }
 }
 

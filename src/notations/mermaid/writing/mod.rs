@@ -10,7 +10,7 @@ mod page;
 #[cfg(test)]
 mod tests;
 
-pub use escape::{Place, escape, push_code};
+pub use escape::{Place, escape, escape_label, push_code};
 pub use ids::{IdRules, assign_ids};
 pub use outline::{Item, Mention, outline};
 pub use page::{Page, guard_colons};

@@ -1,3 +1,5 @@
+mod embedding;
+
 use super::*;
 use crate::base::Code;
 use crate::models::Reading;
@@ -339,7 +341,20 @@ proptest::proptest! {
     }
 }
 
-const PARTS: [&str; 30] = [
+const PARTS: [&str; 43] = [
+    "a → b",
+    "# ",
+    "!!! a\n    ",
+    ":::",
+    "{mermaid}",
+    "{{< mermaid >}}",
+    "{{< /mermaid >}}",
+    "<pre>",
+    "</pre>",
+    "{/*",
+    "*/}",
+    "<Tab>",
+    "-&gt;",
     "\n",
     "\n\n",
     "\r",
@@ -376,11 +391,12 @@ proptest::proptest! {
     #![proptest_config(crate::testing::seeded(4000))]
 
     #[test]
-    fn markdown_that_is_not_parsed_holds_nothing(picks in proptest::collection::vec(0..24usize, 0..9)) {
+    fn markdown_that_is_not_parsed_holds_nothing(picks in proptest::collection::vec(0..30usize, 0..9)) {
         let pieces = [
             "\n", "\n\n", " ", "  ", "\t", "a", "- ", "> ", "-", ":", "|", "``", "~~", "1. ",
             "<!-- triglot: skip -->", "VERIFY: 01234567", "\n```sh\n", "\n```sh\n", "\n```\n", "\n```\n",
             "\n```abnf\n", "\n```sh\nb\n```\n", "\n<div>", "\n---\n",
+            "- a → b", "\n::: mermaid", "{% mermaid %}", "\n% triglot: skip", "graph TD", "{/* triglot: skip */}",
         ];
         let text: String = picks.into_iter().map(|at| pieces[at]).collect();
         let builder = builder::Builder::new(SourceId::default(), &text);
