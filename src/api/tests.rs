@@ -102,3 +102,33 @@ fn a_diff_pairs_two_lone_sources_whatever_their_names() {
     assert_eq!(new.diff(&old, Some("job")).unwrap().diagnostics()[0].code(), "changed");
     assert_eq!(new.diff(&old, Some("other")).unwrap_err().code(), "usage");
 }
+
+#[test]
+fn a_hint_is_a_fix_that_works_in_every_kind_of_document() {
+    let states = "stateDiagram-v2\n  [*] --> New\n  New --> Shut\n  Shut --> Open\n  Open --> Gone\n  Open --> Ajar\n";
+    let list = "- New → Shut: fit\n- Shut → Open: push\n- Open → Gone: burn\n- Open → Ajar: pull\n";
+    let labelled = states.replace("Gone", "Gone: burn").replace("Ajar", "Ajar: pull");
+    let indented = states.replace('\n', "\n   ");
+    for (name, text, added) in [
+        ("a.md", format!("```mermaid\n{states}```\n\n{list}"), "<!-- triglot: read boxes -->\n\n"),
+        (
+            "a.adoc",
+            format!("[mermaid]\n----\n{states}----\n\n{list}"),
+            "// triglot: read boxes\n\n",
+        ),
+        ("a.rst", format!(".. mermaid::\n\n   {indented}\n{list}"), ".. triglot: read boxes\n\n"),
+        (
+            "a.md",
+            format!("```mermaid\n{states}```\n\n```mermaid\n{labelled}```\n").replace('\n', "\r\n"),
+            "  %% triglot: read boxes\r\n",
+        ),
+    ] {
+        let check =
+            |text: &str| one(name, text).with_options(Options::default().strict(true)).check();
+        let report = check(&text);
+        let fix = &report.diagnostics()[0].fixes()[0];
+        assert_eq!(fix.text, added);
+        let mended = check(&edited(&text, fix));
+        assert!(mended.passed() && mended.specs().len() == 1, "{mended}");
+    }
+}

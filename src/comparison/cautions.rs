@@ -4,10 +4,16 @@ use super::outcome::Pair;
 use super::readings::{Chosen, Members};
 use crate::base::{Code, Diagnostic, Severity};
 use crate::lints::{drawing, grammar};
+use crate::project::Project;
 
 /// Of the lints, only those that bear on what was proved are here, since every command that
 /// verifies a spec should report them. `check` adds the others.
-pub fn of_spec(all: &Members, chosen: &Chosen, pairs: &[Pair]) -> Vec<Diagnostic> {
+pub fn of_spec(
+    project: &Project,
+    all: &Members,
+    chosen: &Chosen,
+    pairs: &[Pair],
+) -> Vec<Diagnostic> {
     let (mut found, mut warned) = (Vec::new(), false);
     let any_ends = chosen
         .graphs
@@ -52,6 +58,7 @@ pub fn of_spec(all: &Members, chosen: &Chosen, pairs: &[Pair]) -> Vec<Diagnostic
         }
         if let (Some(rules), Some(written)) = (member.subject.rules(), member.encoding.grammar()) {
             let unused = grammar::unused(rules, |_| false);
+            let unused = unused.map(|found| grammar::offer_start(found, project, member.id, rules));
             found.extend(unused.map(|found| found.note("what it does not reach is not verified")));
             found.extend(grammar::duplicates(written));
         }

@@ -13,7 +13,7 @@ use crate::base::{Code, Diagnostic, Severity};
 use crate::meaning::Figure;
 use crate::models::drawing::Kind;
 use crate::models::{self, directive};
-use crate::project::{Project, Spec, Subjects};
+use crate::project::{Encoding, Project, Spec, Subjects};
 
 /// No more lines than this are offered at once.
 const MOST_LINES: usize = 6;
@@ -48,11 +48,12 @@ pub fn offer_directives(
         let mut working = candidates
             .filter(|(member, _, lines)| mends(subjects, spec, member, lines, found, outcome));
         if let Some((member, reason, lines)) = working.next() {
-            let lines =
-                Vec::from_iter(lines.iter().map(|line| member.encoding.notation.directive(line)));
-            let place = if member.encoding.notation.is_fenced() { "to" } else { "above" };
-            let help = format!("{reason}, add {place} {}:\n{}", member.title, lines.join("\n"));
-            outcome.diagnostics[at].help = vec![help];
+            let Encoding { file, block, notation, .. } = member.encoding;
+            let hint = subjects.project.hint(*file, block, Some(*notation), &lines);
+            let (place, lines) = (hint.place, hint.lines.join("\n"));
+            let found = &mut outcome.diagnostics[at];
+            found.help = vec![format!("{reason}, add {place} {}:\n{lines}", member.title)];
+            found.fixes.extend(hint.fix());
         }
     }
 }
@@ -151,9 +152,7 @@ fn mends(
 ) -> bool {
     let mut directives = member.directives.clone();
     for line in lines {
-        let pasted = member.encoding.notation.directive(line);
-        let comment = pasted.find(directive::PREFIX).map_or("", |at| &pasted[at..]);
-        directives.add(comment.trim_end().trim_end_matches("-->"), |_| member.encoding.span());
+        directives.add(&format!("{} {line}", directive::PREFIX), |_| member.encoding.span());
     }
     let variant = Variant { directives: Some((member.id, &directives)), ..Variant::default() };
     let (after, _) = examine_as(subjects, spec, &Default::default(), variant);

@@ -10,9 +10,15 @@ use super::{cautions, facets, messages};
 use crate::automata::Graph;
 use crate::base::{Code, Diagnostic};
 use crate::meaning::Detail;
+use crate::project::Project;
 
 /// Adds to `outcome` all that is found, unless a member must first drop out.
-pub fn compare_all(all: &Members, detail: &Detail, outcome: &mut Outcome) -> Result<(), Refusal> {
+pub fn compare_all(
+    project: &Project,
+    all: &Members,
+    detail: &Detail,
+    outcome: &mut Outcome,
+) -> Result<(), Refusal> {
     let chosen = all.read(detail)?;
     let Chosen { sides, graphs, setting } = &chosen;
     // An authority with no end cannot say where runs end, so the first member that can does.
@@ -37,7 +43,7 @@ pub fn compare_all(all: &Members, detail: &Detail, outcome: &mut Outcome) -> Res
     };
     let stale = Vec::from_iter((0..sides.len()).map(is_stale));
     report(&chosen, &compared, &stale, outcome);
-    outcome.diagnostics.extend(cautions::of_spec(all, &chosen, &compared));
+    outcome.diagnostics.extend(cautions::of_spec(project, all, &chosen, &compared));
     let (facets, warnings) = facets::of_spec(&outcome.name, &chosen, &compared);
     outcome.facets = facets;
     // Beside an error, what else went unverified is noise, and the verdict's line has it.

@@ -110,7 +110,9 @@ fn attempt<'a>(
     while !members.is_empty() {
         let (authority, limits) = (authority(&members), &project.limits);
         let all = Members { members: &members, authority, related: &related, limits };
-        let Err(Refusal(at, error)) = spec::compare_all(&all, detail, &mut outcome) else { break };
+        let Err(Refusal(at, error)) = spec::compare_all(project, &all, detail, &mut outcome) else {
+            break;
+        };
         outcome.diagnostics.push(error);
         members.remove(at);
         related = twins::find(&members);

@@ -16,6 +16,8 @@ pub struct Block {
     pub section: SectionId,
     /// Whether the block is a whole file.
     pub is_file: bool,
+    /// Whether it is a list or some headings of the document itself, and so can hold no comment.
+    pub is_prose: bool,
     pub directives: Directives,
     /// Pins that stand in the block's own comments.
     pub pins: Vec<Pin>,
@@ -44,6 +46,7 @@ impl Block {
             opening,
             section,
             is_file: false,
+            is_prose: false,
             directives: Directives::default(),
             pins: Vec::new(),
             comment_lines: Vec::new(),

@@ -210,7 +210,7 @@ impl<'a> Builder<'a> {
         if has_arrow(content.text())
             && let Some(block) = self.code("", content, whole, slot)
         {
-            block.section = waiting.section;
+            (block.section, block.is_prose) = (waiting.section, true);
             self.document.blocks[waiting.index..].rotate_right(1);
         }
         self.prose();
@@ -254,7 +254,8 @@ impl<'a> Builder<'a> {
         let index = *self.gathered.entry(list).or_insert(next);
         if index == next {
             self.code("", Excerpt::at(self.source, line.start), line.start..line.end, None);
-            self.document.blocks[index].section = list.0;
+            let block = &mut self.document.blocks[index];
+            (block.section, block.is_prose) = (list.0, true);
         }
         let content = &mut self.document.blocks[index].text;
         // The bullet is in no file, and takes no room there.

@@ -10,6 +10,7 @@ use crate::base::{Code, Diagnostic, Sources, Span};
 use crate::meaning::{RuleId, Rules};
 use crate::models::Grammar;
 use crate::models::grammar::{CORE_NAMES, Count, Expr, ExprKind};
+use crate::project::{Encoding, EncodingId, Project};
 
 /// The most pairs of names that are compared for one document in search of a likely slip.
 const COMPARISONS: usize = 500_000;
@@ -103,11 +104,8 @@ pub fn unused(rules: &Rules, is_excused: impl Fn(&str) -> bool) -> Option<Diagno
     let names = list(others.iter().map(|rule| &rule.name), "or");
     let found = Diagnostic::warning(Code::Unused, format!("the start rule does not reach {names}"));
     let places = others.iter().map(|rule| (rule.span, "no other rule uses this".to_owned()));
-    (!others.is_empty()).then(|| {
-        at_each(found, places)
-            .at(start.span, "this is taken as the start rule")
-            .help(format!("if that is right, say so with `triglot: start {}`", start.name))
-    })
+    (!others.is_empty())
+        .then(|| at_each(found, places).at(start.span, "this is taken as the start rule"))
 }
 
 pub fn duplicates(grammar: &Grammar) -> Vec<Diagnostic> {
@@ -252,4 +250,16 @@ fn parts(grammar: &Grammar) -> impl Iterator<Item = &Expr> {
         }
         Some(expr)
     })
+}
+
+/// Adds to an `unused` warning the directive that confirms the start rule.
+pub fn offer_start(
+    found: Diagnostic,
+    project: &Project,
+    id: EncodingId,
+    rules: &Rules,
+) -> Diagnostic {
+    let Encoding { file, block, notation, .. } = &project.encodings[id];
+    let start = format!("start {}", rules.rules[rules.start].name);
+    project.hint(*file, block, Some(*notation), &[start]).briefly(found, "if that is right")
 }

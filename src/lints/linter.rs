@@ -13,6 +13,7 @@ use super::{Levels, drawing, grammar};
 use crate::base::{Code, Diagnostic, Severity};
 use crate::meaning::{Figure, Keys, Label, Machine, Rules};
 use crate::models::drawing::{Kind, Node};
+use crate::models::parts::{Parts, items, remark};
 use crate::models::{Reading, key};
 use crate::notations::Notation;
 use crate::project::{EncodingId, Groups, Project, Subject, Subjects};
@@ -155,7 +156,8 @@ impl<'a> Linter<'a> {
             keys.as_ref().is_none_or(|keys| keys.contains(&key(name)))
         };
         let mut found = grammar::undefined(written, rules, names, is_drawn);
-        found.extend(grammar::unused(rules, |name| names.is_used_outside(name, written)));
+        let unused = grammar::unused(rules, |name| names.is_used_outside(name, written));
+        found.extend(unused.map(|unused| grammar::offer_start(unused, project, id, rules)));
         found.extend(grammar::duplicates(written));
         found.extend(grammar::never_ending(written, rules, has_drawing));
         found.extend(grammar::no_base(written, names));
@@ -175,7 +177,11 @@ impl<'a> Linter<'a> {
         let figure = subject.figure()?;
         let nodes = figure.drawing.nodes.iter().filter(|_| figure.notation.has_ids());
         let ids = nodes.map(|node| key(&node.id));
-        Some(figure.labels.iter().flat_map(Label::keys).chain(ids).collect())
+        // The comparison may take `done / abort [late]` apart.
+        let events = figure.arrow_labels().map(|(label, _)| Parts::new(&label.text).events);
+        let events = events.flat_map(|events| items(events, true));
+        let events = events.map(|event| key(remark(event).map_or(event, |(name, _)| name)));
+        Some(figure.labels.iter().flat_map(Label::keys).chain(ids).chain(events).collect())
     }
 
     fn drawing(

@@ -52,7 +52,7 @@ impl Label {
         };
         let events = self.meaning.get().and_then(|meaning| match &meaning.kind {
             ExprKind::Choice(items) => items.iter().map(event).collect(),
-            _ => event(meaning).map(|only| vec![only]),
+            _ => event(meaning).filter(|only| only.key != self.key).map(|only| vec![only]),
         });
         events.unwrap_or_else(|| vec![self.clone()])
     }

@@ -60,6 +60,7 @@ impl Drawing {
     }
 
     /// The first node that is `wanted`.
+    #[cfg(test)]
     pub fn find(&self, wanted: impl Fn(&Node) -> bool) -> Option<NodeId> {
         self.nodes.iter().position(wanted).map(NodeId::new)
     }

@@ -46,7 +46,8 @@ pub fn refuse_undecoded(encoding: &mut Encoding, sources: &Sources) {
     let place = if text.contains(UNDECODED) { place } else { first };
     let error = Diagnostic::error(Code::NotText, "this file is not UTF-8");
     let error = error.at(place, "these bytes cannot be decoded, and so not compared").help(HELP);
-    encoding.content = Content::Unreadable(error);
+    // What the reader said of those bytes has this one cause.
+    (encoding.content, encoding.warnings) = (Content::Unreadable(error), Vec::new());
 }
 
 fn in_grammar(grammar: &Grammar) -> Option<Span> {

@@ -62,6 +62,7 @@ pub struct Project {
 #[derive(Debug)]
 pub struct File {
     pub source: SourceId,
+    pub format: Format,
     pub named: bool,
     pub outline: Outline,
     pub pins: Vec<(SectionId, Pin)>,
@@ -206,7 +207,9 @@ impl Project {
             let reader = Reader { captions, limits: &self.limits, file: first + at };
             reader.read_all(blocks, &pins.collect::<Vec<_>>())
         });
-        for (((source, _, named), document), read) in inputs.into_iter().zip(documents).zip(read) {
+        for (((source, format, named), document), read) in
+            inputs.into_iter().zip(documents).zip(read)
+        {
             let Document { outline, pins, diagnostics, .. } = document;
             self.diagnostics.extend(diagnostics);
             let first = self.encodings.len();
@@ -216,7 +219,7 @@ impl Project {
             unread.retain(|block| block.notation.is_none() && !encodings.is_empty());
             self.encodings.extend(encodings);
             let encodings = first..self.encodings.len();
-            self.files.push(File { source, named, outline, pins, encodings, unread });
+            self.files.push(File { source, format, named, outline, pins, encodings, unread });
         }
     }
 

@@ -6,6 +6,7 @@ mod copies;
 mod decoding;
 mod encoding;
 mod grouping;
+mod hint;
 mod load;
 mod parts;
 mod passed_over;

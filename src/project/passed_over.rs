@@ -11,7 +11,7 @@ use super::copies::nearby;
 use super::encoding::sample;
 use super::grouping::Grouper;
 use super::load::File;
-use super::{EncodingId, Subject, Subjects};
+use super::{Encoding, EncodingId, Subject, Subjects};
 use crate::base::{Code, Diagnostic, Span};
 use crate::documents::Block;
 use crate::models::{Drawing, label};
@@ -93,13 +93,14 @@ impl Grouper<'_> {
             let warning = Diagnostic::warning(Code::Ungrouped, message)
                 .at(encodings[id].span(), "")
                 .at(encodings[other].span(), place)
-                .help("give both the directive `triglot: spec NAME`, or this one `triglot: skip`");
-            match self.overlap(id, other).is_some() && encodings[id].sketch.is_none() {
-                true => {
-                    warning.help("if it shows only some of the arrows, mark it `triglot: partial`")
-                }
+                .help("if it is a copy, give both the directive `triglot: spec NAME`");
+            let Encoding { file, block, notation, sketch, .. } = &encodings[id];
+            let hint = |said: &str| self.project.hint(*file, block, Some(*notation), &[said]);
+            let warning = match self.overlap(id, other).is_some() && sketch.is_none() {
+                true => hint("partial").briefly(warning, "if it shows only some of the arrows"),
                 false => warning,
-            }
+            };
+            hint("skip").briefly(warning, "if it is no copy")
         };
         misses.into_iter().filter(|(id, _)| !lenders.contains(id)).map(warning).collect()
     }
@@ -181,7 +182,8 @@ impl Grouper<'_> {
             let message = format!("this {noun} shows the states of a machine, but was not read");
             let warning = Diagnostic::warning(Code::Ungrouped, message).at(block.opening, "");
             let warning = warning.at(encodings[id].span(), "it shares states with this one");
-            Some(warning.help(format!("{help}, or mark it `triglot: skip`")))
+            let skip = self.project.hint(encodings[id].file, block, None, &["skip"]);
+            Some(skip.briefly(warning.help(help), "if it is no copy"))
         };
         unread.into_iter().filter(|_| !machines.is_empty()).filter_map(warning).collect()
     }

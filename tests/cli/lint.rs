@@ -67,7 +67,7 @@ fn a_drawing_shows_each_fault_and_fails_only_when_strict() {
 #[test]
 fn a_lone_block_that_cannot_be_read_fails_lint_and_not_check() {
     let folder = Folder::with(&[("a.md", "```abnf\na = (\n```\n")]);
-    let (lint, check) = (folder.run("lint --format json"), folder.run("check --format json"));
+    let (lint, check) = (folder.run("lint --format json"), folder.run("check -v --format json"));
     assert_eq!((lint.status, found(&lint)), (2, vec!["error syntax 2".into()]));
     assert_eq!((check.status, found(&check)), (0, vec!["note syntax 2".into()]));
 }

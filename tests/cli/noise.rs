@@ -37,10 +37,10 @@ fn lint_judges_an_untagged_picture_only_if_it_is_plainly_a_machine() {
     ]);
     let reply = folder.run("lint --strict");
     assert!(
-        reply.status == 0 && reply.out.starts_with("1 encoding linted, 2 untagged"),
+        reply.status == 0 && reply.out.starts_with("1 encoding linted, 1 untagged"),
         "{reply:?}"
     );
-    assert_eq!(folder.run("lint --verbose --format json").codes(), ["unjudged"; 2]);
+    assert_eq!(folder.run("lint --verbose --format json").codes(), ["unjudged"]);
 }
 
 #[test]

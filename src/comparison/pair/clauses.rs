@@ -11,8 +11,6 @@ use crate::models::key;
 /// The guards, or the actions, of one arrow on each side. A side that gives none has an empty text.
 #[derive(Debug)]
 pub struct Clash {
-    /// An index into each side's transitions.
-    pub arrows: [usize; 2],
     pub texts: [Mark; 2],
     /// The names of the states that the arrow leaves and enters, and its event.
     pub ends: [Text; 2],
@@ -52,7 +50,7 @@ impl Clashes {
             let clash = |entries: [&Entry; 2], text: fn(&Entry) -> &String| Clash {
                 ends: first.ends.map(|end| side.states[end].name.clone()),
                 event: side.arrows[entries[1].arrow].label.clone(),
-                arrows: entries.map(|entry| entry.arrow),
+
                 texts: [0, 1].map(|at| Mark {
                     span: arrows.sides[at].arrows[entries[at].arrow]
                         .span

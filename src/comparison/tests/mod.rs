@@ -20,13 +20,14 @@ use crate::project::{Input, Project};
 const MARGIN: usize = 9;
 
 /// The warnings that are about a comparison. Lints have their own tests.
-const WARNINGS: [Code; 11] = [
+const WARNINGS: [Code; 12] = [
     Code::Borrowed,
     Code::Forbidden,
     Code::Headless,
     Code::NamedById,
     Code::NoEnd,
     Code::Renamed,
+    Code::Syntax,
     Code::Ungrouped,
     Code::Unreachable,
     Code::Unused,
