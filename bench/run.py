@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from editor import least_wait
 from inputs import json_text, write_tree
 from measure import Command, Cost, least, measure
 
@@ -161,6 +162,19 @@ def tree(bench: Bench) -> Iterator[Row]:
     yield Row("`check`, 10,000 files, wall time", "s", ours.wall, "grep", theirs.wall, 10)
 
 
+def editor(bench: Bench) -> Iterator[Row]:
+    folder = made("tree", lambda folder: write_tree(folder, files=10_000, specs=1_000))
+    file = folder / "part0" / "page0.md"
+    # Each text has one more arrow, to a new state.
+    header = "stateDiagram-v2\n"
+    texts = [file.read_text().replace(header, f"{header}    [*] --> s{n}: x\n") for n in range(20)]
+    drifted = made("drifted", lambda folder: (folder / file.name).write_text(texts[0]))
+    (check,) = bench.race(drifted, Job([bench.triglot, "check", file.name], "1 different", 1))
+    ours = least_wait(bench.triglot, file, folder, texts)
+    work = "`lsp`, an edit among 10,000 files, wall time"
+    yield Row(work, "ms", ours * 1000, "`check` on that file", check.wall * 1000, 2)
+
+
 def match(bench: Bench) -> Iterator[Row]:
     grammar = bench.corpus / "abnf" / "json-8259.abnf"
 
@@ -201,7 +215,7 @@ def drawings(bench: Bench) -> Iterator[Row]:
     yield max(rows, key=lambda row: row.ours / row.theirs)
 
 
-PARTS = {part.__name__: part for part in (machines, million, mermaid, tree, match, drawings)}
+PARTS = {part.__name__: part for part in (machines, million, mermaid, tree, editor, match, drawings)}
 
 
 def main() -> None:

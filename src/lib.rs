@@ -46,6 +46,7 @@ mod lock;
 mod matcher;
 mod meaning;
 mod models;
+mod navigate;
 mod notations;
 mod project;
 mod reports;

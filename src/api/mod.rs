@@ -4,6 +4,7 @@
 mod convert;
 mod diff;
 mod lock;
+mod navigate;
 mod options;
 mod report;
 mod sync;

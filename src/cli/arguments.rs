@@ -34,18 +34,18 @@ pub struct Reading {
     #[arg(long, value_name = "FILE", help_heading = INPUT)]
     config: Option<PathBuf>,
     #[arg(skip)]
-    settled: OnceCell<Box<(Config, Excludes)>>,
+    settings: OnceCell<Box<(Config, Excludes)>>,
 }
 
 impl Reading {
     /// The settings in `triglot.toml`.
     pub fn config(&self) -> &Config {
-        &self.settled().0
+        &self.settings().0
     }
 
     /// The patterns of `--exclude`, and then those of `triglot.toml`, which yield to them.
     pub fn patterns(&self) -> [&Excludes; 2] {
-        let (config, flags) = self.settled();
+        let (config, flags) = self.settings();
         [flags, &config.excludes]
     }
 
@@ -67,18 +67,29 @@ impl Reading {
         options
     }
 
+    /// Reads the settings again. If they are bad, the defaults hold.
+    pub fn reload(&mut self) -> Result<(), crate::Diagnostic> {
+        let mut sources = Sources::default();
+        let settings = self.load(&mut sources);
+        let fault = settings.as_ref().err().map(|error| crate::Diagnostic::new(error, &sources));
+        self.settings = OnceCell::from(Box::new(settings.unwrap_or_default()));
+        fault.map_or(Ok(()), Err)
+    }
+
     /// A bad setting ends the process, as a bad flag does: nothing may run on half of them.
-    fn settled(&self) -> &(Config, Excludes) {
-        self.settled.get_or_init(|| {
+    fn settings(&self) -> &(Config, Excludes) {
+        self.settings.get_or_init(|| {
             let mut sources = Sources::default();
-            let settled = Config::load(self.config.as_deref(), &mut sources).and_then(|config| {
-                let flags = Excludes::new(Path::new("."), &self.exclude);
-                Ok((config, flags.map_err(|message| Diagnostic::error(Code::Usage, message))?))
-            });
-            Box::new(settled.unwrap_or_else(|error| {
+            Box::new(self.load(&mut sources).unwrap_or_else(|error| {
                 std::process::exit(terminal::complain(&[error], &sources) as i32)
             }))
         })
+    }
+
+    fn load(&self, sources: &mut Sources) -> Result<(Config, Excludes), Diagnostic> {
+        let config = Config::load(self.config.as_deref(), sources)?;
+        let flags = Excludes::new(Path::new("."), &self.exclude);
+        Ok((config, flags.map_err(|message| Diagnostic::error(Code::Usage, message))?))
     }
 }
 

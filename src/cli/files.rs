@@ -49,7 +49,7 @@ pub fn workspace<'a>(paths: &'a [PathBuf], reading: &Reading) -> Workspace<'a> {
 }
 
 /// The files in `folder` that may hold an encoding and are not hidden, ignored or excluded.
-fn walk(folder: &Path, reading: &Reading, roots: &Roots) -> Vec<Result<PathBuf, Diagnostic>> {
+pub fn walk(folder: &Path, reading: &Reading, roots: &Roots) -> Vec<Result<PathBuf, Diagnostic>> {
     let [flags, settings] = reading.patterns().map(Excludes::clone);
     let wanted = move |entry: &ignore::DirEntry| {
         let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());

@@ -13,6 +13,7 @@ mod git;
 mod input;
 mod lint;
 mod lock;
+mod lsp;
 mod manual;
 mod matches;
 mod new;
@@ -85,6 +86,8 @@ enum Command {
     Examples(examples::Arguments),
     /// Say what a diagnostic's code means
     Explain(explain::Arguments),
+    /// Serve an editor, as a language server
+    Lsp(lsp::Arguments),
     /// Print completions for a shell
     Completions(manual::Completions),
     /// Print the man page
@@ -98,8 +101,8 @@ pub fn run() -> ExitCode {
 }
 
 fn dispatch(command: Command) -> Status {
-    // These two may wait on their input for as long as it lasts, which is no long run.
-    if !matches!(command, Command::Match(_) | Command::Trace(_)) {
+    // These may wait on their input for as long as it lasts, which is no long run.
+    if !matches!(command, Command::Match(_) | Command::Trace(_) | Command::Lsp(_)) {
         progress::start();
     }
     let status = match command {
@@ -117,6 +120,7 @@ fn dispatch(command: Command) -> Status {
         Command::Examples(arguments) => examples::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Completions(arguments) => manual::completions(&arguments, Arguments::command()),
+        Command::Lsp(arguments) => lsp::run(arguments),
         Command::Man(_) => manual::man(Arguments::command()),
     };
     progress::stop();

@@ -9,6 +9,7 @@ mod formats;
 mod limits;
 mod lint;
 mod lock;
+mod lsp;
 mod manual;
 mod matches;
 mod noise;

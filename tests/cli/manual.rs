@@ -9,6 +9,8 @@
 //! | `console` | Each `$` line is run, and must print the lines below it. A line `…` stands for any. |
 //! | `yaml` | Each `run:` or `script:` line is run. `.ci/adoption` validates the rest. |
 //! | `rust` | Left to the doc tests, which must include the page. |
+//! | `lua` | Left to `.ci/editor`, which must name the page. |
+//! | `toml`, `json` | Another program's settings, which must at least parse. |
 //! | `sh` | Not run, so it may only build, fuzz or measure. |
 //!
 //! `SNAPSHOTS=overwrite cargo test` rewrites the outputs.
@@ -62,6 +64,9 @@ fn a_block_that_is_wrong_or_is_not_run_fails() {
         "```console\n$ false\n```",
         "```yaml\n- run: triglot check --none\n```",
         "```rust\ntriglot::none();\n```",
+        "```lua\nvim.none()\n```",
+        "```toml\na =\n```",
+        "```json\n{,}\n```",
         "This is `a.txt`:\n```text\nerror[mismatch]\n```",
     ] {
         assert!(follow(escaping).is_err(), "{escaping}");
@@ -215,6 +220,14 @@ fn follow(page: &Page) -> Result<String, String> {
                 let mention = format!("/{}\")]", name.display());
                 let includes = |path| std::fs::read_to_string(path).unwrap().contains(&mention);
                 require(files_in("src").any(includes), "no doc test includes this page")?;
+            }
+            (None, "lua") => {
+                let script = std::fs::read_to_string(Path::new(ROOT).join(".ci/editor")).unwrap();
+                require(script.contains(&*name.to_string_lossy()), "no editor runs this page")?;
+            }
+            (None, "toml") => require(toml::de::DeTable::parse(content).is_ok(), content)?,
+            (None, "json") => {
+                require(serde_json::from_str::<serde_json::Value>(content).is_ok(), content)?;
             }
             (None, "sh") => {
                 for line in content.lines() {

@@ -1,0 +1,179 @@
+//! The workspace as the editor has it: files on disk, under the buffers that are open.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+
+use lsp_types::Url;
+
+use super::links::Links;
+use super::positions::Text;
+use crate::base::parallel;
+use crate::cli::arguments::Reading;
+use crate::cli::roots::Roots;
+use crate::cli::{files, input, lock};
+use crate::documents::Format;
+use crate::{Diagnostic, Location, Source, Workspace};
+
+/// Files go by their paths from the working directory, which is the root of the workspace.
+pub struct Project {
+    pub reading: Reading,
+    pub buffers: HashMap<String, Buffer>,
+    links: Links,
+}
+
+pub struct Buffer {
+    pub uri: Url,
+    pub source: Source,
+}
+
+/// Some linked files, and those that they loaded.
+#[derive(Default)]
+pub struct Snapshot {
+    pub texts: BTreeMap<String, Text>,
+    /// By the name of the file that loaded them.
+    loaded: HashMap<String, Vec<String>>,
+}
+
+impl Project {
+    pub fn new(reading: Reading) -> Self {
+        Self { reading, buffers: HashMap::new(), links: Links::default() }
+    }
+
+    pub fn name(uri: &Url) -> String {
+        let Ok(path) = uri.to_file_path() else { return uri.to_string() };
+        input::name(path.strip_prefix(input::absolute(Path::new("."))).unwrap_or(&path))
+    }
+
+    pub fn uri(&self, name: &str) -> Option<Url> {
+        let open = self.buffers.get(name).map(|buffer| buffer.uri.clone());
+        open.or_else(|| Url::from_file_path(input::absolute(Path::new(name))).ok())
+    }
+
+    /// The files in a folder that `check` would read.
+    pub fn files_in(&self, folder: &Path) -> impl Iterator<Item = String> {
+        let found = files::walk(folder, &self.reading, &Roots::new(&[]));
+        found.into_iter().flatten().map(|path| input::name(&path))
+    }
+
+    /// The files beside `name` that share its stem. No walk has found those of a file from elsewhere.
+    pub fn namesakes(name: &str) -> impl Iterator<Item = String> {
+        let path = Path::new(name);
+        let entries = input::folder_of(path).read_dir().into_iter().flatten().flatten();
+        let alike =
+            entries.map(|it| it.path()).filter(move |it| it.file_stem() == path.file_stem());
+        alike.filter(|it| it.is_file() && !it.is_symlink()).map(|it| input::name(&it))
+    }
+
+    /// Checks `names` and all that is linked to them, before their last change or since. It gives
+    /// those files, and the findings of `check` and, in an open file's lone blocks, of `lint`.
+    pub fn check(
+        &mut self,
+        names: BTreeSet<String>,
+    ) -> (BTreeSet<String>, Snapshot, Vec<Diagnostic>) {
+        let mut names = self.links.around(&names);
+        loop {
+            let (found, snapshot) = self.run(&names, |workspace| {
+                let report = workspace.check();
+                let members = report.specs().iter().flat_map(|spec| spec.encodings());
+                (
+                    report.diagnostics().to_vec(),
+                    Vec::from_iter(members.map(|it| it.location.clone())),
+                )
+            });
+            for name in &names {
+                let text = snapshot.texts.get(name).map_or("", |text| text.source.text());
+                self.links.set(name, text, snapshot.loaded.get(name).map_or(&[], Vec::as_slice));
+            }
+            let linked = self.links.around(&snapshot.texts.keys().chain(&names).cloned().collect());
+            if linked.iter().all(|name| names.contains(name) || !self.is_input(name)) {
+                let lints = self.lints(&linked, &found.0, &found.1);
+                return (linked, snapshot, [found.0, lints].concat());
+            }
+            names = linked;
+        }
+    }
+
+    /// Whether a change to this file may change a finding.
+    pub fn knows(&self, name: &str) -> bool {
+        self.links.has(name)
+    }
+
+    pub fn is_unknown_input(&self, name: &str) -> bool {
+        !self.links.has_file(name) && self.is_input(name)
+    }
+
+    /// Asks `question` of the file `name` and those that are linked to it.
+    pub fn ask<T>(&self, name: &str, question: impl FnOnce(&Workspace) -> T) -> (T, Snapshot) {
+        self.run(&self.links.around(&[name.to_owned()].into()), question)
+    }
+
+    /// `check` only counts the faults of a lone block, but whoever edits it wants to see them.
+    fn lints(
+        &self,
+        names: &BTreeSet<String>,
+        said: &[Diagnostic],
+        members: &[Location],
+    ) -> Vec<Diagnostic> {
+        let open = names.iter().filter(|name| self.buffers.contains_key(*name)).cloned().collect();
+        let (mut lints, _) = self.run(&open, |workspace| workspace.lint().diagnostics().to_vec());
+        let is_new = |at: &Location| {
+            // A finding about a whole block stands on its fence, a line above the block.
+            let holds = |it: &Location| {
+                it.source == at.source && (it.line - 1..=it.end_line).contains(&at.line)
+            };
+            open.contains(&at.source)
+                && !members.iter().any(holds)
+                && said.iter().all(|found| found.location() != Some(at))
+        };
+        lints.retain(|found| found.location().is_some_and(is_new));
+        lints
+    }
+
+    /// Whether a file is read for its own sake, and not only where another loads it.
+    fn is_input(&self, name: &str) -> bool {
+        let is_unsaved = self.buffers.get(name).is_some_and(|it| it.uri.scheme() != "file");
+        is_unsaved || Format::of_file(name).is_some() && !self.reading.excludes(Path::new(name))
+    }
+
+    fn run<T>(
+        &self,
+        names: &BTreeSet<String>,
+        work: impl FnOnce(&Workspace) -> T,
+    ) -> (T, Snapshot) {
+        let (buffers, limits) = (&self.buffers, self.reading.limits());
+        let read = |name: &str| match buffers.get(name) {
+            Some(buffer) => Ok(buffer.source.clone()),
+            None => input::read(Path::new(name), &limits).map_err(|failure| failure.message),
+        };
+        let names = Vec::from_iter(names.iter().filter(|name| self.is_input(name)));
+        // A file that has gone has no findings any more.
+        let sources =
+            Vec::from_iter(parallel::map(&names, |name| read(name)).into_iter().flatten());
+        let text = |source: &Source| (source.name().to_owned(), Text::new(source.clone()));
+        let texts = sources.iter().map(text).collect();
+        let snapshot = RefCell::new(Snapshot { texts, ..Snapshot::default() });
+        let load = |from: &str, path: &str| {
+            let folder = input::folder_of(Path::new(from));
+            let (path, mut snapshot) = (folder.join(path), snapshot.borrow_mut());
+            let name = input::name(&path);
+            snapshot.loaded.entry(from.to_owned()).or_default().push(name.clone());
+            Roots::new(&[]).admit(folder, &path)?;
+            let source = read(&name)?;
+            snapshot.texts.extend([text(&source)]);
+            Ok(source)
+        };
+        let paths = Vec::from_iter(names.iter().map(PathBuf::from));
+        let workspace = Workspace::default().with_found(sources).with_loader(load);
+        let workspace = workspace.with_options(self.reading.options());
+        let answer = work(&lock::with_lock(workspace, &paths, &self.reading));
+        (answer, snapshot.into_inner())
+    }
+}
+
+impl Snapshot {
+    pub fn locate(&self, project: &Project, at: &Location) -> Option<lsp_types::Location> {
+        let range = self.texts.get(&at.source)?.range(&at.bytes);
+        Some(lsp_types::Location::new(project.uri(&at.source)?, range))
+    }
+}
