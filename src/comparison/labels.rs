@@ -82,6 +82,8 @@ struct Words {
     /// What may be an event: each item of what may be a list, and what may stand before an action.
     items: Keys,
     heads: Keys,
+    /// The items of what can only be a list.
+    listed: Keys,
     /// How many different labels are left with each key, without their remarks.
     bare: FxHashMap<String, usize>,
 }
@@ -98,6 +100,9 @@ impl Words {
             let is_new = words.labels.insert(label.key.to_string());
             words.events.extend(label.keys().into_iter().chain([key(events)]));
             words.items.extend([true, false].into_iter().flat_map(|it| items(events, it)).map(key));
+            if events.matches('/').count() != 1 {
+                words.listed.extend(items(events, false).into_iter().map(key));
+            }
             words.heads.extend(head(events).map(|(event, _)| key(event)));
             let bare = remark(events).map_or(events, |(name, _)| name);
             *words.bare.entry(key(bare)).or_default() += usize::from(is_new);
@@ -166,11 +171,19 @@ impl Others<'_> {
         // In `a / b` and `a / b [g]`, each must be cut as the other is, so sure events come first.
         let alone = || Some((vec![self.one(text, |it| &it.events)?], ""));
         as_list(|it| &it.events)
+            .or_else(|| as_list(|it| &it.items).filter(|_| self.lists_each(text)))
             .or_else(|| with_action(|it| &it.events))
             .or_else(|| as_list(|it| &it.items).filter(|_| !self.has(text, |it| &it.events)))
             .or_else(alone)
             .or_else(|| with_action(|it| &it.heads))
             .or_else(|| Some((vec![self.one(text, |it| &it.items)?], "")))
+    }
+
+    /// Whether the others show each item to be an event, so that none is an action. They have it
+    /// alone or in a list such as `a, b`, and not only after a single slash.
+    fn lists_each(&self, text: &str) -> bool {
+        let is_event = |it: &&str| self.has(it, |it| &it.events) || self.has(it, |it| &it.listed);
+        !self.has(text, |it| &it.events) && items(text, false).iter().all(is_event)
     }
 
     /// The items of a list. One that the others lack is drift, so most are enough.

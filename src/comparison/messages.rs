@@ -46,8 +46,14 @@ pub fn drift(
     let diverges = arrows.diverging.iter().any(|all| !all.is_empty());
     let code = run.map_or(if diverges { Code::Names } else { Code::Unmatched }, code);
     let mut error = Diagnostic::error(code, message);
-    for &(at, arrow) in fresh.iter().take(MARKS) {
-        let text = format!("{} lacks {}", titles[1 - at], arrows.sides[at].shown(arrow));
+    // A list of events is one arrow for each, and gets one mark.
+    let marked = fresh[..fresh.len().min(MARKS)]
+        .chunk_by(|a, b| (a.0, a.1.span, a.1.ends) == (b.0, b.1.span, b.1.ends));
+    for same in marked {
+        let (at, arrow) = same[0];
+        let more = same[1..].iter().map(|(_, it)| format!(" and on {}", quoted(&it.text())));
+        let shown = arrows.sides[at].shown(arrow) + &String::from_iter(more);
+        let text = format!("{} lacks {shown}", titles[1 - at]);
         error = error.at(arrow.span.unwrap_or(sides[at].span()), text);
     }
     if fresh.len() > MARKS {

@@ -85,9 +85,8 @@ impl Renaming<'_> {
                 has_state && *word == self.old && (is_symbol || !is_string)
             };
             places.extend(words(grammar).into_iter().filter(is_state).map(|(_, span)| span));
-            if has_state && !self.name.starts_with(|c: char| c.is_ascii_alphabetic())
-                || has_state && !self.name.is_ascii()
-            {
+            let is_rule_name = self.name.is_ascii() && self.name.starts_with(char::is_alphabetic);
+            if has_state && !is_rule_name {
                 return Err(refusal("needs a name in ASCII that begins with a letter"));
             }
         } else if encoding.model().is_none() && !encoding.block.is_empty() {
