@@ -91,7 +91,7 @@ impl Report {
         if format == Format::Human { human::colourless(&text) } else { text }
     }
 
-    /// `folder` is the one that paths are given from, in the formats that need relative ones.
+    /// `folder` is the one that the names of the sources are relative to.
     pub(crate) fn paths_from<'a>(&'a self, folder: &'a Path) -> reports::Report<'a> {
         let (project, found) = &*self.found;
         let results = match found {
@@ -99,7 +99,7 @@ impl Report {
             Found::Lint(linted) => Results::Lint(linted),
             Found::Diff(diff) => Results::Diff(diff),
         };
-        reports::Report { project, results, folder }
+        reports::Report { project, results, folder, top: folder }
     }
 
     pub(super) fn new(project: Project, status: Status, found: Found) -> Self {

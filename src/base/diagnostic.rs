@@ -31,6 +31,8 @@ pub struct Diagnostic {
     pub message: String,
     /// The first is where the diagnostic is filed.
     pub marks: Vec<Mark>,
+    /// The file that it is about, if that was not read and so has no place to mark.
+    pub file: Option<Box<str>>,
     pub notes: Vec<String>,
     /// What to do about it.
     pub help: Vec<String>,
@@ -57,8 +59,18 @@ pub struct Mark {
 
 impl Diagnostic {
     pub fn new(severity: Severity, code: Code, message: impl Into<String>) -> Self {
-        let (marks, notes, help, fixes, is_own_fault) = Default::default();
-        Self { code, severity, message: message.into(), marks, notes, help, fixes, is_own_fault }
+        let (marks, file, notes, help, fixes, is_own_fault) = Default::default();
+        Self {
+            code,
+            severity,
+            message: message.into(),
+            marks,
+            file,
+            notes,
+            help,
+            fixes,
+            is_own_fault,
+        }
     }
 
     pub fn error(code: Code, message: impl Into<String>) -> Self {
@@ -74,6 +86,11 @@ impl Diagnostic {
     pub fn at(mut self, span: Span, text: impl Into<String>) -> Self {
         self.marks.push(Mark { span, text: text.into() });
         self
+    }
+
+    #[must_use]
+    pub fn about(self, file: &str) -> Self {
+        Self { file: Some(file.into()), ..self }
     }
 
     #[must_use]

@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 
 use super::config::Config;
 use super::excludes::Excludes;
-use super::terminal;
+use super::{process, terminal};
 use crate::api::Options;
 use crate::base::{Code, Diagnostic, Limit, Limits, Sources};
 use crate::documents::Format;
@@ -81,7 +81,7 @@ impl Reading {
         self.settings.get_or_init(|| {
             let mut sources = Sources::default();
             Box::new(self.load(&mut sources).unwrap_or_else(|error| {
-                std::process::exit(terminal::complain(&[error], &sources) as i32)
+                process::exit(terminal::complain(&[error], &sources))
             }))
         })
     }

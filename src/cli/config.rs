@@ -8,7 +8,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::excludes::Excludes;
-use super::input;
+use super::{input, roots};
 use crate::base::{Code, Diagnostic, Limit, Limits, Sources, Span};
 use crate::lints::{Level, Levels};
 use crate::notations::Notation;
@@ -46,7 +46,12 @@ impl Config {
         };
         let source = sources.add(input::read(&path, &Limits::default())?);
         Self::parse(sources[source].text(), input::folder_of(&path)).map_err(|(range, message)| {
-            Diagnostic::error(Code::Usage, message).at(Span::new(source, range), "")
+            if roots::may_quote(&path) {
+                return Diagnostic::error(Code::Usage, message).at(Span::new(source, range), "");
+            }
+            Diagnostic::error(Code::Usage, format!("{} is not valid", input::name(&path)))
+                .note("it leads outside the project, or to an ignored file, so it is not quoted")
+                .help("to see the fault, give the file that it leads to with `--config`")
         })
     }
 

@@ -54,7 +54,7 @@ pub fn run(arguments: &Arguments) -> Status {
     };
     let workspace = files::workspace(std::slice::from_ref(&arguments.file), &arguments.reading);
     let converted = workspace.convert(&options);
-    terminal::emit(converted.text().unwrap_or_default());
+    terminal::emit_file(converted.text().unwrap_or_default());
     terminal::complain(&converted.found, &converted.sources)
 }
 

@@ -6,14 +6,12 @@ use std::time::Duration;
 use similar::TextDiff;
 
 use super::arguments::Reading;
-use super::git::{Repository, include_working, read_working};
+use super::git::Repository;
 use super::output::Printing;
-use super::{files, input, terminal};
+use super::{driver, files, input, terminal};
 use crate::api::Workspace;
 use crate::base::{Code, Diagnostic, Sources, Status};
-use crate::diff::{NEW, OLD};
-use crate::project::Input;
-use crate::reports::{Results, changes, human};
+use crate::reports::{Results, changes};
 
 /// After this long a unified diff is finished roughly. It is still right, only not the shortest.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -52,11 +50,15 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Status {
-    let versions = match &arguments.git {
-        Some(range) => from_git(range, arguments),
-        None if arguments.driver => from_driver(arguments),
-        None => from_files(arguments),
-    };
+    let compare = |versions| compare(versions, arguments);
+    match &arguments.git {
+        Some(range) => compare(from_git(range, arguments)),
+        None if arguments.driver => driver::run(&arguments.paths, &arguments.reading, compare),
+        None => compare(from_files(arguments)),
+    }
+}
+
+fn compare(versions: Result<[Workspace; 2], Diagnostic>, arguments: &Arguments) -> Status {
     let rule = arguments.rule.as_deref();
     let report = versions.and_then(|[old, new]| new.diff(&old, rule).map_err(|error| *error.found));
     let report = match report {
@@ -71,7 +73,7 @@ pub fn run(arguments: &Arguments) -> Status {
         }
         _ => arguments.printing.print(&report),
     }
-    if arguments.driver { Status::Holds } else { report.status() }
+    report.status()
 }
 
 fn from_files(arguments: &Arguments) -> Result<[Workspace<'_>; 2], Diagnostic> {
@@ -95,45 +97,4 @@ fn from_git<'a>(range: &str, arguments: &Arguments) -> Result<[Workspace<'a>; 2]
     let here = [PathBuf::from(".")];
     let paths = if arguments.paths.is_empty() { &here[..] } else { &arguments.paths };
     repository.workspaces(trees, paths, &arguments.reading)
-}
-
-/// Git gives `PATH OLD-FILE OLD-ID OLD-MODE NEW-FILE NEW-ID NEW-MODE`, then the new path and a
-/// note if the file was renamed. For a file with a conflict it gives the path alone.
-fn from_driver(arguments: &Arguments) -> Result<[Workspace<'_>; 2], Diagnostic> {
-    let nothing = Path::new("/dev/null");
-    let sides = match &arguments.paths[..] {
-        [path] => [(path, nothing), (path, nothing)],
-        [path, old, _, _, new, _, _] => [(path, &**old), (path, &**new)],
-        [path, old, _, _, new, _, _, new_path, ..] => [(path, &**old), (new_path, &**new)],
-        _ => {
-            let error = Diagnostic::error(
-                Code::Usage,
-                "`--driver` takes the seven arguments that git gives",
-            );
-            return Err(
-                error.help("run `git config diff.triglot.command 'triglot diff --driver --'`")
-            );
-        }
-    };
-    let roots = sides.map(|(path, _)| path.to_string_lossy().into_owned());
-    let unmerged = if arguments.paths.len() == 1 { " (unmerged)" } else { "" };
-    terminal::emit(&format!("triglot diff {}{unmerged}\n", human::one_line(&roots[NEW])));
-    let version = |side: usize| {
-        let options = arguments.reading.options();
-        let limits = options.limits.clone();
-        let content = Some(sides[side].1).filter(|&file| file != nothing);
-        let input = content.map(|file| read_working(file, &limits)).transpose()?.map(|source| {
-            Input::new(source.renamed(roots[side].clone()), arguments.reading.from, false)
-        });
-        let workspace = Workspace {
-            inputs: Vec::from_iter(input),
-            options,
-            root: Some(roots[side].clone()),
-            revision: Some("old".to_owned()).filter(|_| side == OLD),
-            ..Workspace::default()
-        };
-        // An included file has a diff of its own, so both versions take it from the working tree.
-        Ok(workspace.with_loader(move |from, path| include_working(from, path, &limits)))
-    };
-    Ok([version(OLD)?, version(NEW)?])
 }

@@ -58,7 +58,7 @@ fn runs(arguments: &Arguments, project: &Project) -> Result<Status, Diagnostic> 
     let Some(protocol) = arguments.choice.protocol(project) else { return Ok(Status::Undecided) };
     let make = if arguments.invalid { examples::invalid } else { examples::valid };
     for (number, example) in (1..).zip(&make(&protocol, &project.limits)?) {
-        terminal::emit(&written(example, number, arguments.format));
+        terminal::emit_file(&written(example, number, arguments.format));
     }
     Ok(Status::Holds)
 }
@@ -77,7 +77,7 @@ fn texts(arguments: &Arguments, project: &Project) -> Result<Status, Diagnostic>
     let is_plain = |text: &String| !text.contains('\n') && human::inert(text) == *text;
     let bare = samples.texts.iter().all(is_plain);
     for text in &samples.texts {
-        terminal::emit(&match arguments.format {
+        terminal::emit_file(&match arguments.format {
             Format::Json => json::line(&json!({ "text": text })),
             _ if bare => format!("{text}\n"),
             _ => human::inert(&json::line(text)),

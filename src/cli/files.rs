@@ -6,7 +6,7 @@ use super::arguments::Reading;
 use super::excludes::Excludes;
 use super::input::{folder_of, read};
 use super::progress;
-use super::roots::Roots;
+use super::roots::{self, Roots};
 use crate::api::Workspace;
 use crate::base::wording::count;
 use crate::base::{Code, Diagnostic, parallel};
@@ -59,8 +59,7 @@ pub fn walk(folder: &Path, reading: &Reading, roots: &Roots) -> Vec<Result<PathB
     // Only the entries of one folder are compared, so their paths need not be taken apart.
     let by_name = |a: &Path, b: &Path| a.as_os_str().cmp(b.as_os_str());
     // Git reads no ignore file above a repository. Outside one, those that are there still count.
-    let in_repository =
-        super::input::absolute(folder).ancestors().any(|above| above.join(".git").exists());
+    let in_repository = roots::repository(&super::input::absolute(folder)).is_some();
     walker.require_git(in_repository).sort_by_file_path(by_name).filter_entry(wanted);
     let found = walker.build().filter_map(|entry| match entry {
         Err(error) => Some(Err(Diagnostic::error(Code::Io, error.to_string()))),
@@ -70,6 +69,7 @@ pub fn walk(folder: &Path, reading: &Reading, roots: &Roots) -> Vec<Result<PathB
         Ok(entry) => Some(match roots.admit(folder_of(entry.path()), entry.path()) {
             Ok(()) => Ok(entry.into_path()),
             Err(reason) => Err(Diagnostic::warning(Code::Io, reason)
+                .about(&super::input::name(entry.path()))
                 .help("to check it, name it on the command line")),
         }),
     });

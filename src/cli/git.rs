@@ -232,7 +232,7 @@ impl Repository {
     /// A path from the working directory, as a path from the top, unless it leaves the repository.
     fn path_from_top(&self, path: &Path) -> Option<PathBuf> {
         let whole = if path.is_absolute() {
-            let real = path.canonicalize().unwrap_or(path.to_owned());
+            let real = input::ordinary(&path.canonicalize().unwrap_or(path.to_owned()));
             real.strip_prefix(&self.top).ok()?.to_owned()
         } else {
             self.prefix.join(path)
@@ -269,6 +269,13 @@ pub fn include_working(from: &str, path: &str, limits: &Limits) -> Result<Source
     // The folder of a deleted file may be gone too.
     Roots::new(&[]).admit(if folder.is_dir() { folder } else { Path::new(".") }, &path)?;
     read_working(&path, limits).map_err(|failure| failure.message)
+}
+
+/// Whether git has the file at `path`, as it may even if a pattern ignores it.
+pub fn is_tracked(top: &Path, path: &Path) -> bool {
+    let words = ["--literal-pathspecs", "ls-files", "--error-unmatch", "--"].map(Path::new);
+    git_bytes([Path::new("-C"), &input::ordinary(top)].into_iter().chain(words).chain([path]))
+        .is_ok()
 }
 
 /// The id of the commit or tree that a revision names.

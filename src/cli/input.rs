@@ -34,11 +34,13 @@ pub fn octets(path: &Path, limits: &Limits) -> Result<(String, Vec<u8>), Diagnos
             file.take(most as u64 + 1).read_to_end(&mut bytes)
         })
     };
-    read.map_err(|error| Diagnostic::error(Code::Io, format!("cannot read {name}: {error}")))?;
+    read.map_err(|error| {
+        Diagnostic::error(Code::Io, format!("cannot read {name}: {error}")).about(&name)
+    })?;
     if bytes.len() > most {
         let mut refusal = limits.refusal(Limit::FileSize);
         refusal.message = format!("{name}: {}", refusal.message);
-        return Err(refusal);
+        return Err(refusal.about(&name));
     }
     Ok((name, bytes))
 }
@@ -51,6 +53,16 @@ pub fn folder_of(path: &Path) -> &Path {
 /// The path from the root of the file system, with its links left as they are.
 pub fn absolute(path: &Path) -> PathBuf {
     plain(&std::path::absolute(path).unwrap_or_else(|_| path.to_owned()))
+}
+
+/// A Windows path without the `\\?\` that `canonicalize` and some tools put before it. With that
+/// prefix it would begin with no path that git or the user spells.
+pub fn ordinary(path: &Path) -> PathBuf {
+    let rest = path.to_str().and_then(|path| path.strip_prefix(r"\\?\"));
+    rest.map_or(path.to_owned(), |rest| match rest.strip_prefix(r"UNC\") {
+        Some(share) => format!(r"\\{share}").into(),
+        None => rest.into(),
+    })
 }
 
 /// One spelling for a path, so that a file which is reached twice is read once.

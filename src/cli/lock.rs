@@ -5,8 +5,7 @@ use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 use super::arguments::Reading;
 use super::excludes::Excludes;
-use super::roots::Roots;
-use super::{config, files, input, save, terminal};
+use super::{config, files, input, roots, save, terminal};
 use crate::api::Workspace;
 use crate::base::wording::count;
 use crate::base::{Code, Diagnostic, Source, Sources, Status};
@@ -57,9 +56,11 @@ pub fn with_lock<'a>(
 ) -> Workspace<'a> {
     let place = place();
     if place.symlink_metadata().is_ok() {
-        // Messages quote the lock, so it must not be a link out of the project.
-        let admitted = Roots::new(&[]).admit(input::folder_of(&place), &place);
-        let admitted = admitted.map_err(|reason| Diagnostic::error(Code::Io, reason));
+        let admitted = roots::may_quote(&place).then_some(()).ok_or_else(|| {
+            let message =
+                format!("{} leads outside the project, or to an ignored file", input::name(&place));
+            Diagnostic::error(Code::Io, message)
+        });
         match admitted.and_then(|()| input::read(&place, &reading.limits())) {
             Ok(lock) => workspace.lock = Some(lock),
             Err(failure) => workspace.failures.push(failure),

@@ -5,6 +5,7 @@ mod check;
 mod config;
 mod convert;
 mod diff;
+mod driver;
 mod examples;
 mod excludes;
 mod explain;
@@ -96,8 +97,16 @@ enum Command {
 
 /// Runs the `triglot` command on the arguments of this process.
 pub fn run() -> ExitCode {
-    let command = Arguments::parse().command;
-    ExitCode::from(process::within_means(move || dispatch(command)) as u8)
+    let status = match Arguments::try_parse() {
+        Ok(Arguments { command }) => process::within_means(move || dispatch(command)),
+        Err(help) if !help.use_stderr() => help.exit(),
+        // The refusal quotes an argument, which may be the name of any file.
+        Err(refusal) => {
+            terminal::show_error(&refusal.render().ansi().to_string());
+            if driver::is_asked_for() { Status::Holds } else { Status::Undecided }
+        }
+    };
+    ExitCode::from(status as u8)
 }
 
 fn dispatch(command: Command) -> Status {

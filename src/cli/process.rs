@@ -1,7 +1,8 @@
 //! The threads that a command runs on, and its end if the system runs out of memory.
 
 use std::num::NonZero;
-use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 
 use super::terminal;
 use crate::base::{Code, Diagnostic, Sources, Status};
@@ -11,6 +12,8 @@ const STACK: usize = if cfg!(debug_assertions) { 64 << 20 } else { 16 << 20 };
 /// A thread reserves its stack and a heap of 64 MB. With one for each this many bytes of address
 /// space, most of that is left for the input.
 const SPACE_PER_THREAD: u64 = 1 << 30;
+
+static NEVER_FAILS: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// Runs `command` in a pool of threads, which its parallel iterators then share.
 pub fn within_means(command: impl FnOnce() -> Status + Send) -> Status {
@@ -25,6 +28,16 @@ pub fn within_means(command: impl FnOnce() -> Status + Send) -> Status {
             terminal::complain(&[error], &Sources::default())
         }
     }
+}
+
+/// From now on, a run that is cut short exits with 0 all the same.
+pub fn never_fail() {
+    NEVER_FAILS.store(true, Ordering::SeqCst);
+}
+
+/// Ends a run that cannot go on.
+pub fn exit(status: Status) -> ! {
+    std::process::exit(if NEVER_FAILS.load(Ordering::SeqCst) { 0 } else { status as i32 })
 }
 
 /// Leaves `work` for the system to free, which is quicker than freeing it piece by piece.
@@ -46,8 +59,13 @@ fn address_space() -> Option<u64> {
 /// Input within every limit may still need more memory than there is. Rust then says that an
 /// allocation failed, and aborts. That is a run with no verdict, so it exits as one.
 fn exit_on_abort() {
-    let (signal, always) = (signal_hook::consts::SIGABRT, Arc::new(true.into()));
-    _ = signal_hook::flag::register_conditional_shutdown(signal, Status::Undecided as i32, always);
+    // The first whose condition holds ends the process.
+    for (status, condition) in
+        [(Status::Holds, NEVER_FAILS.clone()), (Status::Undecided, Arc::new(true.into()))]
+    {
+        let signal = signal_hook::consts::SIGABRT;
+        _ = signal_hook::flag::register_conditional_shutdown(signal, status as i32, condition);
+    }
 }
 
 #[cfg(test)]

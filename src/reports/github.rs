@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::human::inert;
 use super::location::{Location, whole_text};
+use super::runner::{TEXT, defused};
 use super::{Report, summary};
 use crate::base::Severity;
 
@@ -32,9 +33,15 @@ pub fn report(report: &Report) -> String {
 }
 
 fn data(text: &str) -> String {
-    inert(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A"))
+    escaped(text, &[])
 }
 
 fn property(text: &str) -> String {
-    data(text).replace(':', "%3A").replace(',', "%2C")
+    escaped(text, &[(':', "%3A"), (',', "%2C")])
+}
+
+fn escaped(text: &str, more: &[(char, &str)]) -> String {
+    let escapes = [('%', "%25"), ('\r', "%0D"), ('\n', "%0A")].iter().chain(more);
+    let text = escapes.fold(text.to_owned(), |text, &(c, escape)| text.replace(c, escape));
+    defused(&inert(&text), &TEXT).into_owned()
 }

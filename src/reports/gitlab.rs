@@ -2,15 +2,13 @@
 
 use serde_json::json;
 
-use super::location::headline;
+use super::location::{Location, headline};
 use super::{Report, json};
 use crate::base::{Diagnostic, Severity};
 
 pub fn report(report: &Report) -> String {
     let issue = |(found, fingerprint): (&Diagnostic, String)| {
-        // GitLab refuses the whole report if one issue has no path or no line.
-        let location = found.span().map(|span| report.locate(span));
-        let range = location.as_ref().and_then(|at| at.range);
+        let Location { path, range } = report.filed_at(found);
         let [begin, end] = range.map_or([1, 1], |range| range.map(|at| at.line));
         json!({
             "type": "issue",
@@ -24,7 +22,7 @@ pub fn report(report: &Report) -> String {
             },
             "fingerprint": fingerprint,
             "location": {
-                "path": location.as_ref().map_or(".", |at| &at.path),
+                "path": path,
                 "lines": { "begin": begin, "end": end },
             },
         })

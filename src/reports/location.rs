@@ -1,6 +1,6 @@
 //! Places and texts of diagnostics, for the formats that services show beside a repository's files.
 
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
@@ -13,7 +13,7 @@ use crate::base::{Diagnostic, Position, Sources, Span};
 const FINGERPRINTED: usize = 200;
 
 pub struct Location {
-    /// Relative, if the file is in the report's folder, and with `/` between its parts.
+    /// Relative, if the file is below the report's top, and with `/` between its parts.
     pub path: String,
     /// The first character and the one after the last. A former version of a file has none.
     pub range: Option<[Position; 2]>,
@@ -26,13 +26,29 @@ impl Report<'_> {
             Results::Diff(diff) => diff.former_path(span),
             _ => None,
         };
-        let path = Path::new(former.unwrap_or(sources[span.source].name()));
-        let path = path.strip_prefix(self.folder).unwrap_or(path).to_string_lossy();
         let ends = [span.start, span.end].map(|start| sources.position(Span { start, ..span }));
-        Location {
-            path: path.replace(std::path::MAIN_SEPARATOR, "/"),
-            range: former.is_none().then_some(ends),
+        let path = self.path_from_top(former.unwrap_or(sources[span.source].name()));
+        Location { path, range: former.is_none().then_some(ends) }
+    }
+
+    /// Where to file a diagnostic, for the services that refuse a whole report if one has no place.
+    pub(super) fn filed_at(&self, found: &Diagnostic) -> Location {
+        found.span().map(|span| self.locate(span)).unwrap_or_else(|| Location {
+            path: self.path_from_top(found.file.as_deref().unwrap_or(".")),
+            range: None,
+        })
+    }
+
+    fn path_from_top(&self, name: &str) -> String {
+        let mut whole = PathBuf::new();
+        for part in self.folder.join(name).components() {
+            match part {
+                Component::ParentDir if whole.file_name().is_some() => _ = whole.pop(),
+                part => whole.push(part),
+            }
         }
+        let path = whole.strip_prefix(self.top).ok().filter(|path| *path != Path::new(""));
+        path.map_or(name.into(), Path::to_string_lossy).replace(std::path::MAIN_SEPARATOR, "/")
     }
 
     /// One for each diagnostic. No two are alike, and none changes when lines move.

@@ -16,6 +16,7 @@ mod location;
 mod markdown;
 pub mod matched;
 pub mod parsed;
+pub mod runner;
 mod sarif;
 mod spec_summary;
 mod summary;
@@ -24,6 +25,7 @@ use std::path::Path;
 
 pub use diagnostic::{Diagnostic, Edit, Location, Mark};
 
+use self::runner::{HTML, TEXT, defused};
 use crate::base::{self, Sources};
 use crate::comparison::Check;
 use crate::diff::Diff;
@@ -59,8 +61,10 @@ pub struct Report<'a> {
     /// For a diff, the new version.
     pub project: &'a Project,
     pub results: Results<'a>,
-    /// The folder that paths are given from, in the formats that need relative ones.
+    /// The folder that the names of the sources are relative to.
     pub folder: &'a Path,
+    /// The folder that paths are given from, in the formats that a service matches to its files.
+    pub top: &'a Path,
 }
 
 #[derive(Clone, Copy)]
@@ -75,13 +79,13 @@ impl<'a> Report<'a> {
     pub fn write(&self, format: Format) -> String {
         match format {
             Format::Human => summary::report(self),
-            Format::Concise => concise::report(self),
+            Format::Concise => defused(&concise::report(self), &TEXT).into_owned(),
             Format::Json => json::report(self),
             Format::Github => github::report(self),
             Format::Sarif => sarif::report(self),
             Format::Gitlab => gitlab::report(self),
-            Format::Markdown => markdown::report(self),
-            Format::Html => html::report(self),
+            Format::Markdown => defused(&markdown::report(self), &TEXT).into_owned(),
+            Format::Html => defused(&html::report(self), &HTML).into_owned(),
         }
     }
 

@@ -9,14 +9,15 @@ use super::human::inert;
 use super::location::{Location, whole_text};
 use super::spec_summary::{self, Flow};
 use super::{Report, json};
-use crate::base::{Code, Diagnostic, Span};
+use crate::base::{Code, Diagnostic};
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const ENCODED: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
-/// A flow shows this many of its last steps at most, since services refuse longer ones.
-const MOST_STEPS: usize = 1000;
+/// GitHub refuses the whole log if a result has over 1,000 places, or 10,000 steps in all its flows.
+const MOST_PLACES: usize = 999;
+const MOST_FLOWS: usize = 10;
 
 pub fn report(report: &Report) -> String {
     let diagnostics = report.diagnostics();
@@ -27,7 +28,8 @@ pub fn report(report: &Report) -> String {
         result["ruleIndex"] = json!(codes.partition_point(|&code| code < found.code));
         result["partialFingerprints"] = json!({ "triglot/v1": fingerprint });
         let flows = flows.get(&std::ptr::from_ref(found)).into_iter().flatten();
-        let flows: Vec<_> = flows.filter_map(|flow| code_flow(report, flow)).collect();
+        let flows: Vec<_> =
+            flows.filter_map(|flow| code_flow(report, flow)).take(MOST_FLOWS).collect();
         if !flows.is_empty() {
             result["codeFlows"] = json!(flows);
         }
@@ -63,12 +65,12 @@ fn result(report: &Report, found: &Diagnostic) -> Value {
         "ruleId": found.code.name(),
         "level": found.severity.name(),
         "message": message(&whole_text(found, report.sources())),
-        "locations": Vec::from_iter(found.span().map(|span| location(report, span, ""))),
+        "locations": [location(report.filed_at(found), "")],
     });
     let others = found.marks.iter().enumerate().skip(1);
     let present = others.filter(|(_, mark)| report.locate(mark.span).range.is_some());
-    let related = Vec::from_iter(present.map(|(id, mark)| {
-        let mut location = location(report, mark.span, &mark.text);
+    let related = Vec::from_iter(present.take(MOST_PLACES).map(|(id, mark)| {
+        let mut location = location(report.locate(mark.span), &mark.text);
         location["id"] = json!(id);
         location
     }));
@@ -81,7 +83,7 @@ fn result(report: &Report, found: &Diagnostic) -> Value {
 /// A run through one encoding, unless that is in a former version of its file.
 fn code_flow(report: &Report, Flow { title, trail }: &Flow) -> Option<Value> {
     report.locate(trail.last).range?;
-    let steps = trail.steps.iter().skip(trail.steps.len().saturating_sub(MOST_STEPS));
+    let steps = trail.steps.iter().skip(trail.steps.len().saturating_sub(MOST_PLACES));
     let steps = steps.map(|step| (step.span, step.text.as_str()));
     // An empty run has no step, and a flow needs one.
     let last = match (trail.complete, trail.steps.is_empty(), trail.may_end) {
@@ -91,28 +93,32 @@ fn code_flow(report: &Report, Flow { title, trail }: &Flow) -> Option<Value> {
         (true, false, _) => None,
     };
     let steps = steps.chain(last.map(|text| (trail.last, text)));
-    let steps: Vec<_> =
-        steps.map(|(span, text)| json!({ "location": location(report, span, text) })).collect();
+    let steps: Vec<_> = steps
+        .map(|(span, text)| json!({ "location": location(report.locate(span), text) }))
+        .collect();
     let message = message(&format!("the run in {title}"));
     Some(json!({ "message": message, "threadFlows": [{ "locations": steps }] }))
 }
 
-fn location(report: &Report, span: Span, text: &str) -> Value {
-    let Location { path, range } = report.locate(span);
-    let uri = utf8_percent_encode(&path, ENCODED).to_string();
-    let artifact = match path.starts_with('/') {
-        true => json!({ "uri": format!("file://{uri}") }),
-        false => json!({ "uri": uri, "uriBaseId": "%SRCROOT%" }),
+fn location(Location { path, range }: Location, text: &str) -> Value {
+    let encoded = |path| utf8_percent_encode(path, ENCODED);
+    let artifact = match path.split_once(":/") {
+        _ if path.starts_with('/') => json!({ "uri": format!("file://{}", encoded(&path)) }),
+        Some((drive, rest)) if drive.len() == 1 => {
+            json!({ "uri": format!("file:///{}:/{}", encoded(drive), encoded(rest)) })
+        }
+        _ => json!({ "uri": encoded(&path).to_string(), "uriBaseId": "%SRCROOT%" }),
     };
-    let mut location = json!({ "physicalLocation": { "artifactLocation": artifact } });
-    if let Some([start, end]) = range {
-        location["physicalLocation"]["region"] = json!({
+    let region = range.map_or(json!({ "startLine": 1 }), |[start, end]| {
+        json!({
             "startLine": start.line,
             "startColumn": start.column,
             "endLine": end.line,
             "endColumn": end.column,
-        });
-    }
+        })
+    });
+    let mut location =
+        json!({ "physicalLocation": { "artifactLocation": artifact, "region": region } });
     if !text.is_empty() {
         location["message"] = message(text);
     }

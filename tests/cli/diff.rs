@@ -1,11 +1,9 @@
 //! `triglot diff`, on files and through real git.
 #![allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 
-use std::process::Command;
-
 use serde_json::json;
 
-use crate::support::{Folder, assert_golden, run_in};
+use crate::support::{Folder, assert_golden, commit, git, repository, run_in};
 
 const DOOR: &str = "stateDiagram-v2
     [*] --> Shut
@@ -18,33 +16,6 @@ const DOOR: &str = "stateDiagram-v2
 
 fn edited() -> String {
     DOOR.replace("Shut: unlock", "Open: unlock")
-}
-
-fn git(folder: &Folder, arguments: &[&str]) -> String {
-    let mut command = Command::new("git");
-    command
-        .current_dir(folder.path())
-        .env("GIT_CONFIG_GLOBAL", "/dev/null")
-        .env("GIT_CONFIG_NOSYSTEM", "1");
-    let output = command
-        .args(["-c", "user.name=A", "-c", "user.email=a@example.com"])
-        .args(arguments)
-        .output()
-        .unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
-}
-
-fn commit(folder: &Folder) {
-    git(folder, &["add", "-A"]);
-    git(folder, &["commit", "-q", "-m", "Edit"]);
-}
-
-fn repository(files: &[(&str, &str)]) -> Folder {
-    let folder = Folder::with(files);
-    git(&folder, &["init", "-q", "-b", "main"]);
-    commit(&folder);
-    folder
 }
 
 #[test]
@@ -168,7 +139,7 @@ fn git_compares_the_working_tree_with_a_revision() {
     assert!(
         reply
             .out
-            .starts_with("::error file=../lamp.mmd,title=triglot%3A changed::removed spec `lamp`"),
+            .starts_with("::error file=lamp.mmd,title=triglot%3A changed::removed spec `lamp`"),
         "{reply:?}"
     );
     assert_eq!(folder.run("diff --git HEAD nowhere.mmd").status, 2);

@@ -13,6 +13,7 @@ mod lsp;
 mod manual;
 mod matches;
 mod noise;
+mod services;
 mod support;
 mod sync;
 mod sync_edits;

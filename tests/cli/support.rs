@@ -49,8 +49,19 @@ impl Folder {
 }
 
 pub fn run_in(folder: impl AsRef<Path>, arguments: &[&str], input: &str) -> Reply {
+    reply(triglot().current_dir(folder).args(arguments).stdin(input))
+}
+
+/// The binary, as if no CI service ran it.
+pub fn triglot() -> Command {
     let command = Command::new(env!("CARGO_BIN_EXE_triglot")).env("NO_COLOR", "1");
-    let output = command.current_dir(folder).args(arguments).stdin(input).output().unwrap();
+    ["GITHUB_ACTIONS", "GITHUB_WORKSPACE", "CI_PROJECT_DIR"]
+        .into_iter()
+        .fold(command, Command::env_remove)
+}
+
+pub fn reply(command: Command) -> Reply {
+    let output = command.output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Reply {
         status: output.status.code().unwrap(),
@@ -76,4 +87,31 @@ impl Reply {
 pub fn assert_golden(name: &str, actual: &str) {
     let path = Path::new(ROOT).join("golden").join(name);
     snapbox::assert_data_eq!(actual, snapbox::Data::read_from(&path, None).raw());
+}
+
+pub fn git(folder: &Folder, arguments: &[&str]) -> String {
+    let mut command = std::process::Command::new("git");
+    command
+        .current_dir(folder.path())
+        .env("GIT_CONFIG_GLOBAL", "/dev/null")
+        .env("GIT_CONFIG_NOSYSTEM", "1");
+    let output = command
+        .args(["-c", "user.name=A", "-c", "user.email=a@example.com"])
+        .args(arguments)
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+pub fn commit(folder: &Folder) {
+    git(folder, &["add", "-A"]);
+    git(folder, &["commit", "-q", "-m", "Edit"]);
+}
+
+pub fn repository(files: &[(&str, &str)]) -> Folder {
+    let folder = Folder::with(files);
+    git(&folder, &["init", "-q", "-b", "main"]);
+    commit(&folder);
+    folder
 }

@@ -7,6 +7,7 @@ use std::fmt::Write;
 use serde::Serialize;
 
 use super::human::is_active;
+use super::runner::{JSON, defused};
 use super::{Diagnostic, Report, Results};
 use crate::automata::texts;
 use crate::comparison::{Checked, Outcome};
@@ -119,6 +120,7 @@ pub fn sum(project: &Project, outcome: &Outcome, checked: &Checked, kept: &[Stri
 /// One line of JSON.
 pub fn line(value: &impl Serialize) -> String {
     let text = serde_json::to_string(value).expect("every map in a report has strings as its keys");
+    let text = defused(&text, &JSON).into_owned();
     if text.is_ascii() && !text.contains('\x7f') {
         return text + "\n";
     }
