@@ -60,7 +60,7 @@ pub use api::{
 pub use base::{Severity, Source, Status};
 pub use comparison::Verdict;
 pub use generate::SyncOptions;
-pub use reports::{Diagnostic, Edit, Format, Location, Mark};
+pub use reports::{Diagnostic, Edit, Format, Location, Mark, Picture};
 pub use runs::{Monitor, MonitorError};
 
 /// The `triglot` binary's entry point, which is no part of the library's interface.

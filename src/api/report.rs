@@ -13,7 +13,7 @@ use crate::comparison::{self, Check, Checked, Outcome, Verdict};
 use crate::diff::Diff;
 use crate::lints::{self, Linted};
 use crate::project::Project;
-use crate::reports::{self, Diagnostic, Format, Location, Results, human, json};
+use crate::reports::{self, Diagnostic, Format, Location, Picture, Results, human, json};
 
 /// Checks documents and encodings, as `triglot check` does when they are named together.
 ///
@@ -89,6 +89,14 @@ impl Report {
     pub fn render(&self, format: Format) -> String {
         let text = self.paths_from(Path::new("")).write(format);
         if format == Format::Human { human::colourless(&text) } else { text }
+    }
+
+    /// Draws the spec at this index of [`Self::specs`], within `width` columns of text if it can.
+    ///
+    /// There is no picture if too little of the spec was read, and an error if it is past a limit.
+    pub fn picture(&self, spec: usize, width: usize) -> Result<Option<Picture>, Diagnostic> {
+        let report = self.paths_from(Path::new(""));
+        report.picture(spec, width).map_err(|found| Diagnostic::new(&found, report.sources()))
     }
 
     /// `folder` is the one that the names of the sources are relative to.

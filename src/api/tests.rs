@@ -132,3 +132,21 @@ fn a_hint_is_a_fix_that_works_in_every_kind_of_document() {
         assert!(mended.passed() && mended.specs().len() == 1, "{mended}");
     }
 }
+
+#[test]
+fn a_picture_marks_the_arrow_that_only_one_twin_has() {
+    let door = "stateDiagram-v2\n[*] --> Shut\nShut --> Open: open\nOpen --> Shut: close\n";
+    let more = format!("{door}Open --> Open: a & b\n");
+    let sources = [Source::new("a.mmd", door), Source::new("b.mmd", more)];
+    let report = crate::check(sources.clone());
+    let picture = report.picture(0, 80).unwrap().unwrap();
+    let svg = roxmltree::Document::parse(&picture.svg).unwrap();
+    let added = svg.descendants().filter(|node| node.attribute("class") == Some("added"));
+    assert_eq!(Vec::from_iter(added.filter_map(|node| node.text())), ["(+) a & b"]);
+    assert!(picture.legend.unwrap()[1].contains("b.mmd"));
+    assert!(report.picture(1, 80).unwrap().is_none());
+
+    let small = Options::default().limit("layout-size", 1).unwrap();
+    let refusal = Workspace::new(sources).with_options(small).check().picture(0, 80).unwrap_err();
+    assert_eq!(refusal.code(), "limit");
+}

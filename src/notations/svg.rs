@@ -52,17 +52,22 @@ pub struct Text {
 #[template(path = "picture.svg")]
 struct File {
     svg: Svg,
+    is_tinted: bool,
 }
 
 /// A file that needs no other, for a flat drawing, within `width` columns of text if it can be.
 pub fn write(drawing: &Drawing, width: usize, limits: &Limits) -> Result<String, Diagnostic> {
     let layout = lay_out(drawing, &Options::new(width), limits)?;
-    let file = File { svg: Svg::new(drawing, &layout, |_| "plain", |_| "plain") };
-    let text = file.render().map_err(|error| Diagnostic::error(Code::Lossy, error.to_string()))?;
-    Ok(text + "\n")
+    Svg::new(drawing, &layout, |_| "plain", |_| "plain").file(false)
 }
 
 impl Svg {
+    /// If it `is_tinted`, the file has colours for what was added, removed and renamed.
+    pub fn file(self, is_tinted: bool) -> Result<String, Diagnostic> {
+        let text = File { svg: self, is_tinted }.render();
+        Ok(text.map_err(|error| Diagnostic::error(Code::Lossy, error.to_string()))? + "\n")
+    }
+
     /// The two functions give the CSS class of each node and of each arrow.
     pub fn new(
         drawing: &Drawing,

@@ -17,6 +17,8 @@ const MOST_LINES: usize = 300;
 const NEAR: usize = 6;
 /// A place that a run takes again and again shows this many of its step numbers.
 const MOST_NUMBERS: usize = 4;
+/// The width of a graph, in characters.
+const COLUMNS: usize = 130;
 
 #[derive(Template)]
 #[template(path = "report.html")]
@@ -123,8 +125,10 @@ fn spec<'a>(summary: &'a SpecSummary, report: &Report) -> Spec<'a> {
         run: scene.run.as_ref().map(|(title, run)| (*title, one_line(run))),
         listings: scene.panels.iter().map(|panel| listing(panel, sources)).collect(),
     });
-    let graph =
-        summary.picture.as_ref().map(|picture| graph::draw(picture, &report.project.limits));
+    let graph = summary
+        .picture
+        .as_ref()
+        .map(|picture| graph::draw(picture, COLUMNS, &report.project.limits));
     Spec {
         name: one_line(summary.name),
         tone: match summary.status {

@@ -24,6 +24,7 @@ mod summary;
 use std::path::Path;
 
 pub use diagnostic::{Diagnostic, Edit, Location, Mark};
+pub use graph::Picture;
 
 use self::runner::{HTML, TEXT, defused};
 use crate::base::{self, Sources};

@@ -67,7 +67,7 @@ pub fn all<'a>(report: &Report<'a>, detailed: impl Fn(Status) -> bool) -> Vec<Sp
     }
 }
 
-fn checked<'a>(
+pub fn checked<'a>(
     project: &Project,
     outcome: &'a Outcome,
     detailed: impl Fn(Status) -> bool,

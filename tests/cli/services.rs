@@ -74,13 +74,13 @@ fn no_output_gives_the_runner_an_order() {
     let reports = formats.iter().flat_map(|format| {
         ["check", "diff b.md a.md"].map(|command| format!("{command} --format {format}"))
     });
-    let others = ["parse .", "sum .", "lock", "diff b.md a.md --text", "check --##[warning]z"];
+    let others = ["parse .", "sum .", "diff b.md a.md --text", "check --##[warning]z"];
     for arguments in reports.chain(others.map(str::to_owned)) {
         let reply = on_runner(&folder, "", &arguments);
         assert_eq!(obeyed(&reply), [""; 0], "{arguments}");
         assert!((reply.out + &reply.err).contains("##"), "{arguments}");
     }
-    let report = on_runner(&folder, "", "check --no-lock --format json").json();
+    let report = on_runner(&folder, "", "check --format json").json();
     assert_eq!(report["specs"][0]["encodings"][0]["file"], "::error::##[group].md");
 }
 
