@@ -80,9 +80,10 @@ impl Reading {
     fn settings(&self) -> &(Config, Excludes) {
         self.settings.get_or_init(|| {
             let mut sources = Sources::default();
-            Box::new(self.load(&mut sources).unwrap_or_else(|error| {
-                process::exit(terminal::complain(&[error], &sources))
-            }))
+            Box::new(
+                self.load(&mut sources)
+                    .unwrap_or_else(|error| process::exit(terminal::complain(&[error], &sources))),
+            )
         })
     }
 

@@ -45,8 +45,13 @@ pub fn document(bytes: &[u8]) {
     let mut project = load(&[(kind, &text)]);
     let check = comparison::check(&project, &Options::default());
     check.diagnostics().for_each(|found| assert_located(found, &project));
-    Report { project: &project, results: Results::Check(&check), folder: "".as_ref() }
-        .write(choose(reports::Format::value_variants(), *report));
+    Report {
+        project: &project,
+        results: Results::Check(&check),
+        folder: "".as_ref(),
+        top: "".as_ref(),
+    }
+    .write(choose(reports::Format::value_variants(), *report));
 
     let (rewrites, found) = generate::sync(&mut project, &SyncOptions { force: true, width: None });
     found.iter().for_each(|found| assert_located(found, &project));
