@@ -57,3 +57,28 @@ def json_text(size: int) -> str:
         records.append(json.dumps(record, indent=2))
         size -= len(records[-1])
     return "[" + ",\n".join(records) + "]"
+
+
+ORDERS = """stateDiagram-v2
+    [*] --> Open
+    Open --> Open: add_item [items < 200 && price <= 5000] / items++
+    Open --> Open: remove_item [items > 0] / items--
+    Open --> Paid: pay [items > 0]
+    Paid --> [*]: ship
+"""
+
+
+def write_log(path: Path, runs: int, length: int) -> None:
+    """Interleaved runs of ORDERS, each of `length` events, of which all but the last have guards."""
+    events = ["remove_item" if step % 3 == 2 else "add_item" for step in range(length - 2)]
+    with path.open("w") as log:
+        for step, event in enumerate([*events, "pay", "ship"]):
+            for run in range(runs):
+                record = {
+                    "time": f"2030-01-01T12:{step % 60:02}:{run % 60:02}Z",
+                    "level": "info",
+                    "order": f"order-{run * 7919 % runs}",
+                    "event": event,
+                    "price": (run + step) % 5000,
+                }
+                log.write(json.dumps(record, separators=(",", ":")) + "\n")

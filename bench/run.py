@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from editor import least_wait
-from inputs import json_text, write_tree
+from inputs import ORDERS, json_text, write_log, write_tree
 from measure import Command, Cost, least, measure
 
 HERE = Path(__file__).resolve().parent
@@ -194,6 +194,25 @@ def match(bench: Bench) -> Iterator[Row]:
     yield Row("`match`, 10 MB of JSON", "s", ten.cpu, "1 MB", one.cpu, 10)
 
 
+def trace(bench: Bench) -> Iterator[Row]:
+    def write(folder: Path) -> None:
+        (folder / "orders.mmd").write_text(ORDERS)
+        write_log(folder / "short.jsonl", runs=10_000, length=10)
+        write_log(folder / "long.jsonl", runs=10_000, length=100)
+
+    def job(log: str, events: int) -> Job:
+        fields = ["--field", "event", "--by", "order"]
+        summary = f"conforms ({events} events in 10000 runs)"
+        return Job([bench.triglot, "trace", "orders.mmd", log, *fields], summary)
+
+    jq = Job(["jq", "-c", ".event", "long.jsonl"], '"ship"')
+    jobs = job("long.jsonl", 1_000_000), jq, job("short.jsonl", 100_000)
+    ours, theirs, short = bench.race(made("trace", write), *jobs)
+    work = "`trace`, a million JSON events"
+    yield Row(work, "s", ours.cpu, "jq", theirs.cpu, 0.333)
+    yield Row(f"{work}, memory", "MB", ours.memory, "a tenth of the events", short.memory, 1.1)
+
+
 def drawings(bench: Bench) -> Iterator[Row]:
     rows = []
     for file in sorted((HERE / "drawings").glob("*.mmd")):
@@ -215,7 +234,10 @@ def drawings(bench: Bench) -> Iterator[Row]:
     yield max(rows, key=lambda row: row.ours / row.theirs)
 
 
-PARTS = {part.__name__: part for part in (machines, million, mermaid, tree, editor, match, drawings)}
+PARTS = {
+    part.__name__: part
+    for part in (machines, million, mermaid, tree, editor, match, trace, drawings)
+}
 
 
 def main() -> None:

@@ -190,9 +190,22 @@ codes! {
     /// One event leads from one state to two different states.
     ///
     /// A reader cannot tell which arrow is taken, and triglot allows either. Tell the two apart
-    /// with guards, as in `retry [n < 3]`, or remove one. In a flowchart only decisions are
-    /// held to this, and a table with a guard column is not.
+    /// with guards, as in `retry [n < 3]`, or remove one. If both have guards, the message gives a
+    /// value that passes both. In a flowchart, labels with no guard count only at decisions.
     TwoWays = "two-ways",
+
+    /// A guard can never hold.
+    ///
+    /// Its conditions contradict each other, as in `n > 5 && n < 3`, or no run gives a counter the
+    /// value that it asks for. So its arrow is never taken. Mend the guard, or the action that
+    /// should step the counter.
+    DeadGuard = "dead-guard",
+
+    /// One event has several guards on a variable, and some value passes none.
+    ///
+    /// `amount < 1000` and `amount > 1000` leave out 1000, and the event is then not allowed. Widen
+    /// a guard, or add an arrow with `[else]`. A single guard is a limit, and leaves no gap.
+    GuardGap = "guard-gap",
 
     /// A decision lacks an answer.
     ///
@@ -389,8 +402,8 @@ codes! {
 
     /// The spec does not allow an event of the log.
     ///
-    /// The report gives the event, and those that the spec allows there. Either the system or the
-    /// spec is wrong.
+    /// The report gives the event, those that the spec allows there, and any guard that stood in its
+    /// way. Either the system or the spec is wrong.
     NotAllowed = "not-allowed",
 
     /// A run of the log stops short of an end.

@@ -18,10 +18,11 @@ pub enum Limit {
     Concurrency,
     LayoutSize,
     Work,
+    Counter,
 }
 
 impl Limit {
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 13] = [
         Self::FileSize,
         Self::DocumentSize,
         Self::Nesting,
@@ -34,6 +35,7 @@ impl Limit {
         Self::Concurrency,
         Self::LayoutSize,
         Self::Work,
+        Self::Counter,
     ];
 
     /// The setting's name, what it counts, and its default.
@@ -53,6 +55,7 @@ impl Limit {
             Self::Concurrency => ("concurrency", "combinations of concurrent states", 1_000_000),
             Self::LayoutSize => ("layout-size", "boxes and arrows in one layout", 10_000),
             Self::Work => ("work", "steps of work to match one text", 150_000_000),
+            Self::Counter => ("counter", "as the size of one counter", 1_000_000_000),
         }
     }
 
@@ -73,9 +76,13 @@ impl Limit {
     }
 
     /// The highest setting that is safe. Each level of nesting takes room on the stack, and
-    /// offsets and state numbers have 32 bits.
+    /// offsets and state numbers have 32 bits. A guard tells numbers of 15 digits apart.
     pub fn ceiling(self) -> usize {
-        if self == Self::Nesting { 1000 } else { i32::MAX as usize }
+        match self {
+            Self::Nesting => 1000,
+            Self::Counter => 10usize.saturating_pow(15),
+            _ => i32::MAX as usize,
+        }
     }
 }
 

@@ -1,5 +1,7 @@
 //! `triglot examples`.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use serde_json::json;
 
@@ -7,14 +9,17 @@ use super::trace::Choice;
 use super::{matches, terminal};
 use crate::base::{Code, Diagnostic, Status};
 use crate::matcher::samples;
+use crate::models::variable::Value;
 use crate::project::Project;
 use crate::reports::{human, json};
+use crate::runs::Steps;
 use crate::runs::examples::{self, Example, Expect};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   triglot examples door.md
   triglot examples door.md --invalid --format json
+  triglot examples door.md --exhaustive --format json
   triglot examples door.md --format log | triglot trace door.md --field event --by run
   triglot examples uri.abnf --text --rule URI --seed 7")]
 pub struct Arguments {
@@ -23,8 +28,11 @@ pub struct Arguments {
     /// Print near misses, which must be refused
     #[arg(long)]
     invalid: bool,
+    /// Try every event in every state, and each guard at its bounds
+    #[arg(long, conflicts_with = "invalid")]
+    exhaustive: bool,
     /// Print texts that cover every alternative of a grammar, instead of runs
-    #[arg(long, conflicts_with_all = ["invalid", "spec", "depth", "open", "keep"])]
+    #[arg(long, conflicts_with_all = ["invalid", "exhaustive", "spec", "depth", "open", "keep"])]
     text: bool,
     /// The rule that the texts match [default: the start rule]
     #[arg(long, value_name = "NAME", requires = "text")]
@@ -55,9 +63,15 @@ pub fn run(arguments: &Arguments) -> Status {
 }
 
 fn runs(arguments: &Arguments, project: &Project) -> Result<Status, Diagnostic> {
-    let Some(protocol) = arguments.choice.protocol(project) else { return Ok(Status::Undecided) };
-    let make = if arguments.invalid { examples::invalid } else { examples::valid };
-    for (number, example) in (1..).zip(&make(&protocol, &project.limits)?) {
+    let Some(protocol) = arguments.choice.protocol(project, Steps::Events) else {
+        return Ok(Status::Undecided);
+    };
+    let make = match (arguments.invalid, arguments.exhaustive) {
+        (true, _) => examples::invalid,
+        (_, true) => examples::exhaustive,
+        _ => examples::valid,
+    };
+    for (number, example) in (1..).zip(&make(&protocol)?) {
         terminal::emit_file(&written(example, number, arguments.format));
     }
     Ok(Status::Holds)
@@ -91,17 +105,40 @@ fn written(example: &Example, run: usize, format: Format) -> String {
     struct Line<'a> {
         run: usize,
         event: &'a str,
+        #[serde(flatten)]
+        fields: Option<&'a BTreeMap<&'a str, Value>>,
     }
     match format {
-        Format::Human => {
-            let remark = match example.expect {
-                Expect::Conforms => "",
-                Expect::Unfinished => "  (unfinished)",
-                Expect::NotAllowed => "  (not allowed)",
-            };
-            format!("{}{remark}\n", human::inert(&example.run.join(" → ")))
-        }
+        Format::Human => human::inert(&said(example)) + "\n",
         Format::Json => json::line(example),
-        Format::Log => example.run.iter().map(|event| json::line(&Line { run, event })).collect(),
+        Format::Log => example
+            .events()
+            .map(|(event, fields)| json::line(&Line { run, event, fields }))
+            .collect(),
     }
+}
+
+fn said(example: &Example) -> String {
+    let events = example.events().map(|(event, fields)| {
+        let fields = Vec::from_iter(
+            fields.into_iter().flatten().map(|(name, value)| format!("{name}: {value}")),
+        );
+        if fields.is_empty() {
+            event.to_owned()
+        } else {
+            format!("{event} {{{}}}", fields.join(", "))
+        }
+    });
+    let verdict = match example.expect {
+        Expect::Conforms => "",
+        Expect::Unfinished => "unfinished",
+        Expect::NotAllowed => "not allowed",
+    };
+    let remark = match example.trial.as_ref().map(|trial| (&trial.state, &trial.to)) {
+        Some((state, None)) if !state.is_empty() => format!("{verdict} in {}", state.join(", ")),
+        Some((_, Some(to))) if !to.is_empty() => format!("to {}", to.join(", ")),
+        _ => verdict.to_owned(),
+    };
+    let run = Vec::from_iter(events).join(" → ");
+    if remark.is_empty() { run } else { format!("{run}  ({remark})") }
 }

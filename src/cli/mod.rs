@@ -14,6 +14,7 @@ mod git;
 mod input;
 mod lint;
 mod lock;
+mod log;
 mod lsp;
 mod manual;
 mod matches;

@@ -1,19 +1,18 @@
 //! `triglot trace`.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::Serialize;
 use serde_json::json;
 
 use super::arguments::{Opening, Output, Reading};
+use super::log::{self, Log, is_piped};
 use super::{files, terminal};
 use crate::base::wording::count;
-use crate::base::{Code, Diagnostic, Limit, Limits, Sources, Status};
+use crate::base::{Code, Diagnostic, Sources, Status};
 use crate::project::Project;
 use crate::reports::{human, json};
-use crate::runs::{Fields, Finding, Protocol, Tracer, select};
+use crate::runs::{Finding, Layout, Line, Protocol, Steps, Tracer, advice, select};
 
 /// Later findings get one line each, without the lines of the spec.
 const IN_FULL: usize = 20;
@@ -22,6 +21,7 @@ const IN_FULL: usize = 20;
 #[command(after_help = "Examples:
   triglot trace door.md door.log
   triglot trace orders.md app.jsonl --field event --by order --coverage
+  triglot trace orders.md export.csv --field status --by order --states --midway
   triglot trace agent.md --gate        answer allow or deny to each line of input")]
 pub struct Arguments {
     #[command(flatten)]
@@ -29,12 +29,24 @@ pub struct Arguments {
     /// One event on each line; `-` is standard input
     #[arg(default_value = "-")]
     log: PathBuf,
-    /// Read JSON Lines, with the event in this field; `a.b` is a field within a field
+    /// Read JSON Lines or CSV, with the event in this field; `a.b` is a field within a field
     #[arg(long)]
     field: Option<String>,
     /// Tell interleaved runs apart by this field
     #[arg(long, value_name = "FIELD", requires = "field")]
     by: Option<String>,
+    /// Read CSV whose cells are separated by this character, or by `tab` [default: ,]
+    #[arg(long, value_name = "CHARACTER", requires = "field", value_parser = log::delimiter)]
+    delimiter: Option<u8>,
+    /// Each line names the state that was entered, instead of an event
+    #[arg(long)]
+    states: bool,
+    /// Let runs begin in any state, as those do that began before the log
+    #[arg(long)]
+    midway: bool,
+    /// Take this off each event that begins with it
+    #[arg(long, value_name = "PREFIX")]
+    strip_prefix: Option<String>,
     /// Answer `allow` or `deny` to each line at once; a denied event does not happen
     #[arg(long, conflicts_with_all = ["coverage", "partial", "skip_unknown", "strict"])]
     gate: bool,
@@ -47,7 +59,7 @@ pub struct Arguments {
     /// Let runs stop short of an end, as in the log of a system that is still running
     #[arg(long)]
     partial: bool,
-    /// Pass over events that the spec does not have anywhere
+    /// Pass over events that the spec does not have anywhere, and lines that have no event
     #[arg(long)]
     skip_unknown: bool,
     /// `json` prints one line for each finding or answer
@@ -76,12 +88,13 @@ impl Choice {
     }
 
     /// Says on standard error what is wrong with the spec, if anything.
-    pub fn protocol(&self, project: &Project) -> Option<Protocol> {
+    pub fn protocol(&self, project: &Project, steps: Steps) -> Option<Protocol> {
         let mut diagnostics = Vec::new();
         let detail = (self.opening.detail(project))
             .map_err(|error| diagnostics = [&project.diagnostics[..], &[error]].concat());
         let name = self.spec.as_deref();
-        let protocol = detail.ok().and_then(|it| select(project, name, &it, &mut diagnostics));
+        let protocol =
+            detail.ok().and_then(|it| select(project, name, &it, steps, &mut diagnostics));
         terminal::complain(&diagnostics, &project.sources);
         protocol
     }
@@ -94,19 +107,23 @@ pub fn run(arguments: &Arguments) -> Status {
         return terminal::complain(&[error], &Sources::default());
     }
     let project = arguments.choice.load();
-    let Some(protocol) = arguments.choice.protocol(&project) else { return Status::Undecided };
-    let follow = |log| match arguments.gate {
-        true => gate(arguments, &protocol, log),
-        false => trace(arguments, &project, &protocol, log),
+    let steps = if arguments.states { Steps::States } else { Steps::Events };
+    let Some(protocol) = arguments.choice.protocol(&project, steps) else {
+        return Status::Undecided;
     };
-    let followed = Log::open(&arguments.log, &project.limits).and_then(follow);
+    let layout = Layout {
+        protocol: &protocol,
+        event: arguments.field.as_deref(),
+        run: arguments.by.as_deref(),
+        prefix: arguments.strip_prefix.as_deref().unwrap_or_default(),
+    };
+    let tracer = Tracer::new(&protocol, arguments.by.is_some(), arguments.midway);
+    let follow = |log| match arguments.gate {
+        true => gate(arguments.format, tracer, log),
+        false => trace(arguments, &project, &protocol, tracer, log),
+    };
+    let followed = Log::open(&arguments.log, layout, arguments.delimiter).and_then(follow);
     followed.unwrap_or_else(|error| terminal::complain(&[error], &project.sources))
-}
-
-impl Arguments {
-    fn fields(&self) -> Fields<'_> {
-        Fields { event: self.field.as_deref(), run: self.by.as_deref() }
-    }
 }
 
 /// Prints each finding as soon as it is known.
@@ -114,11 +131,11 @@ fn trace(
     arguments: &Arguments,
     project: &Project,
     protocol: &Protocol,
+    mut tracer: Tracer,
     mut log: Log,
 ) -> Result<Status, Diagnostic> {
-    let mut tracer = Tracer::new(protocol, arguments.by.is_some());
     let mut summary = Summary { spec: &protocol.name, ..Summary::default() };
-    let (name, mut printed) = (log.name.clone(), 0);
+    let (name, mut printed) = (log.place.name.clone(), 0);
     let mut print = |finding: Finding| {
         printed += 1;
         match arguments.format {
@@ -129,17 +146,30 @@ fn trace(
             }
         }
     };
-    while log.advance()? {
-        let entry = arguments.fields().read(&log.line);
-        let Some(entry) = entry.map_err(|reason| log.error(Code::Syntax, &reason))? else {
-            continue;
+    // Why lines were skipped, in case all are: an unknown event, else a line with none.
+    let (mut unknown, mut other) = (None, None);
+    while let Some((line, place)) = log.next()? {
+        let entry = match line.map_err(|reason| place.error(Code::Syntax, &reason))? {
+            Line::Blank => continue,
+            Line::Entry(entry) if entry.event.is_some() || !arguments.skip_unknown => entry,
+            Line::Other(reason) if !arguments.skip_unknown => {
+                return Err(place
+                    .error(Code::Syntax, &reason)
+                    .help("`--skip-unknown` passes over such lines"));
+            }
+            Line::Entry(entry) => {
+                summary.skipped += 1;
+                unknown.get_or_insert_with(|| entry.text.into_owned());
+                continue;
+            }
+            Line::Other(reason) => {
+                summary.skipped += 1;
+                other.get_or_insert_with(|| place.error(Code::Syntax, &reason).message);
+                continue;
+            }
         };
-        if arguments.skip_unknown && protocol.events.find(&entry.event).is_none() {
-            summary.skipped += 1;
-            continue;
-        }
         summary.events += 1;
-        if let Some(finding) = tracer.observe(entry, log.number) {
+        if let Some(finding) = tracer.observe(&entry, place.line).map_err(|it| place.locate(it))? {
             summary.not_allowed += 1;
             print(finding);
             // The only run is lost, or the reader is, and a live log may never end.
@@ -149,9 +179,8 @@ fn trace(
         }
     }
     summary.runs = tracer.runs();
-    if !arguments.partial {
-        summary.unfinished = tracer.unfinished().map(&mut print).count();
-    }
+    summary.unfinished = tracer.finish().take_while(|_| !arguments.partial).map(&mut print).count();
+    summary.unevaluated = tracer.unevaluated;
     if arguments.coverage {
         let transitions = protocol.transitions.len();
         let taken = transitions - tracer.uncovered().map(&mut print).count();
@@ -163,35 +192,49 @@ fn trace(
     }
     let has_gaps = summary.coverage.is_some_and(|it| it.taken < it.transitions);
     let fails = summary.not_allowed + summary.unfinished > 0 || (arguments.strict && has_gaps);
-    Ok(if fails { Status::Fails } else { Status::Holds })
+    if summary.events == 0 {
+        let mut error =
+            Diagnostic::error(Code::Undecided, format!("{name} has no event of the spec"));
+        error.help.extend(unknown.as_ref().and_then(|text| advice(protocol, text)));
+        error.notes.extend(other.filter(|_| unknown.is_none()));
+        terminal::complain(&[error], &project.sources);
+    }
+    Ok(match fails {
+        true => Status::Fails,
+        false if summary.events == 0 => Status::Undecided,
+        false => Status::Holds,
+    })
 }
 
 /// Every line gets one answer, whatever it holds, and nothing goes to standard error meanwhile:
 /// the program that asks is waiting for the one and may not be draining the other.
-fn gate(arguments: &Arguments, protocol: &Protocol, mut log: Log) -> Result<Status, Diagnostic> {
-    let mut tracer = Tracer::new(protocol, arguments.by.is_some());
-    let (mut status, mut unreadable) = (Status::Holds, None);
-    while log.advance()? {
-        let entry = arguments.fields().read(&log.line);
-        let entry = entry.and_then(|entry| entry.ok_or_else(|| "this line is blank".to_owned()));
-        let answer = entry.map(|entry| tracer.ask(&entry, log.number));
-        let allow = answer.as_ref().is_ok_and(|answer| answer.allow);
-        match (arguments.format, &answer) {
-            (Output::Human, _) => terminal::emit(if allow { "allow\n" } else { "deny\n" }),
-            (Output::Json, Ok(answer)) => terminal::emit(&json::line(answer)),
-            (Output::Json, Err(reason)) => {
-                terminal::emit(&json::line(&json!({ "allow": false, "error": reason })));
+fn gate(format: Output, mut tracer: Tracer, mut log: Log) -> Result<Status, Diagnostic> {
+    let (mut status, mut first_error) = (Status::Holds, None);
+    while let Some((line, place)) = log.next()? {
+        let asked = match line {
+            Ok(Line::Entry(entry)) => tracer.ask(&entry, place.line).map(|denial| (entry, denial)),
+            Ok(Line::Blank) => Err(Diagnostic::error(Code::Syntax, "this line is blank")),
+            Ok(Line::Other(reason)) | Err(reason) => Err(Diagnostic::error(Code::Syntax, reason)),
+        };
+        let allow = matches!(asked, Ok((_, None)));
+        terminal::emit(&match (format, &asked) {
+            (Output::Human, _) => if allow { "allow\n" } else { "deny\n" }.to_owned(),
+            (Output::Json, Ok((entry, denial))) => {
+                json::line(&tracer.answer(entry, denial.as_ref()))
             }
-        }
+            (Output::Json, Err(error)) => {
+                json::line(&json!({ "allow": false, "error": error.message }))
+            }
+        });
         if terminal::is_closed() {
             return Ok(Status::Undecided);
         }
         if !allow {
             status = Status::Fails;
         }
-        unreadable = unreadable.or_else(|| Some(log.error(Code::Syntax, &answer.err()?)));
+        first_error = first_error.or_else(|| Some(place.locate(asked.err()?)));
     }
-    unreadable.map_or(Ok(status), Err)
+    first_error.map_or(Ok(status), Err)
 }
 
 #[derive(Default, Serialize)]
@@ -202,6 +245,8 @@ struct Summary<'a> {
     runs: usize,
     not_allowed: usize,
     unfinished: usize,
+    /// Events that passed a guard which could not be evaluated.
+    unevaluated: usize,
     coverage: Option<Coverage>,
 }
 
@@ -224,6 +269,7 @@ impl Summary<'_> {
             (self.not_allowed, "not allowed"),
             (self.unfinished, "unfinished"),
             (self.skipped, "skipped as unknown"),
+            (self.unevaluated, "past a guard that could not be evaluated"),
         ];
         let counts = counts.into_iter().filter(|&(number, _)| number > 0);
         facts.extend(counts.map(|(number, what)| format!("{number} {what}")));
@@ -232,50 +278,4 @@ impl Summary<'_> {
         }));
         format!("{}: {verdict} ({})\n", human::one_line(self.spec), facts.join(", "))
     }
-}
-
-/// A log, of which one line is held at a time.
-struct Log<'a> {
-    name: String,
-    reader: Box<dyn BufRead>,
-    limits: &'a Limits,
-    line: Vec<u8>,
-    number: usize,
-}
-
-impl<'a> Log<'a> {
-    fn open(path: &Path, limits: &'a Limits) -> Result<Self, Diagnostic> {
-        let name = if is_piped(path) { "<stdin>".into() } else { path.display().to_string() };
-        let reader: Box<dyn BufRead> = if is_piped(path) {
-            Box::new(io::stdin().lock())
-        } else {
-            Box::new(BufReader::new(File::open(path).map_err(|error| unreadable(&name, &error))?))
-        };
-        Ok(Self { name, reader, limits, line: Vec::new(), number: 0 })
-    }
-
-    /// Reads the next line, if there is one.
-    fn advance(&mut self) -> Result<bool, Diagnostic> {
-        self.line.clear();
-        self.number += 1;
-        let most = self.limits.get(Limit::FileSize);
-        let read = self.reader.by_ref().take(most as u64 + 1).read_until(b'\n', &mut self.line);
-        if read.map_err(|error| unreadable(&self.name, &error))? > most {
-            let error = self.error(Code::Limit, &format!("this line has more than {most} bytes"));
-            return Err(Diagnostic { help: self.limits.refusal(Limit::FileSize).help, ..error });
-        }
-        Ok(!self.line.is_empty())
-    }
-
-    fn error(&self, code: Code, reason: &str) -> Diagnostic {
-        Diagnostic::error(code, format!("{}:{}: {reason}", self.name, self.number))
-    }
-}
-
-fn unreadable(name: &str, error: &io::Error) -> Diagnostic {
-    Diagnostic::error(Code::Io, format!("cannot read {name}: {error}"))
-}
-
-fn is_piped(path: &Path) -> bool {
-    path == Path::new("-")
 }

@@ -186,7 +186,8 @@ impl<'a> Found<'a> {
             }
             let clash = self.pairs.iter().filter_map(clashes).find_map(|all| all.first());
             let is_held = |at: usize| {
-                self.pairs.iter().any(|it| it.members.contains(&at) && clashes(it).is_some())
+                sides[at].counts(facet)
+                    || self.pairs.iter().any(|it| it.members.contains(&at) && clashes(it).is_some())
             };
             let alone = holders.iter().find(|(holder, _)| !is_held(holder.at));
             self.note(facet, clash.is_none() && alone.is_none());

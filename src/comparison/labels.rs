@@ -11,7 +11,9 @@ use rustc_hash::FxHashMap;
 use super::member::{Clauses, Member};
 use crate::base::Span;
 use crate::meaning::{Keys, Label};
+use crate::models::action::counters;
 use crate::models::grammar::{Expr, ExprKind};
+use crate::models::guard::Guard;
 use crate::models::parts::{Parts, items, remark};
 use crate::models::{key, label};
 use crate::project::Subject;
@@ -84,6 +86,7 @@ struct Words {
     heads: Keys,
     /// The items of what can only be a list.
     listed: Keys,
+    counters: Keys,
     /// How many different labels are left with each key, without their remarks.
     bare: FxHashMap<String, usize>,
 }
@@ -96,7 +99,8 @@ impl Words {
         };
         let mut words = Self::default();
         for (label, _) in figure.arrow_labels() {
-            let events = Parts::new(&label.text).events;
+            let Parts { events, action, .. } = Parts::new(&label.text);
+            words.counters.extend(counters(action));
             let is_new = words.labels.insert(label.key.to_string());
             words.events.extend(label.keys().into_iter().chain([key(events)]));
             words.items.extend([true, false].into_iter().flat_map(|it| items(events, it)).map(key));
@@ -140,8 +144,11 @@ impl Others<'_> {
         let mut clauses = Clauses { guards, action: action.into(), ..Clauses::default() };
         let mut labelled = self.all.iter().filter(|other| !other.labels.is_empty());
         let is_shared = labelled.all(|other| other.labels.contains(&*label.key));
-        // A grammar has no guards, so there `n > 4` can only be an event.
-        if self.has_grammar && (is_shared || events.is_empty() && !label.text.starts_with('[')) {
+        // A grammar has no guards, so there `n > 4` is an event, unless `n` is a counter.
+        let is_guard = label.text.starts_with('[')
+            || !action.is_empty()
+            || Guard::new(guard).variables().iter().any(|&it| self.own.counters.contains(it));
+        if self.has_grammar && (is_shared || events.is_empty() && !is_guard) {
             return Cut { events: None, clauses: Clauses::default() };
         }
         let known = self.events(events, guard.is_empty()).filter(|_| !is_shared);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::base::{Diagnostic, Limits, Text};
 use crate::documents::Directives;
-use crate::meaning::{Figure, Level, Machine, Rules, View};
+use crate::meaning::{Figure, Guards, Level, Machine, Rules, View};
 use crate::project::{Encoding, EncodingId, Subject, Subjects};
 
 pub struct Member<'a> {
@@ -70,6 +70,11 @@ impl<'a> Member<'a> {
         self.subject.figure()
     }
 
+    pub fn guards(&self) -> Guards {
+        let written = self.clauses.iter().map(|(&at, it)| (at, &it.guards[..], &*it.action));
+        self.figure().map(|figure| Guards::new(figure, written)).unwrap_or_default()
+    }
+
     /// A machine that has been made with the paths which the figure has alone, to save the lints
     /// making one. Labels have no bearing on those paths, unless they open a grammar's rules.
     pub fn paths(&self) -> Option<Arc<Machine>> {
@@ -81,7 +86,8 @@ impl<'a> Member<'a> {
         self.made.borrow().iter().find(serves).map(|made| made.machine.clone())
     }
 
-    /// A drawing needs a `view`. `grammar` is the spec's, whose rules its labels may name.
+    /// A drawing needs a `view`. `grammar` is the spec's, whose rules its labels may name. A grammar
+    /// has no guards, so beside one the drawing's counters are unrolled.
     pub fn machine(
         &self,
         view: Option<&View>,
@@ -101,13 +107,12 @@ impl<'a> Member<'a> {
             Subject::Drawing(figure) => {
                 let own = || View::alone(figure, figure.own_reading());
                 let view = view.cloned().unwrap_or_else(own);
-                Machine::of_figure(
-                    figure,
-                    &view,
-                    grammar.map(|rules| (rules, level)),
-                    limits,
-                    span,
-                )?
+                let opened = grammar.map(|rules| (rules, level));
+                let machine = Machine::of_figure(figure, &view, opened, limits, span)?;
+                match grammar.map(|_| self.guards()).filter(|it| !it.counters.is_empty()) {
+                    Some(guards) => machine.unrolled(&guards, limits)?,
+                    None => machine,
+                }
             }
         });
         made.push(Made { view: view.cloned(), level: level.clone(), machine: machine.clone() });

@@ -109,6 +109,13 @@ fn left_out_now(members: &[Member], outcome: &Outcome) -> Vec<String> {
     let mut all = Vec::from_iter(wholes.filter_map(|it| Some(left_out(it, view(it)?))).flatten());
     all.sort_unstable();
     all.dedup();
+    // A grammar's checksum covers the counters that were held to it.
+    let mut machines = outcome.encodings.iter().filter_map(|it| it.machine.as_ref());
+    if machines.any(|(machine, _)| machine.rolled.is_some()) {
+        let guards = Vec::from_iter(members.iter().map(Member::guards));
+        all.retain(|&part| part != "guards" || guards.iter().any(|it| !it.fields.is_empty()));
+        all.retain(|&part| part != "actions" || guards.iter().any(|it| it.does_more));
+    }
     let kept = (!outcome.kept.is_empty())
         .then(|| format!("the definition of {}", list(&outcome.kept, "and")));
     all.into_iter().map(str::to_owned).chain(kept).collect()

@@ -14,6 +14,7 @@ mod chart;
 mod choose;
 mod convert;
 mod copies;
+mod counted;
 mod draw;
 mod edits;
 mod equations;

@@ -4,13 +4,13 @@ use rustc_hash::FxHashSet;
 
 use super::plan::{Authority, Drawn, Effort, plan};
 use super::translate::Translator;
-use super::{Target, gaps, target};
+use super::{Target, counted, gaps, target};
 use crate::base::{Code, Diagnostic, Mark};
 use crate::comparison::{Member, Outcome, examine};
 use crate::meaning::{Detail, Figure, Rules};
 use crate::models::grammar::Definition;
 use crate::models::patch::Patch;
-use crate::models::{Grammar, Model, Reading};
+use crate::models::{Grammar, Model};
 use crate::notations::Editing;
 use crate::project::{Encoding, EncodingId, Project, Spec, Subject, Subjects};
 
@@ -75,6 +75,11 @@ pub fn proposals(
     else {
         return Ok(Vec::new());
     };
+    let guards = members.iter().find(|it| it.id == pair[1]).map(Member::guards).unwrap_or_default();
+    if let (Authority::Grammar(rules, level), false) = (&authority, guards.counters.is_empty()) {
+        let patches = counted::patches(stale, &guards, (rules, level), &subjects.project.limits)?;
+        return Ok(patches.into_iter().map(|(it, losses)| Proposal::Patch(it, losses)).collect());
+    }
     let mut proposals = Vec::new();
     for effort in Effort::ALL {
         let (patch, losses) = plan(stale, &authority, effort, &subjects.project.limits)?;
@@ -135,10 +140,10 @@ pub fn draft(
             Model::Grammar(subjects.definitions(authority, &rules, true))
         }
         Subject::Grammar(rules) => Model::Drawing(translator.draw_rules(*rules, &outcome.level)?.0),
-        Subject::Drawing(figure) if style.target.is_grammar() => {
+        Subject::Drawing(mut figure) if style.target.is_grammar() => {
             let stale = subjects.get(id).ok();
             let old = encoding.grammar().zip(stale.as_ref().and_then(Subject::rules));
-            Model::Grammar(regrammar(&translator, &figure, figure.reading(), old, outcome)?)
+            Model::Grammar(regrammar(&translator, &mut figure, old, outcome)?)
         }
         Subject::Drawing(figure) => Model::Drawing(translator.redraw(&figure, figure.reading())?.0),
     };
@@ -153,14 +158,15 @@ pub fn draft(
 /// New rules for what the drawing shows, and the old grammar's rules for all that it does not.
 fn regrammar(
     translator: &Translator,
-    figure: &Figure,
-    reading: Reading,
+    figure: &mut Figure,
     old: Option<(&Grammar, &Rules)>,
     outcome: &Outcome,
 ) -> Result<Grammar, Diagnostic> {
-    let Some((old, rules)) = old else {
-        return translator.write_up(figure, reading, &outcome.name, &[]);
+    let mut write_up = |title: &str, kept: &[&str]| {
+        let counted = counted::write_up(translator, figure, title, kept)?;
+        counted.map_or_else(|| translator.write_up(figure, figure.reading(), title, kept), Ok)
     };
+    let Some((old, rules)) = old else { return write_up(&outcome.name, &[]) };
     let is_replaced = |definition: &Definition| {
         let rule = rules.find(&definition.name).filter(|&rule| rules.recursion.reached[rule]);
         rule.is_some_and(|rule| outcome.level.opens(rule))
@@ -168,8 +174,7 @@ fn regrammar(
     let (replaced, kept): (Vec<_>, Vec<_>) =
         old.definitions.iter().partition(|definition| is_replaced(definition));
     let names: Vec<_> = kept.iter().map(|definition| &*definition.name).collect();
-    let mut grammar =
-        translator.write_up(figure, reading, &rules.rules[rules.start].name, &names)?;
+    let mut grammar = write_up(&rules.rules[rules.start].name, &names)?;
 
     // A kept rule may use one that was opened, which then stays too.
     let mut defined: FxHashSet<_> =

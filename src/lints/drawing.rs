@@ -25,7 +25,7 @@ const ERROR_WORDS: [&str; 5] = ["error", "fail", "exception", "timeout", "timedo
 /// Where the runs of a drawing can go, whatever their symbols.
 pub struct Paths<'a> {
     figure: &'a Figure<'a>,
-    machine: Arc<Machine>,
+    pub machine: Arc<Machine>,
     /// Whether some run gets to each node.
     reached: Vec<bool>,
 }
@@ -117,7 +117,7 @@ fn boxes(figure: &Figure, chosen: impl Fn(NodeId) -> bool) -> impl Iterator<Item
 }
 
 /// What a message calls a node.
-fn called<'a>(figure: &'a Figure, id: NodeId) -> &'a str {
+pub fn called<'a>(figure: &'a Figure, id: NodeId) -> &'a str {
     let node = &figure.drawing.nodes[id];
     match (figure.name(id), node.kind) {
         (Some(name), _) => &name.text,
@@ -181,15 +181,8 @@ pub fn headless(figure: &Figure) -> Option<Diagnostic> {
 }
 
 /// Labels count as they are written, so that a guard tells two arrows apart even where it is
-/// ignored. `text` is the block's: a table's guards stand in a column that the drawing lacks.
+/// ignored. `text` is the block's.
 pub fn two_ways(figure: &Figure, text: &Excerpt) -> Vec<Diagnostic> {
-    let has_guards = || {
-        let heading = text.text().lines().find(|line| line.contains(char::is_alphabetic));
-        heading.is_some_and(|line| ["guard", "condition"].iter().any(|w| key(line).contains(w)))
-    };
-    if figure.notation == Notation::Table && has_guards() {
-        return Vec::new();
-    }
     // In a flowchart a label names a relation, such as `uses`, more often than an event.
     let is_machine = match figure.notation {
         Notation::Mermaid => mermaid::form(text) == Some(Form::State),
@@ -224,15 +217,22 @@ pub fn two_ways(figure: &Figure, text: &Excerpt) -> Vec<Diagnostic> {
     found
 }
 
+/// The key of an arrow's label as it is written, with a guard that has a column of its own.
+pub fn spelling(figure: &Figure, arrow: usize) -> String {
+    let guard = figure.drawing.clauses_of(arrow).map_or("", |clauses| &clauses.guard);
+    key(figure.written(arrow)) + &key(guard)
+}
+
 /// The labelled arrows of each node that may have one label twice. Each comes with a number that
 /// stands for the key of its label as written.
 fn repeated_labels(figure: &Figure) -> Vec<(usize, usize)> {
     let mut of_key = FxHashMap::default();
     let mut of_label = FxHashMap::default();
     let mut number = |(index, arrow): (usize, Arrow)| {
-        let number = *of_label.entry(arrow.label?).or_insert_with(|| {
+        let guard = figure.drawing.clauses_of(index).map(|clauses| &clauses.guard);
+        let number = *of_label.entry((arrow.label?, guard)).or_insert_with(|| {
             let next = of_key.len();
-            *of_key.entry(key(figure.written(index))).or_insert(next)
+            *of_key.entry(spelling(figure, index)).or_insert(next)
         });
         Some((index, number))
     };

@@ -21,7 +21,9 @@ impl Level {
     /// that no setting can silence a difference, or something that could not be read.
     pub fn of(code: Code) -> Option<Self> {
         match code {
-            Code::Undefined | Code::Duplicate | Code::EmptyRange => Some(Self::Error),
+            Code::Undefined | Code::Duplicate | Code::EmptyRange | Code::DeadGuard => {
+                Some(Self::Error)
+            }
             Code::Nonstandard
             | Code::Misread
             | Code::Aside
@@ -30,6 +32,7 @@ impl Level {
             | Code::Isolated
             | Code::Endless
             | Code::TwoWays
+            | Code::GuardGap
             | Code::Unanswered
             | Code::NoEnd
             | Code::UnverifiedLabels

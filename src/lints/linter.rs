@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::grammar::Names;
-use super::{Levels, drawing, grammar};
+use super::{Levels, drawing, grammar, guards};
 use crate::base::{Code, Diagnostic, Severity};
 use crate::meaning::{Figure, Keys, Label, Machine, Rules};
 use crate::models::drawing::{Kind, Node};
@@ -210,6 +210,10 @@ impl<'a> Linter<'a> {
         let mut found = Vec::from_iter(drawing::headless(figure));
         found.extend(drawing::two_ways(figure, &encoding.block.text));
         found.extend(drawing::unanswered(figure));
+        if encoding.directives().guards_ignore.is_none() {
+            let machine = Some(&*paths.machine).filter(|_| !borrows(Kind::Start));
+            found.extend(guards::check(figure, machine, &project.limits));
+        }
         if !borrows(Kind::Start) {
             found.extend(paths.unreachable().into_iter().chain(paths.isolated()));
         }

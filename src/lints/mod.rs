@@ -5,6 +5,7 @@
 
 pub mod drawing;
 pub mod grammar;
+mod guards;
 mod levels;
 mod linter;
 #[cfg(test)]

@@ -9,6 +9,8 @@ use crate::base::Span;
 /// Wide choices make edges without states, so edges count as well.
 const EDGES_PER_STATE: usize = 4;
 
+pub const NO_ARROW: u32 = u32::MAX;
+
 #[derive(Debug, Default)]
 pub struct Builder {
     pub ends: Vec<bool>,
@@ -19,6 +21,8 @@ pub struct Builder {
     /// The states from which a box's name is read.
     pub box_entries: Vec<State>,
     pub origins: Vec<Span>,
+    /// For each origin, the arrow that its edge begins, or `NO_ARROW`. It may stop short.
+    pub arrows: Vec<u32>,
     pub symbols: Vec<Symbol>,
     numbers: FxHashMap<(Form, String), automata::Symbol>,
     pub budget: usize,
@@ -56,6 +60,18 @@ impl Builder {
     pub fn edge(&mut self, from: State, to: State, symbol: automata::Symbol, origin: Span) {
         self.edges.push(Edge { from, to, symbol, origin: self.origins.len() as u32 });
         self.origins.push(origin);
+    }
+
+    /// Notes that the edges from the `first` on that leave `from` begin `arrow`, which is at `span`.
+    pub fn begin(&mut self, arrow: u32, first: usize, from: State, span: Span) {
+        for edge in self.edges[first..].iter_mut().filter(|edge| edge.from == from) {
+            if edge.origin == Edge::NO_ORIGIN {
+                edge.origin = self.origins.len() as u32;
+                self.origins.push(span);
+            }
+            self.arrows.resize(self.origins.len(), NO_ARROW);
+            self.arrows[edge.origin as usize] = arrow;
+        }
     }
 
     pub fn symbol(&mut self, symbol: Symbol) -> automata::Symbol {

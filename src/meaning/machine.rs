@@ -1,11 +1,16 @@
 //! An encoding as an automaton, with the way back from each edge to its place in the source.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
+use super::builder::NO_ARROW;
 use super::expand::Expander;
-use super::{Figure, Flow, Form, Keying, Keys, Level, RuleId, Rules, Show, Symbol, View, script};
+use super::{
+    Figure, Flow, Form, Guards, Keying, Keys, Level, RuleId, Rules, Show, Symbol, Unrolled, View,
+    script,
+};
 use crate::automata::{
     Closure, Edge, Exhausted, Graph, Key, Marking, Nfa, SILENT, State, interleave,
 };
@@ -24,7 +29,10 @@ pub struct Machine {
     pub unreached: Vec<usize>,
     /// For a grammar, the state rule that each state lies in.
     pub zones: Vec<u32>,
-    /// If several states can be active at once, those that each state of `nfa` stands for.
+    /// If its counters were unrolled, the machine with the loops as they are drawn.
+    pub rolled: Option<Arc<Machine>>,
+    /// If several states can be active at once, or counters were unrolled, the places that each
+    /// state of `nfa` stands for.
     markings: Option<Vec<Marking>>,
     /// In order, the states from which a box's name is read.
     box_entries: Vec<State>,
@@ -32,6 +40,8 @@ pub struct Machine {
     /// Whether some run has each symbol.
     used: Vec<bool>,
     origins: Vec<Span>,
+    /// For each origin, the arrow that its edge begins.
+    arrows: Vec<u32>,
     /// The last graph that was made, and the keys that it was made with.
     graph: Mutex<Option<(Vec<Key>, Arc<Graph>)>>,
     span: Span,
@@ -102,11 +112,7 @@ impl Machine {
             (nfa, markings) = (flat, Some(all));
         }
         let reached = nfa.reachable();
-        let mut used = vec![false; builder.symbols.len()];
-        for state in (0..nfa.states() as State).filter(|&state| reached[state as usize]) {
-            let steps = nfa.edges(state).iter().filter(|edge| edge.symbol != SILENT);
-            steps.for_each(|edge| used[edge.symbol as usize] = true);
-        }
+        let used = used(&nfa, &reached, builder.symbols.len());
         let active = if markings.is_some() { &active } else { &reached };
         let (mut kept, mut entries) = (Vec::from_iter(kept), Vec::from_iter(entries));
         kept.sort_unstable();
@@ -126,8 +132,41 @@ impl Machine {
             symbols: builder.symbols,
             used,
             origins: builder.origins,
+            arrows: builder.arrows,
+            rolled: None,
             graph: Mutex::default(),
             span,
+        })
+    }
+
+    /// The machine that allows only the runs which the counters of `guards` do.
+    pub fn unrolled(self, guards: &Guards, limits: &Limits) -> Result<Self, Diagnostic> {
+        let Unrolled { states, starts, edges, refusal } =
+            Unrolled::new(&self, guards, limits, limits.get(Limit::States));
+        if let Some(refusal) = refusal {
+            return Err(refusal.at(self.span, ""));
+        }
+        let ends = states.iter().map(|&(state, _)| self.nfa.ends[state as usize]);
+        let (nfa, reached) = (Nfa::new(starts, ends.collect(), &edges), vec![true; states.len()]);
+        let mut unreached = BTreeSet::from_iter(self.arrows.iter().map(|&arrow| arrow as usize));
+        unreached.remove(&(NO_ARROW as usize));
+        edges.iter().filter_map(|edge| self.arrow(edge)).for_each(|it| _ = unreached.remove(&it));
+        Ok(Self {
+            used: used(&nfa, &reached, self.symbols.len()),
+            nfa,
+            kept: self.kept.clone(),
+            entries: Vec::new(),
+            reached,
+            unreached: Vec::from_iter(unreached),
+            zones: Vec::new(),
+            markings: Some(states.iter().map(|(state, _)| self.nodes(state).into()).collect()),
+            box_entries: Vec::new(),
+            symbols: self.symbols.clone(),
+            origins: self.origins.clone(),
+            arrows: self.arrows.clone(),
+            graph: Mutex::default(),
+            span: self.span,
+            rolled: Some(Arc::new(self)),
         })
     }
 
@@ -150,6 +189,16 @@ impl Machine {
     /// The symbol of an edge and its place, unless it is silent.
     pub fn step(&self, edge: &Edge) -> Option<(&Symbol, Span)> {
         Some((self.symbols.get(edge.symbol as usize)?, *self.origins.get(edge.origin as usize)?))
+    }
+
+    /// The index of the arrow that an edge begins, if it does. Its guard is tried there.
+    pub fn arrow(&self, edge: &Edge) -> Option<usize> {
+        self.arrows.get(edge.origin as usize).filter(|&&it| it != NO_ARROW).map(|&it| it as usize)
+    }
+
+    /// Where an edge comes from, or else the whole encoding.
+    pub fn place(&self, edge: &Edge) -> Span {
+        self.origins.get(edge.origin as usize).copied().unwrap_or(self.span)
     }
 
     /// The places that are active in `state`. Those below the number of nodes are nodes.
@@ -240,6 +289,16 @@ impl Keying {
     }
 }
 
+/// Whether some run has each of the `symbols`.
+fn used(nfa: &Nfa, reached: &[bool], symbols: usize) -> Vec<bool> {
+    let mut used = vec![false; symbols];
+    for state in (0..nfa.states() as State).filter(|&state| reached[state as usize]) {
+        let steps = nfa.edges(state).iter().filter(|edge| edge.symbol != SILENT);
+        steps.for_each(|edge| used[edge.symbol as usize] = true);
+    }
+    used
+}
+
 fn refusal(limits: &Limits, span: Span) -> Diagnostic {
     limits.refusal(Limit::States).at(span, "")
 }
@@ -278,11 +337,12 @@ fn expand_flow<'a>(
             continue;
         };
         sources[index as usize] = from;
-        let arrow = figure.arrow(index as usize);
+        let (arrow, first) = (figure.arrow(index as usize), expander.builder.edges.len());
         match view.label(figure, arrow) {
             Some(label) => expander.label(label.meaning(), from, to, arrow.span)?,
             None => expander.builder.edge(from, to, SILENT, arrow.span),
         }
+        expander.builder.begin(index, first, from, arrow.span);
     }
     expander.builder.syncs = flow.syncs;
     Ok((flow.starts.iter().map(|&start| entries[start as usize]).collect(), sources))

@@ -8,6 +8,7 @@ mod builder;
 mod expand;
 mod figure;
 mod flow;
+mod guards;
 mod label;
 mod level;
 mod machine;
@@ -20,10 +21,12 @@ mod script;
 mod symbol;
 #[cfg(test)]
 mod tests;
+mod unroll;
 mod view;
 
 pub use figure::{Arrow, Exits, Figure, Role};
 pub use flow::Flow;
+pub use guards::{ClauseId, Counts, Guards, Overflow};
 pub use label::Label;
 pub use level::{Detail, Level};
 pub use machine::Machine;
@@ -31,4 +34,5 @@ pub use rule::RuleId;
 pub use rule_index::{Neighbours, RuleIndex};
 pub use rules::Rules;
 pub use symbol::{Form, Keying, Keys, Symbol};
+pub use unroll::Unrolled;
 pub use view::{Labels, Show, View};

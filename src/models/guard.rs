@@ -9,6 +9,8 @@ use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::key;
+use super::variable::{Value, Variable};
+use crate::base::wording::quoted;
 
 /// Past these, a text is one atom, and two guards are not compared.
 const LONGEST: usize = 1000;
@@ -39,13 +41,21 @@ pub enum Guard {
     Any(Vec<Guard>),
     All(Vec<Guard>),
     Not(Box<Guard>),
-    /// `a < b` is the variable `a,b` against 0, and the atom `ok` is the variable `?ok` against 0.
-    Compare {
-        variable: String,
-        holds: [bool; 3],
-        number: f64,
-    },
+    Compare(Comparison),
 }
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Comparison {
+    /// `a < b` is the variable `a,b` against 0, and the atom `ok` is the variable `?ok` against 0.
+    pub variable: String,
+    holds: [bool; 3],
+    pub number: f64,
+    /// One, or the two of `a < b`.
+    pub operands: Vec<Variable>,
+}
+
+/// A value for each [`Comparison::variable`].
+pub type Case<'a> = BTreeMap<&'a str, f64>;
 
 impl Guard {
     pub fn new(text: &str) -> Self {
@@ -60,9 +70,17 @@ impl Guard {
     }
 
     pub fn variables(&self) -> BTreeSet<&str> {
-        let mut numbers = BTreeMap::new();
-        self.collect(&mut numbers);
-        numbers.into_keys().collect()
+        self.comparisons().into_iter().map(|comparison| &*comparison.variable).collect()
+    }
+
+    pub fn comparisons(&self) -> Vec<&Comparison> {
+        match self {
+            Self::Any(guards) | Self::All(guards) => {
+                guards.iter().flat_map(Self::comparisons).collect()
+            }
+            Self::Not(guard) => guard.comparisons(),
+            Self::Compare(comparison) => vec![comparison],
+        }
     }
 
     /// Whether the two hold for the same values, of which those of `counters` are whole numbers.
@@ -71,80 +89,126 @@ impl Guard {
         if self == other {
             return Some(true);
         }
-        let mut numbers = BTreeMap::new();
-        [self, other].iter().for_each(|guard| guard.collect(&mut numbers));
-        let samples = numbers.into_iter().map(|(variable, numbers)| match variable {
-            _ if variable.starts_with('?') => (variable, vec![0.0, 1.0]),
-            _ => (variable, samples(numbers, counters.contains(variable))),
-        });
-        let samples: Vec<_> = samples.collect();
-        let cases = samples.iter().try_fold(1usize, |cases, (_, all)| cases.checked_mul(all.len()));
-        Some((0..cases.filter(|&cases| cases <= MOST_CASES)?).all(|mut case| {
-            let values = samples.iter().map(|(variable, all)| {
-                let value = all[case % all.len()];
-                case /= all.len();
-                (*variable, value)
-            });
-            let values = values.collect();
-            self.holds(&values) == other.holds(&values)
-        }))
+        let mut cases = cases(&[self, other], |variable| counters.contains(variable))?;
+        Some(cases.all(|case| self.holds(&case) == other.holds(&case)))
     }
 
-    fn holds(&self, values: &BTreeMap<&str, f64>) -> bool {
-        match self {
-            Self::Any(guards) => guards.iter().any(|guard| guard.holds(values)),
-            Self::All(guards) => guards.iter().all(|guard| guard.holds(values)),
-            Self::Not(guard) => !guard.holds(values),
-            Self::Compare { variable, holds, number } => {
-                match values[&**variable].partial_cmp(number) {
-                    Some(Ordering::Less) => holds[0],
-                    Some(Ordering::Greater) => holds[2],
-                    _ => holds[1],
-                }
-            }
-        }
+    pub fn holds(&self, case: &Case) -> bool {
+        self.decide(&|comparison| comparison.order_in(case)) == Some(true)
     }
 
-    fn collect<'a>(&'a self, numbers: &mut BTreeMap<&'a str, Vec<f64>>) {
-        match self {
-            Self::Any(guards) | Self::All(guards) => {
-                guards.iter().for_each(|it| it.collect(numbers))
-            }
-            Self::Not(guard) => guard.collect(numbers),
-            Self::Compare { variable, number, .. } => {
-                numbers.entry(variable).or_default().push(*number)
-            }
-        }
-    }
-}
-
-/// The keys of the variables that an action sets or steps by a whole number: `n++`, `risk += 20`,
-/// `n = 0`.
-pub fn counters(action: &str) -> impl Iterator<Item = String> {
-    action.split([';', ',', '\n']).filter_map(|statement| {
-        let statement = statement.trim();
-        let stepped = ["++", "--"]
-            .iter()
-            .find_map(|it| statement.strip_suffix(it).or(statement.strip_prefix(it)));
-        let assigned = || {
-            let (name, value) = statement.split_once('=')?;
-            let name = name.trim_end_matches(['+', '-', ':']).trim();
-            let value = value.trim().strip_prefix(name).unwrap_or(value).replace(' ', "");
-            value.parse::<i64>().is_ok().then_some(name)
+    /// Whether it holds, given how the sides of each comparison stand. `None` if that hangs on one
+    /// which is unknown.
+    pub fn decide(&self, order: &impl Fn(&Comparison) -> Option<Ordering>) -> Option<bool> {
+        let (guards, deciding) = match self {
+            Self::Any(guards) => (guards, true),
+            Self::All(guards) => (guards, false),
+            Self::Not(guard) => return guard.decide(order).map(|holds| !holds),
+            Self::Compare(it) => return Some(it.holds[(order(it)? as i8 + 1) as usize]),
         };
-        stepped.or_else(assigned).map(key)
-    })
+        let mut otherwise = Some(!deciding);
+        for guard in guards {
+            match guard.decide(order) {
+                Some(holds) if holds == deciding => return Some(deciding),
+                Some(_) => {}
+                None => otherwise = None,
+            }
+        }
+        otherwise
+    }
 }
 
-/// A value below, at and between each of the `numbers`, and one above.
-fn samples(mut numbers: Vec<f64>, whole: bool) -> Vec<f64> {
-    numbers.sort_by(f64::total_cmp);
-    let mut samples = match whole {
-        true => {
-            Vec::from_iter(numbers.iter().flat_map(|it| [-1.0, 0.0, 1.0].map(|by| it.floor() + by)))
+impl Comparison {
+    pub fn is_atom(&self) -> bool {
+        self.variable.starts_with('?')
+    }
+
+    /// Whether it is about numbers, as `tier == gold` need not be.
+    pub fn is_ordered(&self) -> bool {
+        !self.is_atom() && (self.operands.len() == 1 || self.holds[0] != self.holds[2])
+    }
+
+    /// The operands that are no constants.
+    pub fn variables(&self) -> impl Iterator<Item = &Variable> {
+        self.operands.iter().filter(|operand| operand.constant().is_none())
+    }
+
+    pub fn order_in(&self, case: &Case) -> Option<Ordering> {
+        case.get(&*self.variable)?.partial_cmp(&self.number)
+    }
+
+    /// How its sides stand, given the value of the variable with each key.
+    pub fn order(&self, value: impl Fn(&str) -> Option<Value>) -> Option<Ordering> {
+        let value = |operand: &Variable| operand.constant().or_else(|| value(&operand.key));
+        let left = value(&self.operands[0])?;
+        let right = self.operands.get(1).map_or(Some(Value::Number(self.number)), value)?;
+        match (left.number(), right.number()) {
+            (Some(left), Some(right)) => left.partial_cmp(&right),
+            _ if self.is_atom() || self.is_ordered() => None,
+            _ => Some(key(&left.to_string()).cmp(&key(&right.to_string()))),
         }
-        false => Vec::from_iter(numbers.iter().flat_map(|&it| [it.next_down(), it, it.next_up()])),
+    }
+
+    /// What `case` says of its variable, in words: `` `n` is 3 ``.
+    pub fn said(&self, case: &Case) -> String {
+        let (value, name) = (case[&*self.variable], |at: usize| quoted(&self.operands[at].name));
+        let relation = match self.operands.len() {
+            _ if self.is_atom() => return format!("{} is {}", name(0), value > 0.0),
+            1 => return format!("{} is {value}", name(0)),
+            _ if value == 0.0 => "equals",
+            _ if !self.is_ordered() => "is not",
+            _ if value < 0.0 => "is below",
+            _ => "is above",
+        };
+        format!("{} {relation} {}", name(0), name(1))
+    }
+}
+
+/// One value from each range of each variable of `guards`, in every combination. `None` if those
+/// are too many.
+pub fn cases<'a, Whole: Fn(&str) -> bool>(
+    guards: &[&'a Guard],
+    is_whole: Whole,
+) -> Option<impl Iterator<Item = Case<'a>> + use<'a, Whole>> {
+    let mut numbers: BTreeMap<&str, Vec<f64>> = BTreeMap::new();
+    for comparison in guards.iter().flat_map(|guard| guard.comparisons()) {
+        numbers.entry(&comparison.variable).or_default().push(comparison.number);
+    }
+    let samples = numbers.into_iter().map(|(variable, numbers)| match variable {
+        _ if variable.starts_with('?') => (variable, vec![0.0, 1.0]),
+        _ => (variable, samples(numbers, is_whole(variable))),
+    });
+    let samples: Vec<_> = samples.collect();
+    let cases = samples.iter().try_fold(1usize, |cases, (_, all)| cases.checked_mul(all.len()));
+    Some((0..cases.filter(|&cases| cases <= MOST_CASES)?).map(move |mut case| {
+        let values = samples.iter().map(|(variable, all)| {
+            let value = all[case % all.len()];
+            case /= all.len();
+            (*variable, value)
+        });
+        values.collect()
+    }))
+}
+
+/// A value below, at and above each of the `numbers`, with as few digits as will do.
+pub fn samples(mut numbers: Vec<f64>, whole: bool) -> Vec<f64> {
+    numbers.sort_by(f64::total_cmp);
+    numbers.dedup();
+    let beside = |at: usize, way: f64| {
+        let (number, next) =
+            (numbers[at], at.checked_add_signed(way as isize).and_then(|it| numbers.get(it)));
+        let scales = (0..=MOST_DIGITS as i32).map(|digits| 10f64.powi(digits));
+        let near = scales.filter(|scale| (number * scale).round() / scale == number);
+        let mut near = near.map(|scale| ((number * scale).round() + way) / scale);
+        let fits = |it: &f64| *it != number && next.is_none_or(|next| (next - it) * way > 0.0);
+        near.find(fits).unwrap_or(if way < 0.0 { number.next_down() } else { number.next_up() })
     };
+    let around = |at: usize| match whole {
+        true => [-1.0, 0.0, 1.0].map(|by| numbers[at].floor() + by),
+        false => [beside(at, -1.0), numbers[at], beside(at, 1.0)],
+    };
+    let mut samples = Vec::from_iter((0..numbers.len()).flat_map(around).map(|it| it + 0.0));
+    samples.sort_by(f64::total_cmp);
     samples.dedup();
     samples
 }
@@ -181,21 +245,38 @@ fn parse(text: &str, depth: usize) -> Guard {
 }
 
 fn atom(text: &str) -> Guard {
-    Guard::Compare { variable: format!("?{}", key(text)), holds: [false, false, true], number: 0.0 }
+    let (variable, operands) = (format!("?{}", key(text)), vec![Variable::new(text)]);
+    Guard::Compare(Comparison { variable, holds: [false, false, true], number: 0.0, operands })
 }
 
 fn compare(left: &str, holds: [bool; 3], right: &str) -> Option<Guard> {
     let (left, right) = (left.trim(), right.trim());
     let is_operand = |text: &str| text.contains(char::is_alphanumeric) && !text.ends_with('-');
     let mirrored = [holds[2], holds[1], holds[0]];
-    let (variable, holds, number) = match (number(left), number(right)) {
+    let (operands, holds, number) = match (number(left), number(right)) {
         _ if !is_operand(left) || !is_operand(right) => return None,
-        (_, Some((number, unit))) => (key(&format!("{left} {unit}")), holds, number),
-        (Some((number, unit)), None) => (key(&format!("{right} {unit}")), mirrored, number),
-        _ if key(left) <= key(right) => (format!("{},{}", key(left), key(right)), holds, 0.0),
-        _ => (format!("{},{}", key(right), key(left)), mirrored, 0.0),
+        (_, Some(number)) => against(left, holds, number),
+        (Some(number), None) => against(right, mirrored, number),
+        _ if key(left) <= key(right) => ([left, right].map(Variable::new).into(), holds, 0.0),
+        _ => ([right, left].map(Variable::new).into(), mirrored, 0.0),
     };
-    Some(Guard::Compare { variable, holds, number })
+    let variable = Vec::from_iter(operands.iter().map(|it| &*it.key)).join(",");
+    Some(Guard::Compare(Comparison { variable, holds, number, operands }))
+}
+
+/// `risk + 20 <= 100` is `risk <= 80`.
+fn against(
+    text: &str,
+    holds: [bool; 3],
+    (number, unit): (f64, &str),
+) -> (Vec<Variable>, [bool; 3], f64) {
+    let shifted = [("+", 1.0), (" - ", -1.0)].into_iter().find_map(|(sign, way)| {
+        let (name, by) =
+            text.rsplit_once(sign).filter(|_| unit.is_empty() && number.fract() == 0.0)?;
+        Some((name, number - way * f64::from(by.trim().parse::<u32>().ok()?)))
+    });
+    let (name, number) = shifted.unwrap_or((text, number));
+    (vec![Variable::new(&format!("{name} {}", unit.trim()))], holds, number)
 }
 
 /// A number and its unit, as in `-2.5` or `30 days`. The unit becomes part of the variable, so that
@@ -253,6 +334,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::models::action::counters;
 
     fn equal(a: &str, b: &str, action: &str) -> bool {
         Guard::new(a).equals(&Guard::new(b), &counters(action).collect()).unwrap()
@@ -267,6 +349,7 @@ mod tests {
             ("0 < n < 5", "n < 5 AND n > 0"),
             ("not (paid && in_stock)", "!paid || !in stock"),
             ("used < quota", "quota > used"),
+            ("risk + 20 <= 100", "risk - 1 <= 79"),
             ("len(queue) > 0", "0 < len(queue)"),
         ] {
             assert!(equal(a, b, ""), "{a}");
@@ -302,6 +385,35 @@ mod tests {
         for text in ["ok", "a < b", "error && n < 3", "go -> 3", "<b>1</b>", ""] {
             assert!(!Guard::new(text).is_numeric(), "{text}");
         }
+    }
+
+    #[test]
+    fn a_value_that_is_unknown_leaves_open_only_what_hangs_on_it() {
+        let value = |key: &str| match key {
+            "n" => Some(Value::new("3")),
+            "paid" => Some(Value::new("TRUE")),
+            "tier" => Some(Value::new("Gold")),
+            _ => None,
+        };
+        for (text, holds) in [
+            ("n < 3 && m > 0", Some(false)),
+            ("n <= 3 || m > 0", Some(true)),
+            ("n <= 3 && m > 0", None),
+            ("paid && paid == true && tier == 'gold'", Some(true)),
+            ("tier != \"gold\"", Some(false)),
+            ("tier == gold", None),
+            ("tier > 2", None),
+            ("tier", None),
+        ] {
+            assert_eq!(Guard::new(text).decide(&|it| it.order(value)), holds, "{text}");
+        }
+    }
+
+    #[test]
+    fn samples_are_short_and_fall_into_every_range() {
+        assert_eq!(samples(vec![5.0, 4.0], false), [3.0, 4.0, 4.1, 4.9, 5.0, 6.0]);
+        assert_eq!(samples(vec![0.7], false), [0.6, 0.7, 0.8]);
+        assert_eq!(samples(vec![5.0, 4.0], true), [3.0, 4.0, 5.0, 6.0]);
     }
 
     proptest! {

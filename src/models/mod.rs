@@ -1,5 +1,6 @@
 //! The two models in which readers and writers meet, and the symbols that they hold.
 
+pub mod action;
 pub mod annotation;
 pub mod characters;
 pub mod directive;
@@ -12,6 +13,7 @@ pub mod pairing;
 pub mod parts;
 pub mod patch;
 pub mod railroad;
+pub mod variable;
 pub mod vocabulary;
 
 pub use directive::{Directives, Word};

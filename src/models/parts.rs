@@ -1,16 +1,18 @@
 //! The parts of a label: `events [guard] / action (remark)`.
 //!
-//! Brackets are sure signs. A slash, a comma or parentheses may also belong to a name, as in
-//! `TCP/IP`, so the comparison decides by the words of the other encodings whether they cut a label.
+//! Brackets are sure signs, and so is a slash before `n++`. Any other slash, a comma or parentheses
+//! may also belong to a name, as in `TCP/IP`, so the comparison decides by the words of the other
+//! encodings whether they cut a label.
 
 use std::fmt;
 
+use super::action::counters;
 use super::guard::Guard;
 use super::label::annotated;
 use crate::base::Span;
 
 /// Any of the three may be empty.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Parts<'a> {
     pub events: &'a str,
     pub guard: &'a str,
@@ -18,11 +20,11 @@ pub struct Parts<'a> {
 }
 
 impl<'a> Parts<'a> {
-    /// The parts that a label has for sure. With no guard, all of it is `events`.
+    /// The parts that a label has for sure. With no guard and no counter, all of it is `events`.
     pub fn new(label: &'a str) -> Self {
         let label = label.trim();
         let whole = Self { events: label, ..Self::default() };
-        if !label.contains(['[', '<', '>', '=', '≤', '≥', '≠'])
+        if !label.contains(['[', '<', '>', '=', '≤', '≥', '≠', '/'])
             || annotated(label, Span::default()).is_some()
         {
             return whole;
@@ -31,7 +33,12 @@ impl<'a> Parts<'a> {
             Guard::new(guard).is_numeric().then_some(Self { events, guard, action: "" })
         };
         let unbracketed = || remark(label).and_then(compared).or_else(|| compared(("", label)));
-        Self::bracketed(label).or_else(unbracketed).unwrap_or(whole)
+        let counting = || {
+            let (head, action) =
+                label.split_once('/').filter(|it| counters(it.1).next().is_some())?;
+            Some(Self { action: action.trim(), ..Self::new(head) })
+        };
+        Self::bracketed(label).or_else(counting).or_else(unbracketed).unwrap_or(whole)
     }
 
     fn bracketed(label: &'a str) -> Option<Self> {
@@ -85,6 +92,8 @@ mod tests {
             ("n > 4", ["", "n > 4", ""]),
             ("retry (n < 3)", ["retry", "n < 3", ""]),
             ("ship / mail", ["ship / mail", "", ""]),
+            ("renew / risk = 0", ["renew", "", "risk = 0"]),
+            ("n < 3 / log, n++", ["", "n < 3", "log, n++"]),
             ("[retry]?", ["[retry]?", "", ""]),
             ("see [1] for more", ["see [1] for more", "", ""]),
         ] {

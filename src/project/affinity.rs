@@ -8,6 +8,7 @@ use crate::documents::{Block, SectionId};
 use crate::meaning::Keys;
 use crate::models::drawing::{Kind, NodeId};
 use crate::models::grammar::{Definition, Grammar};
+use crate::models::parts::Parts;
 use crate::models::{Drawing, key, label, vocabulary};
 
 /// How many blocks on either side are searched for a copy, where not all can be.
@@ -104,6 +105,14 @@ impl Profile {
         profile.keys = subject.keys();
         profile.size = profile.keys.len();
         if let Some(figure) = subject.figure() {
+            // Another block knows `fail [n < 3] / n++` by its event.
+            for (label, _) in figure.arrow_labels() {
+                let events = Parts::new(&label.text).events;
+                if !events.is_empty() && events != label.text && profile.keys.remove(&*label.key) {
+                    profile.keys.insert(key(events));
+                }
+            }
+            profile.size = profile.keys.len();
             for (id, node) in figure.drawing.iter() {
                 let composite = (node.kind == Kind::Composite).then_some(&*node.label);
                 let Some(name) = figure.twin_name(id).map(|it| &*it.text).or(composite) else {

@@ -8,17 +8,18 @@ use rustc_hash::FxHashMap;
 use crate::meaning::{Form, Symbol};
 use crate::models::key;
 
-/// The number of a symbol in the canonical graph.
+/// The number of a symbol, in key order. Those of whole labels follow.
 pub type Event = u32;
 
 #[derive(Debug)]
 pub struct Events {
     symbols: Vec<Symbol>,
-    /// How to write each event in a log.
+    /// How to write each event in a log, and then each label.
     names: Vec<String>,
     /// By the form that messages show, which for a string or a range is its ABNF.
     by_form: FxHashMap<String, Event>,
     by_key: FxHashMap<String, Vec<Event>>,
+    labels: FxHashMap<String, Event>,
 }
 
 impl Events {
@@ -28,7 +29,8 @@ impl Events {
             by_form.entry(symbol.shown()).or_insert(event);
             by_key.entry(symbol.key.clone()).or_default().push(event);
         }
-        let mut events = Self { symbols, names: Vec::new(), by_form, by_key };
+        let mut events =
+            Self { symbols, names: Vec::new(), by_form, by_key, labels: FxHashMap::default() };
         let name = |(event, symbol): (Event, &Symbol)| {
             let bare = &symbol.spelling;
             let will_do = !bare.contains(char::is_control) && events.find(bare) == Some(event);
@@ -38,8 +40,22 @@ impl Events {
         events
     }
 
+    /// Lets a log give `label` for an event. `None` if it is an event itself.
+    pub fn add_label(&mut self, label: &str) -> Option<Event> {
+        let key =
+            Some(key(label)).filter(|key| !key.is_empty() && !self.by_key.contains_key(key))?;
+        Some(*self.labels.entry(key).or_insert_with(|| {
+            self.names.push(label.replace('\n', " "));
+            self.names.len() as Event - 1
+        }))
+    }
+
+    pub fn is_label(&self, event: Event) -> bool {
+        event as usize >= self.symbols.len()
+    }
+
     pub fn names(&self) -> &[String] {
-        &self.names
+        &self.names[..self.symbols.len()]
     }
 
     pub fn name(&self, event: Event) -> &str {
@@ -53,7 +69,8 @@ impl Events {
         }
         let string = unquoted(text);
         let spelling = string.unwrap_or(text);
-        let rivals = self.by_key.get(&key(spelling))?;
+        let key = key(spelling);
+        let Some(rivals) = self.by_key.get(&key) else { return self.labels.get(&key).copied() };
         if let [only] = rivals[..] {
             return Some(only);
         }

@@ -1,9 +1,9 @@
-//! A verified spec as a deterministic automaton that knows its state names and its source.
+//! A verified spec as an automaton that knows its state names and its source.
 //!
-//! The canonical graph alone decides which runs are allowed and where they may end. But it merges
-//! states with equal futures, which a reader knows by different names and expects to see covered
-//! apart. So it is walked together with one encoding, the **guide**, and each of its states is
-//! split by where the guide stands. That is a subset construction, within the limit on states.
+//! It is made from one encoding, the [`Guide`], by the subset construction and within the limit on
+//! states. It is not minimised, since a reader knows states with equal futures by different names
+//! and expects to see them covered apart. One event has several transitions from a state only
+//! where their guards, actions or labels differ. Counters are not unrolled: a run carries them.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -11,11 +11,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::events::{Event, Events};
+use super::guide::{Guide, Letter, Steps};
 use crate::automata::{Closure, Exhausted, Graph, Key, SILENT, State};
-use crate::base::Span;
-use crate::meaning::{Keying, Machine, Role};
-use crate::models::drawing::NodeId;
-use crate::project::Subject;
+use crate::base::{Limit, Limits, Span};
+use crate::meaning::Guards;
 
 /// A few large sets of the guide's states cost as much as many small ones.
 const VISITS_PER_STATE: usize = 16;
@@ -27,9 +26,14 @@ pub type TransitionId = usize;
 pub struct Protocol {
     /// The spec's name.
     pub name: String,
+    pub steps: Steps,
     pub events: Events,
-    /// By the state that they leave, and then by event.
+    pub guards: Guards,
+    pub limits: Limits,
+    /// By the state that they leave, and then by letter.
     pub transitions: Vec<Transition>,
+    /// Whether some transition has no event.
+    pub has_unseen: bool,
     /// In breadth-first order from [`Protocol::START`].
     states: Vec<StateInfo>,
 }
@@ -37,9 +41,9 @@ pub struct Protocol {
 #[derive(Debug, Clone, Copy)]
 pub struct Transition {
     pub from: State,
-    pub event: Event,
+    pub letter: Letter,
     pub to: State,
-    /// Where the guide has the event.
+    /// Where the guide has it.
     pub span: Span,
 }
 
@@ -52,74 +56,69 @@ struct StateInfo {
     reached_by: Option<TransitionId>,
 }
 
-/// The encoding that lends a protocol its state names, spellings and places.
-pub struct Guide<'a> {
-    pub subject: &'a Subject<'a>,
-    pub machine: &'a Machine,
-    pub keying: &'a Keying,
-    pub span: Span,
-}
-
 /// A state of the canonical graph, and states of the guide.
 type Pair = (State, Arc<[State]>);
 
 impl Protocol {
     pub const START: State = 0;
 
-    /// `guide` must have the runs of `graph`.
-    pub fn new(name: &str, graph: &Graph, guide: &Guide, budget: usize) -> Result<Self, Exhausted> {
-        let nfa = &guide.machine.nfa;
-        let event = |key: &Key| graph.keys().binary_search(key).ok().map(|at| at as Event);
-        let event_of: Vec<_> = guide.machine.alphabet(guide.keying).iter().map(event).collect();
-        let mut symbols: Vec<_> = (guide.machine.symbols())
-            .filter_map(|symbol| Some((event(&guide.keying.key(symbol))?, symbol.clone())))
-            .collect();
-        symbols.sort_by_key(|&(event, _)| event);
-        symbols.dedup_by_key(|&mut (event, _)| event);
+    /// A guide with no end is walked together with the spec's canonical `graph`, which has them.
+    pub fn new(
+        name: &str,
+        steps: Steps,
+        guide: Guide,
+        graph: &Graph,
+        limits: &Limits,
+    ) -> Result<Self, Exhausted> {
+        let (nfa, budget) = (&guide.nfa, limits.get(Limit::States));
+        let reached = nfa.reachable();
+        let has_end = nfa.ends.iter().zip(reached).any(|(&ends, reached)| ends && reached);
+        let is_picky = || (0..graph.dfa().states()).any(|it| !graph.dfa().may_end(it as State));
+        let graph = Some(graph).filter(|_| !has_end && steps == Steps::Events && is_picky());
 
-        let mut pairs = Pairs::new(guide);
+        let mut pairs = Pairs::new(&guide);
         pairs.number(0, nfa.starts.clone(), None);
         let (mut states, mut transitions) = (Vec::new(), Vec::new());
         while let Some(((canonical, in_guide), reached_by)) = pairs.all.get(states.len()).cloned() {
             let edges = in_guide.iter().flat_map(|&state| nfa.edges(state));
-            let mut moves: Vec<_> = edges
-                .filter_map(|edge| Some(((*event_of.get(edge.symbol as usize)?)?, edge)))
-                .collect();
-            moves.sort_by_key(|&(event, edge)| (event, edge.to));
+            let mut edges = Vec::from_iter(edges.filter(|edge| edge.symbol != SILENT));
+            edges.sort_by_key(|edge| (edge.symbol, edge.to));
             let (from, first) = (states.len() as State, transitions.len());
-            for &(event, to) in graph.dfa().transitions(canonical) {
-                let rest = &moves[moves.partition_point(|&(other, _)| other < event)..];
-                let edges = &rest[..rest.partition_point(|&(other, _)| other == event)];
-                let step = edges.first().and_then(|(_, edge)| guide.machine.step(edge));
-                let targets = edges.iter().map(|(_, edge)| edge.to).collect();
-                let to = pairs.number(to, targets, Some(transitions.len()));
-                let span = step.map_or(guide.span, |(_, span)| span);
-                transitions.push(Transition { from, event, to, span });
+            for edges in edges.chunk_by(|a, b| a.symbol == b.symbol) {
+                let (letter, key) = &guide.letters[edges[0].symbol as usize];
+                let next = graph.zip(key.as_ref()).map(|(graph, key)| after(graph, canonical, key));
+                let Some(next) = next.unwrap_or(Some(canonical)) else { continue };
+                let targets = edges.iter().map(|edge| edge.to).collect();
+                let to = pairs.number(next, targets, Some(transitions.len()));
+                let span = guide.machine.place(edges[0]);
+                transitions.push(Transition { from, letter: *letter, to, span });
                 if pairs.all.len() > budget || pairs.visits / VISITS_PER_STATE > budget {
                     return Err(Exhausted);
                 }
             }
+            let ends = || !has_end || in_guide.iter().any(|&state| nfa.ends[state as usize]);
             states.push(StateInfo {
-                may_end: graph.dfa().may_end(canonical),
+                may_end: graph.map_or_else(ends, |graph| graph.dfa().may_end(canonical)),
                 names: guide.names(&in_guide),
                 exits: first..transitions.len(),
                 reached_by,
             });
         }
-        let events = Events::new(symbols.into_iter().map(|(_, symbol)| symbol).collect());
-        Ok(Self { name: name.to_owned(), events, transitions, states })
+        let has_unseen = transitions.iter().any(|it| it.letter.event.is_none());
+        let (name, Guide { events, guards, .. }, limits) = (name.to_owned(), guide, limits.clone());
+        Ok(Self { name, steps, events, guards, limits, transitions, has_unseen, states })
     }
 
     pub fn states(&self) -> Range<State> {
         0..self.states.len() as State
     }
 
-    pub fn may_end(&self, state: State) -> bool {
+    pub fn is_end(&self, state: State) -> bool {
         self.states[state as usize].may_end
     }
 
     /// None if the guide has no state there, and several if it is in several at once.
-    pub fn names(&self, state: State) -> &[String] {
+    pub fn names_of(&self, state: State) -> &[String] {
         &self.states[state as usize].names
     }
 
@@ -127,70 +126,46 @@ impl Protocol {
         self.states[state as usize].exits.clone()
     }
 
-    /// The events that may come next.
-    pub fn allowed(&self, state: State) -> impl Iterator<Item = &str> {
-        self.exits(state).map(|exit| self.event_name(exit))
+    /// The exits that a log means by `event`. With none, those that are taken unseen.
+    pub fn exits_by(
+        &self,
+        state: State,
+        event: Option<Event>,
+    ) -> impl Iterator<Item = TransitionId> {
+        let mut exits = self.exits(state);
+        let label = event.filter(|&event| self.events.is_label(event));
+        if label.is_none() {
+            let all = &self.transitions[exits.clone()];
+            exits.end = exits.start + all.partition_point(|it| it.letter.event <= event);
+            exits.start += all.partition_point(|it| it.letter.event < event);
+        }
+        exits.filter(move |&exit| label.is_none() || self.transitions[exit].letter.label == label)
     }
 
     pub fn event_name(&self, transition: TransitionId) -> &str {
-        self.events.name(self.transitions[transition].event)
+        let Letter { event, label, .. } = self.transitions[transition].letter;
+        event.or(label).map_or_else(|| self.guard_text(transition), |event| self.events.name(event))
     }
 
-    pub fn exit(&self, state: State, event: Event) -> Option<TransitionId> {
-        let exits = self.exits(state);
-        let found = self.transitions[exits.clone()].binary_search_by_key(&event, |exit| exit.event);
-        found.ok().map(|at| exits.start + at)
+    /// What tells a transition from the others of its state.
+    pub fn label(&self, transition: TransitionId) -> &str {
+        let Letter { label, clause, .. } = self.transitions[transition].letter;
+        clause.and(label).map_or_else(|| self.event_name(transition), |it| self.events.name(it))
     }
 
-    /// The transition that an event of a log takes, if it is allowed.
-    pub fn step(&self, state: State, text: &str) -> Option<TransitionId> {
-        self.exit(state, self.events.find(text)?)
+    pub fn guard_text(&self, transition: TransitionId) -> &str {
+        self.transitions[transition].letter.clause.map_or("", |it| &self.guards.clause(it).text)
     }
 
-    /// A shortest run to `state`, last step first.
-    pub fn way_back(&self, state: State) -> impl Iterator<Item = TransitionId> {
-        let into = |state: State| self.states[state as usize].reached_by;
-        std::iter::successors(into(state), move |&step| into(self.transitions[step].from))
+    /// The last step of a shortest run to `state`, guards aside.
+    pub fn way_into(&self, state: State) -> Option<TransitionId> {
+        self.states[state as usize].reached_by
     }
 }
 
-impl Guide<'_> {
-    /// The names of a state of the machine, each with whether it is only a decision's.
-    fn names_of<'s>(&'s self, state: &'s State) -> Vec<(bool, &'s str)> {
-        match self.subject {
-            Subject::Drawing(figure) => {
-                let nodes = self.machine.nodes(state).iter().map(|&node| NodeId(node));
-                let name = |node: NodeId| {
-                    let decides = figure.nodes.get(node.index())?.role == Role::Decision;
-                    Some((decides, &*figure.twin_name(node)?.text))
-                };
-                nodes.filter_map(name).collect()
-            }
-            // The start rule is always entered, and names a state only among state rules.
-            Subject::Grammar(rules) if self.machine.entries.len() > 1 => {
-                let rule = rules.rules.get(self.machine.zones[*state as usize] as usize);
-                Vec::from_iter(rule.map(|rule| (false, &*rule.name)))
-            }
-            Subject::Grammar(_) => Vec::new(),
-        }
-    }
-
-    fn names(&self, in_guide: &[State]) -> Vec<String> {
-        let mut names: Vec<_> = in_guide.iter().flat_map(|state| self.names_of(state)).collect();
-        names.sort_unstable();
-        names.dedup();
-        // A run that stands in a box is not said to be in the silent decision after it too.
-        let best = names.chunk_by(|a, b| a.0 == b.0).next().unwrap_or_default();
-        best.iter().map(|(_, name)| name.replace('\n', " ")).collect()
-    }
-
-    /// Whether a state is more than a link in a chain of silent edges.
-    fn matters(&self, state: State) -> bool {
-        let nfa = &self.machine.nfa;
-        nfa.ends[state as usize]
-            || nfa.edges(state).iter().any(|edge| edge.symbol != SILENT)
-            || (self.subject.figure().is_some() && !self.names_of(&state).is_empty())
-    }
+fn after(graph: &Graph, state: State, key: &Key) -> Option<State> {
+    let (symbol, exits) = (graph.keys().binary_search(key).ok()?, graph.dfa().transitions(state));
+    Some(exits[exits.binary_search_by_key(&symbol, |exit| exit.0 as usize).ok()?].1)
 }
 
 /// Numbers pairs in the order in which they are met.
@@ -207,7 +182,7 @@ struct Pairs<'a> {
 impl<'a> Pairs<'a> {
     fn new(guide: &'a Guide<'a>) -> Self {
         let (numbers, by_targets) = Default::default();
-        let closure = Closure::new(&guide.machine.nfa);
+        let closure = Closure::new(&guide.nfa);
         Self { guide, closure, all: Vec::new(), numbers, by_targets, visits: 0 }
     }
 

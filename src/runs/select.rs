@@ -2,10 +2,11 @@
 
 use std::cmp::Reverse;
 
-use super::protocol::{Guide, Protocol};
+use super::guide::{Guide, Steps};
+use super::protocol::Protocol;
 use crate::base::wording::{NOTHING_FOUND, count, list, quoted};
 use crate::base::{Code, Diagnostic, Limit, Severity, Status};
-use crate::comparison::{Checked, Outcome, Verdict, verify};
+use crate::comparison::{Checked, Member, Outcome, Verdict, examine};
 use crate::meaning::Detail;
 use crate::models::key;
 use crate::project::{Groups, Project, Spec, Subjects};
@@ -17,17 +18,18 @@ pub fn select(
     project: &Project,
     name: Option<&str>,
     detail: &Detail,
+    steps: Steps,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Option<Protocol> {
     let subjects = Subjects::new(project);
     let groups = Groups::new(&subjects);
     let mut found = [&project.diagnostics[..], &groups.diagnostics].concat();
     let protocol = match choose(&subjects, &groups, name, detail) {
-        Ok(outcome) => {
+        Ok((outcome, members)) => {
             found.extend(outcome.diagnostics.iter().cloned());
             let holds =
                 outcome.verdict != Verdict::Different && Status::of(&found) == Status::Holds;
-            let made = holds.then(|| protocol(&subjects, &outcome)).flatten();
+            let made = holds.then(|| protocol(&subjects, &outcome, &members, steps)).flatten();
             Some(made.unwrap_or_else(|| {
                 let message = format!("spec {} is not verified", quoted(&outcome.name));
                 Err(Diagnostic::error(Code::Undecided, message + ", so it is not run"))
@@ -41,23 +43,23 @@ pub fn select(
     protocol?.map_err(|error| diagnostics.push(error)).ok()
 }
 
-fn choose(
-    subjects: &Subjects,
+fn choose<'a>(
+    subjects: &Subjects<'a>,
     groups: &Groups,
     name: Option<&str>,
     detail: &Detail,
-) -> Result<Outcome, Diagnostic> {
+) -> Result<(Outcome, Vec<Member<'a>>), Diagnostic> {
     let wanted = name.map(key);
-    let specs = groups.specs.iter().map(|spec| verify(subjects, spec, detail));
+    let specs = groups.specs.iter().map(|spec| examine(subjects, spec, detail));
     let lone = groups.lone.iter().map(|&id| {
-        let mut outcome = verify(subjects, &Spec::of(id), detail);
+        let (mut outcome, members) = examine(subjects, &Spec::of(id), detail);
         // Only a spec has to show that every arrow was compared.
         let unreached = outcome.diagnostics.iter_mut().filter(|it| it.code == Code::Unreachable);
         unreached.for_each(|found| found.severity = Severity::Warning);
-        outcome
+        (outcome, members)
     });
     let mut names = Vec::new();
-    let mut is_meant = |outcome: &Outcome| {
+    let mut is_meant = |(outcome, _): &(Outcome, _)| {
         names.push(outcome.name.clone());
         wanted.as_ref().is_none_or(|wanted| *wanted == key(&outcome.name))
     };
@@ -82,19 +84,40 @@ fn choose(
 }
 
 /// `None` if no encoding could be compared.
-fn protocol(subjects: &Subjects, outcome: &Outcome) -> Option<Result<Protocol, Diagnostic>> {
-    let project = subjects.project;
-    // Boxes name states best, and a line of Mermaid or of a table is the easiest to quote.
-    let merit = |checked: &&Checked| {
-        let encoding = &project.encodings[checked.id];
+fn protocol(
+    subjects: &Subjects,
+    outcome: &Outcome,
+    members: &[Member],
+    steps: Steps,
+) -> Option<Result<Protocol, Diagnostic>> {
+    let limits = &subjects.project.limits;
+    // The guide is a whole machine, with as many of the guards as any has. Boxes name states best,
+    // and a line of Mermaid or of a table is the easiest to quote.
+    let merit = |&(checked, member): &(&Checked, &Member)| {
+        let (encoding, guards) = (member.encoding, member.guards());
         let has_states = encoding.drawing().is_some_and(|drawing| drawing.script.is_none());
-        let leads = outcome.authority == Some(checked.id);
-        Reverse((has_states, leads, !encoding.notation.repeats_states()))
+        let (leads, enforces) =
+            (outcome.authority == Some(checked.id), (guards.counters.len(), guards.fields.len()));
+        Reverse((
+            !member.is_partial(),
+            enforces,
+            has_states,
+            leads,
+            !encoding.notation.repeats_states(),
+        ))
     };
-    let checked = outcome.encodings.iter().min_by_key(merit)?;
-    let ((graph, _), (machine, keying)) = (checked.canonical.as_ref()?, checked.machine.as_ref()?);
-    let span = project.encodings[checked.id].span();
-    let guide = Guide { subject: &subjects.get(checked.id).ok()?, machine, keying, span };
-    let made = Protocol::new(&outcome.name, graph, &guide, project.limits.get(Limit::States));
-    Some(made.map_err(|_| project.limits.refusal(Limit::States).at(span, "")))
+    let member = |checked: &Checked| members.iter().find(|member| member.id == checked.id);
+    let compared = outcome.encodings.iter().filter_map(|checked| Some((checked, member(checked)?)));
+    let (checked, member) = compared.min_by_key(merit)?;
+    let ((graph, _), machine) = (checked.canonical.as_ref()?, checked.machine.as_ref()?);
+    let subject = subjects.get(checked.id).ok()?;
+    let has_grammar = members.iter().any(|member| member.subject.rules().is_some());
+    let guide = match steps {
+        Steps::Events => Ok(Guide::of_events(&subject, member, machine, has_grammar)),
+        Steps::States => Guide::of_states(&subject, member, checked, limits),
+    };
+    Some(guide.and_then(|guide| {
+        let made = Protocol::new(&outcome.name, steps, guide, graph, limits);
+        made.map_err(|_| limits.refusal(Limit::States).at(member.encoding.span(), ""))
+    }))
 }

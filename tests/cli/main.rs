@@ -3,12 +3,14 @@
 mod adoption;
 mod check;
 mod convert;
+mod counters;
 mod diff;
 mod examples;
 mod formats;
 mod limits;
 mod lint;
 mod lock;
+mod logs;
 mod lsp;
 mod manual;
 mod matches;

@@ -30,7 +30,8 @@ use crate::support::{Folder, ROOT, run_in};
 const BUILD_TOOLS: [&str; 4] = ["cargo", "rustup", "apt-get", "npm"];
 
 /// A value for each placeholder that the argument parser would refuse.
-const PLACEHOLDERS: [(&str, &str); 6] = [
+const PLACEHOLDERS: [(&str, &str); 7] = [
+    ("CHARACTER", ","),
     ("CODE", "unused"),
     ("CODE=LEVEL", "unused=allow"),
     ("FORMAT", "json"),

@@ -200,7 +200,7 @@ fn files_in(folder: &str) -> usize {
 
 /// Each worked spec, the extension of its logs, and the code, line and state of each fault in the
 /// bad one.
-pub const WORKED: [(&str, &str, &str); 8] = [
+pub const WORKED: [(&str, &str, &str); 11] = [
     ("instruction", "log", "not-allowed 9 running"),
     ("transaction", "jsonl", "not-allowed 7 error"),
     ("rate-limiter", "log", "not-allowed 4 throttle"),
@@ -209,13 +209,17 @@ pub const WORKED: [(&str, &str, &str); 8] = [
     ("request-loop", "log", "not-allowed 7 screening"),
     ("node", "jsonl", "not-allowed 4 draft, unfinished 3 deprecated"),
     ("risk", "log", "not-allowed 7 level-3"),
+    ("retry-limit", "log", "not-allowed 4 Trying"),
+    ("entropy-budget", "jsonl", "not-allowed 5 Session, not-allowed 6 Session"),
+    ("quota", "log", "not-allowed 4 Window"),
 ];
 
 #[test]
 fn the_worked_specs_agree_in_three_notations_and_are_pinned() {
     let reply = worked("check --strict --require abnf,ascii,mermaid", "");
     assert_eq!(reply.status, 0, "{}", reply.out);
-    assert_eq!(reply.out.matches(", as pinned").count(), WORKED.len());
+    // The budget and the quota stand alone.
+    assert_eq!(reply.out.matches(", as pinned").count(), WORKED.len() - 2);
 }
 
 #[test]
@@ -253,7 +257,8 @@ fn each_worked_sample_matches_or_fails_where_its_document_says() {
         let place = found["line"].as_u64().zip(found["column"].as_u64());
         assert_eq!((reply.status, place), (i32::from(fault.is_some()), fault), "{sample}");
     }
-    assert_eq!(files_in("samples"), samples.len());
+    assert_eq!(worked("lint samples/conflicting-guards.mmd", "").status, 1);
+    assert_eq!(files_in("samples"), samples.len() + 1);
 }
 
 #[test]

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::arrows::Arrows;
 use super::side::{Policy, Side};
 use crate::base::{Mark, Text};
-use crate::models::guard::{Guard, counters};
+use crate::models::action::counters;
+use crate::models::guard::Guard;
 use crate::models::key;
 
 /// The guards, or the actions, of one arrow on each side. A side that gives none has an empty text.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::base::{Diagnostic, Limits, Span};
 use crate::comparison::member::Member;
+use crate::comparison::outcome::Facet;
 use crate::comparison::twins::Overlap;
 use crate::meaning::{Figure, Keying, Level, Machine, Rules, Symbol, View};
 use crate::models::Reading;
@@ -44,6 +45,14 @@ impl<'a> Side<'a> {
     pub fn kept<'r>(&self, rules: &'r Rules) -> impl Iterator<Item = &'r str> {
         let kept = self.machine.kept.iter().map(|&(rule, _)| &rules.rules[rule]);
         kept.filter(|rule| !rule.core).map(|rule| &*rule.name)
+    }
+
+    /// Whether its guards, or its actions, do nothing but count, and so are all in its runs.
+    pub fn counts(&self, facet: Facet) -> bool {
+        let guards = self.machine.rolled.as_ref().map(|_| self.member.guards());
+        guards.is_some_and(|it| {
+            if facet == Facet::Guards { it.fields.is_empty() } else { !it.does_more }
+        })
     }
 
     /// The place that stands for the whole encoding.

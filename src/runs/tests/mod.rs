@@ -1,10 +1,13 @@
+mod guards;
+
 use std::collections::BTreeSet;
 
 use proptest::prelude::*;
 
 use super::examples::{self, Expect};
+use super::standing::{Standing, Step};
 use super::*;
-use crate::base::{Code, Limit, Limits, Source};
+use crate::base::{Code, Limit, Source};
 use crate::meaning::Detail;
 use crate::project::Project;
 use crate::testing::limited;
@@ -12,7 +15,7 @@ use crate::testing::limited;
 fn protocol(name: &str, text: &str) -> Protocol {
     let project = Project::in_memory([Source::new(name, text)]);
     let mut diagnostics = Vec::new();
-    select(&project, None, &Detail::default(), &mut diagnostics)
+    select(&project, None, &Detail::default(), Steps::Events, &mut diagnostics)
         .unwrap_or_else(|| panic!("{diagnostics:?}"))
 }
 
@@ -21,8 +24,21 @@ fn states(arrows: &str) -> Protocol {
 }
 
 fn names_after(protocol: &Protocol, run: &[&str]) -> Vec<String> {
-    let step = |state, event: &&str| protocol.transitions[protocol.step(state, event).unwrap()].to;
-    protocol.names(run.iter().fold(Protocol::START, step)).to_vec()
+    let (mut standing, mut step) = (Standing::start(protocol), Step::default());
+    for event in run {
+        protocol.step(&standing, protocol.events.find(event), &[], &mut step).unwrap();
+        standing = step.to.clone();
+    }
+    protocol.outlook(&standing).names.into_iter().map(str::to_owned).collect()
+}
+
+fn entry<'a>(protocol: &Protocol, text: &'a str) -> Entry<'a> {
+    Entry {
+        text: text.into(),
+        event: protocol.events.find(text),
+        run: "".into(),
+        values: Vec::new(),
+    }
 }
 
 fn lines(examples: &[examples::Example]) -> Vec<String> {
@@ -107,51 +123,58 @@ fn clones_of_a_monitor_go_on_apart_in_other_threads() {
 
 #[test]
 fn a_json_line_gives_its_fields_or_says_what_it_lacks() {
-    let fields = Fields { event: Some("a.b"), run: Some("id") };
-    let read = |line: &str| {
-        fields.read(line.as_bytes()).map(|it| it.map(|it| (it.event.into_owned(), it.run.unwrap())))
+    let protocol = &protocol("a.abnf", "a = x\n");
+    let layout = Layout { protocol, event: Some("a.b"), run: Some("id"), prefix: "" };
+    let read = |line: &[u8]| match layout.read(line) {
+        Ok(Line::Entry(entry)) => format!("{} in {}", entry.text, entry.run),
+        Ok(Line::Blank) => "blank".to_owned(),
+        Ok(Line::Other(reason)) => format!("other: {reason}"),
+        Err(reason) => reason,
     };
-    assert_eq!(read("{\"a\":{\"b\":\"x\"},\"id\":7}\r\n"), Ok(Some(("x".into(), "7".into()))));
-    assert_eq!(read("\u{feff}{\"a.b\":1,\"id\":\"r\"}"), Ok(Some(("1".into(), "r".into()))));
-    assert_eq!(read(" \n"), Ok(None));
-    for (line, reason) in [
+    for (line, expected) in [
+        ("{\"a\":{\"b\":\"x\"},\"id\":7}\r\n", "x in 7"),
+        ("\u{feff}{\"a.b\":1,\"id\":\"r\"}", "1 in r"),
+        (r#"{"a\u002eb" : "\u0078" , "id":123456789012345678901}"#, "x in 123456789012345678901"),
+        (" \n", "blank"),
         (r#"{"a.b":"x"}"#, "this line has no `id`, only `a.b`"),
-        (r#"{"a.b":null}"#, "`a.b` is not a string or a 64-bit integer"),
-        (r#"{"a.b":"x","id":1e30}"#, "`id` is not a string or a 64-bit integer"),
-        ("[]", "this line has no `a.b`"),
+        (r#"{"a.b":"ping"}"#, "other: this line has no `id`, only `a.b`"),
+        (r#"{"a.b":null}"#, "other: `a.b` is null on this line"),
+        (r#"{"a.b":"x","id":1e30}"#, "`id` is not a string or a whole number"),
+        ("[]", "other: this line is not JSON, or not an object"),
         ("{x", "this line is not JSON: key must be a string at column 2"),
     ] {
-        assert_eq!(read(line), Err(reason.to_owned()));
+        assert_eq!(read(line.as_bytes()), expected);
     }
-    assert_eq!(fields.read(b"\xff"), Err("this line is not UTF-8".to_owned()));
+    assert_eq!(read(b"\xff"), "this line is not UTF-8");
 }
 
 #[test]
 fn a_cover_takes_loops_before_it_ends() {
     let spec = protocol("a.abnf", "a = begin *(read / write) (commit / undo)\n");
-    let runs = examples::valid(&spec, &Limits::default()).unwrap();
+    let runs = examples::valid(&spec).unwrap();
     assert_eq!(lines(&runs), ["begin read write commit: Conforms", "begin undo: Conforms"]);
 }
 
 #[test]
 fn a_run_into_an_endless_loop_is_marked_unfinished() {
     let spec = states("[*] --> S; S --> E: stop; S --> L: hang; L --> L: spin");
-    let runs = examples::valid(&spec, &Limits::default()).unwrap();
+    let runs = examples::valid(&spec).unwrap();
     assert_eq!(lines(&runs), ["hang spin: Unfinished", "stop: Conforms"]);
 }
 
 #[test]
 fn near_misses_skip_repeat_and_stop_short() {
     let spec = protocol("a.abnf", "a = x y\n");
-    let runs = examples::invalid(&spec, &Limits::default()).unwrap();
+    let runs = examples::invalid(&spec).unwrap();
     let expected = ["y: NotAllowed", "x x: NotAllowed", "x: Unfinished", "x y y: NotAllowed"];
     assert_eq!(lines(&runs), expected);
 }
 
 #[test]
 fn examples_keep_to_the_limit() {
-    let limits = limited(Limit::States, 100);
-    let refusal = examples::invalid(&protocol("a.abnf", "a = 30(x y)\n"), &limits).unwrap_err();
+    let mut spec = protocol("a.abnf", "a = 30(x y)\n");
+    spec.limits = limited(Limit::States, 300);
+    let refusal = examples::invalid(&spec).unwrap_err();
     assert_eq!(refusal.code, Code::Limit);
 }
 
@@ -199,26 +222,27 @@ proptest! {
         run in prop::collection::vec(prop::sample::select(&EVENTS[..]), 0..6),
     ) {
         let protocol = drawn(&arrows, end);
-        let mut tracer = Tracer::new(&protocol, false);
-        let entries = (1..).zip(&run).map(|(line, &it)| (line, Entry { event: it.into(), run: None }));
-        let mut found: Vec<_> = entries.filter_map(|(line, it)| tracer.observe(it, line)).collect();
-        found.extend(tracer.unfinished());
+        let mut tracer = Tracer::new(&protocol, false, false);
+        let observe = |(line, it): (usize, &&str)| tracer.observe(&entry(&protocol, it), line).unwrap();
+        let mut found: Vec<_> = (1..).zip(&run).filter_map(observe).collect();
+        found.extend(tracer.finish());
         let taken = (0..=run.len()).rfind(|&n| !standing(&arrows, &run[..n]).is_empty()).unwrap();
         let names = Vec::from_iter(standing(&arrows, &run[..taken]).iter().map(|n| format!("S{n}")));
+        let names = Vec::from_iter(names.iter().map(String::as_str));
         let expected = match verdict(&arrows, end, &run) {
             Expect::Conforms => vec![],
             Expect::NotAllowed => vec![(Code::NotAllowed, Some(taken + 1), &names[..])],
             Expect::Unfinished => vec![(Code::Unfinished, (taken > 0).then_some(taken), &names[..])],
         };
-        let found = found.iter().map(|it| (it.code, it.line, protocol.names(it.state)));
+        let found = found.iter().map(|it| (it.code, it.line, &it.outlook.names[..]));
         prop_assert_eq!(Vec::from_iter(found), expected);
     }
 
     #[test]
     fn examples_are_what_they_claim_and_take_every_arrow((arrows, end) in machines()) {
-        let (protocol, limits) = (drawn(&arrows, end), Limits::default());
-        let valid = examples::valid(&protocol, &limits).unwrap();
-        let invalid = examples::invalid(&protocol, &limits).unwrap();
+        let protocol = drawn(&arrows, end);
+        let valid = examples::valid(&protocol).unwrap();
+        let invalid = examples::invalid(&protocol).unwrap();
         prop_assert!(invalid.iter().all(|it| it.expect != Expect::Conforms));
         for example in valid.iter().chain(&invalid) {
             prop_assert_eq!(verdict(&arrows, end, &example.run), example.expect);
