@@ -150,3 +150,11 @@ fn a_picture_marks_the_arrow_that_only_one_twin_has() {
     let refusal = Workspace::new(sources).with_options(small).check().picture(0, 80).unwrap_err();
     assert_eq!(refusal.code(), "limit");
 }
+
+#[test]
+fn a_finding_has_one_place_whatever_the_line_ends() {
+    for end in ["\n", "\r\n", "\r"] {
+        let report = one("door.md", &STALE.replace("\r\n", end)).check();
+        assert!(report.diagnostics()[0].to_string().starts_with("door.md:9:14: "), "{report}");
+    }
+}

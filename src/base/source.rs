@@ -53,11 +53,18 @@ impl Source {
         self.text.clone()
     }
 
+    /// A line ends with LF, CRLF or CR.
+    pub(crate) fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
+            let bytes = self.text.as_bytes();
+            let ends = memchr::memchr2_iter(b'\n', b'\r', bytes);
+            let ends = ends.filter(|&at| !bytes[at..].starts_with(b"\r\n"));
+            std::iter::once(0).chain(ends.map(|at| at as u32 + 1)).collect()
+        })
+    }
+
     pub(crate) fn position(&self, offset: usize) -> Position {
-        let starts = self.line_starts.get_or_init(|| {
-            let breaks = memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at as u32 + 1);
-            std::iter::once(0).chain(breaks).collect()
-        });
+        let starts = self.line_starts();
         let offset = self.text.floor_char_boundary(offset);
         let line = starts.partition_point(|&start| start as usize <= offset);
         let before = &self.text[starts[line - 1] as usize..offset];

@@ -44,7 +44,7 @@ fn snippet<'a>(
     let end = text[start..end].match_indices('\n').nth(LINES - 1).map_or(end, |(at, _)| start + at);
     let before = text.floor_char_boundary(start.saturating_sub(REACH));
     let after = text.ceil_char_boundary(end + REACH);
-    let first = text[before..start].rfind('\n').map_or(before, |at| before + at + 1);
+    let first = text[before..start].rfind(['\r', '\n']).map_or(before, |at| before + at + 1);
     let last = text[end..after].find(['\r', '\n']).map_or(after, |at| end + at);
     let label = Some(inert(&mark.text)).filter(|label| !label.is_empty());
     let (path, position) = (one_line(source.name()), sources.position(mark.span));

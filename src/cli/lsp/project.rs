@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use lsp_types::Url;
 
 use super::links::Links;
-use super::positions::Text;
+use super::positions;
 use crate::base::parallel;
 use crate::cli::arguments::Reading;
 use crate::cli::roots::Roots;
@@ -30,7 +30,7 @@ pub struct Buffer {
 /// Some linked files, and those that they loaded.
 #[derive(Default)]
 pub struct Snapshot {
-    pub texts: BTreeMap<String, Text>,
+    pub texts: BTreeMap<String, Source>,
     /// By the name of the file that loaded them.
     loaded: HashMap<String, Vec<String>>,
 }
@@ -82,7 +82,7 @@ impl Project {
                 )
             });
             for name in &names {
-                let text = snapshot.texts.get(name).map_or("", |text| text.source.text());
+                let text = snapshot.texts.get(name).map_or("", Source::text);
                 self.links.set(name, text, snapshot.loaded.get(name).map_or(&[], Vec::as_slice));
             }
             let linked = self.links.around(&snapshot.texts.keys().chain(&names).cloned().collect());
@@ -150,7 +150,7 @@ impl Project {
         // A file that has gone has no findings any more.
         let sources =
             Vec::from_iter(parallel::map(&names, |name| read(name)).into_iter().flatten());
-        let text = |source: &Source| (source.name().to_owned(), Text::new(source.clone()));
+        let text = |source: &Source| (source.name().to_owned(), source.clone());
         let texts = sources.iter().map(text).collect();
         let snapshot = RefCell::new(Snapshot { texts, ..Snapshot::default() });
         let load = |from: &str, path: &str| {
@@ -173,7 +173,7 @@ impl Project {
 
 impl Snapshot {
     pub fn locate(&self, project: &Project, at: &Location) -> Option<lsp_types::Location> {
-        let range = self.texts.get(&at.source)?.range(&at.bytes);
+        let range = positions::range(self.texts.get(&at.source)?, &at.bytes);
         Some(lsp_types::Location::new(project.uri(&at.source)?, range))
     }
 }

@@ -6,11 +6,13 @@ use lsp_server::ErrorCode;
 use lsp_types as lsp;
 use serde_json::{Value, from_value, to_value};
 
-use super::positions::Text;
+use super::positions;
 use super::project::{Project, Snapshot};
-use super::server::Server;
 use crate::base::wording::list;
-use crate::{Edit, Severity, SyncOptions};
+use crate::{Diagnostic, Edit, Severity, SyncOptions};
+
+/// The findings that stand in each file, as the editor shows them and as they were found.
+pub type Published = HashMap<String, Vec<(lsp::Diagnostic, Diagnostic)>>;
 
 /// Why a request gets no result.
 pub struct Refusal {
@@ -30,10 +32,9 @@ impl From<serde_json::Error> for Refusal {
     }
 }
 
-pub fn answer(server: &Server, method: &str, params: Value) -> Result<Value, Refusal> {
-    let project = &server.project;
+pub fn answer(project: &Project, published: &Published, method: &str, params: Value) -> Result<Value, Refusal> {
     Ok(match method {
-        "textDocument/codeAction" => to_value(actions(server, &from_value(params)?))?,
+        "textDocument/codeAction" => to_value(actions(project, published, &from_value(params)?))?,
         "textDocument/definition" => {
             let (name, offset) = place(project, &from_value(params)?)?;
             let (found, snapshot) = project.ask(&name, |it| it.counterparts(&name, offset));
@@ -57,18 +58,17 @@ fn place(
 ) -> Result<(String, usize), Refusal> {
     let name = Project::name(&at.text_document.uri);
     let closed = || Refusal::new(ErrorCode::InvalidParams, "this document is not open");
-    let offset = Text::new(project.buffers.get(&name).ok_or_else(closed)?.source.clone())
-        .offset(at.position);
+    let offset = positions::offset(&project.buffers.get(&name).ok_or_else(closed)?.source, at.position);
     Ok((name, offset))
 }
 
 /// For the findings on some lines: `sync`, if there is an error and it would change anything, and
 /// each hint.
-fn actions(server: &Server, params: &lsp::CodeActionParams) -> Vec<lsp::CodeAction> {
-    let (project, name) = (&server.project, Project::name(&params.text_document.uri));
+fn actions(project: &Project, published: &Published, params: &lsp::CodeActionParams) -> Vec<lsp::CodeAction> {
+    let name = Project::name(&params.text_document.uri);
     let lsp::Range { start, end } = params.range;
     let is_near = |range: lsp::Range| range.start.line <= end.line && start.line <= range.end.line;
-    let found = server.published.get(&name).into_iter().flatten().filter(|(shown, _)| {
+    let found = published.get(&name).into_iter().flatten().filter(|(shown, _)| {
         let related = shown.related_information.iter().flatten().map(|it| &it.location);
         let mut related = related.filter(|it| it.uri == params.text_document.uri);
         is_near(shown.range) || related.any(|it| is_near(it.range))

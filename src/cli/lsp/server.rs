@@ -1,6 +1,6 @@
 //! Follows the editor's files, and publishes what is found in them.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
@@ -10,15 +10,14 @@ use lsp_types as lsp;
 use serde_json::{Value, from_value, json};
 
 use super::project::{Buffer, Project, Snapshot};
-use super::requests::{self, Refusal};
+use super::requests::{self, Published, Refusal};
 use crate::cli::arguments::Reading;
 use crate::cli::config;
 use crate::{Diagnostic, Severity, Source};
 
 pub struct Server {
-    pub project: Project,
-    /// What stands in each file now.
-    pub published: HashMap<String, Vec<(lsp::Diagnostic, Diagnostic)>>,
+    project: Project,
+    published: Published,
     pub is_shut_down: bool,
     /// `None` until the editor has said what its folders are.
     folders: Option<Vec<PathBuf>>,
@@ -55,7 +54,7 @@ impl Server {
             }
             _ => {
                 self.publish();
-                requests::answer(self, &method, params)
+                requests::answer(&self.project, &self.published, &method, params)
             }
         });
         send(match answer {
@@ -217,7 +216,7 @@ impl Server {
         let notes = found.notes().iter().map(|note| format!("note: {note}"));
         let help = found.help().iter().map(|help| format!("help: {help}"));
         Some(lsp::Diagnostic {
-            range: snapshot.texts.get(&own.location.source)?.range(&own.location.bytes),
+            range: snapshot.locate(&self.project, &own.location)?.range,
             severity: Some(match found.severity() {
                 Severity::Error => lsp::DiagnosticSeverity::ERROR,
                 Severity::Warning => lsp::DiagnosticSeverity::WARNING,
