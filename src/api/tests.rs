@@ -155,6 +155,7 @@ fn a_picture_marks_the_arrow_that_only_one_twin_has() {
 fn a_finding_has_one_place_whatever_the_line_ends() {
     for end in ["\n", "\r\n", "\r"] {
         let report = one("door.md", &STALE.replace("\r\n", end)).check();
-        assert!(report.diagnostics()[0].to_string().starts_with("door.md:9:14: "), "{report}");
+        let places = report.diagnostics()[0].marks().iter().map(|it| &it.location);
+        assert_eq!(Vec::from_iter(places.map(|at| (at.line, at.column))), [(4, 13), (9, 14)]);
     }
 }

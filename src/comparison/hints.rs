@@ -4,10 +4,11 @@
 
 use std::collections::BTreeMap;
 
+use super::gather::Variant;
 use super::member::Member;
 use super::outcome::{Outcome, Verdict};
 use super::twins::marks;
-use super::verify::{Variant, examine_as};
+use super::verify::examine_as;
 use crate::base::wording::{nearest, shell_words};
 use crate::base::{Code, Diagnostic, Severity};
 use crate::meaning::Figure;

@@ -13,6 +13,7 @@ mod check;
 mod collected;
 mod facets;
 mod forbidden;
+mod gather;
 pub mod grammars;
 mod hints;
 mod labels;
@@ -34,8 +35,9 @@ mod twins;
 mod verify;
 
 pub use check::{Check, Options, check, sum, sum_apart};
+pub use gather::{share, share_markers};
 pub use labels::split as split_labels;
 pub use member::Member;
 pub use outcome::{Checked, Outcome, Pair, Verdict};
 pub use readings::{Chosen, Members};
-pub use verify::{examine, share, share_markers, verify};
+pub use verify::{examine, verify};

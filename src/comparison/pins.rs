@@ -3,10 +3,10 @@
 //! A pin outlives a change in how its spec is read. One that was made while labels stayed whole, or
 //! while a twin made the boxes count, still holds for as long as the authority is the same.
 
+use super::gather::{Variant, prepare};
 use super::member::Member;
 use super::outcome::Outcome;
 use super::pair::{Side, ended};
-use super::verify::{Variant, prepare};
 use crate::automata::Checksum;
 use crate::base::wording::{list, quoted};
 use crate::base::{Code, Diagnostic};

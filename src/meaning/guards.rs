@@ -252,33 +252,12 @@ impl Counter {
     }
 }
 
-/// The guard of each arrow. `[else]` holds where no other guard of its state and event does.
+/// The guard of each arrow.
 fn parse(figure: &Figure, written: &[(usize, &[Text], &str)]) -> Vec<Option<Guard>> {
-    let all = |texts: &[Text]| Guard::All(texts.iter().map(|text| Guard::new(text)).collect());
-    let is_else =
-        |texts: &[Text]| matches!(texts, [only] if ["else", "otherwise"].contains(&&*key(only)));
-    let choice = |index: usize| {
-        let arrow = figure.arrow(index);
-        (
-            arrow.from,
-            figure
-                .label(arrow)
-                .map(|label| key(Parts::new(&label.text).events))
-                .unwrap_or_default(),
-        )
+    let choice = |at: usize| {
+        let arrow = figure.arrow(written[at].0);
+        let event = figure.label(arrow).map(|label| key(Parts::new(&label.text).events));
+        (arrow.from, event.unwrap_or_default())
     };
-    let mut others: FxHashMap<_, Vec<Guard>> = FxHashMap::default();
-    if written.iter().any(|(_, texts, _)| is_else(texts)) {
-        for &(arrow, texts, _) in written.iter().filter(|it| !it.1.is_empty() && !is_else(it.1)) {
-            others.entry(choice(arrow)).or_default().push(all(texts));
-        }
-    }
-    let guard = |&(arrow, texts, _): &(usize, &[Text], &str)| match texts {
-        [] => None,
-        _ if is_else(texts) => {
-            Some(Guard::Not(Guard::Any(others.get(&choice(arrow))?.clone()).into()))
-        }
-        _ => Some(all(texts)),
-    };
-    written.iter().map(guard).collect()
+    Guard::of_arrows(&Vec::from_iter(written.iter().map(|it| it.1)), choice)
 }

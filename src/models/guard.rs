@@ -64,6 +64,31 @@ impl Guard {
         if text.len() > LONGEST { atom(text) } else { parse(bare.unwrap_or(text), 0) }
     }
 
+    /// The guard of each arrow, given the texts that must all hold on it. Arrows with one `choice`
+    /// leave one state on one event, and `else` holds where no other guard of theirs does.
+    pub fn of_arrows<K: Ord, T: AsRef<str>>(
+        texts: &[impl AsRef<[T]>],
+        choice: impl Fn(usize) -> K,
+    ) -> Vec<Option<Self>> {
+        let texts = texts.iter().map(AsRef::as_ref).enumerate();
+        let all = |texts: &[T]| Self::All(texts.iter().map(|it| Self::new(it.as_ref())).collect());
+        let is_else = |texts: &[T]| matches!(texts, [only] if ["else", "otherwise"].contains(&&*key(only.as_ref())));
+        let mut others: BTreeMap<K, Vec<Self>> = BTreeMap::new();
+        if texts.clone().any(|(_, texts)| is_else(texts)) {
+            for (at, texts) in texts.clone().filter(|(_, it)| !it.is_empty() && !is_else(it)) {
+                others.entry(choice(at)).or_default().push(all(texts));
+            }
+        }
+        let guard = |(at, texts): (usize, &[T])| match texts {
+            [] => None,
+            _ if is_else(texts) => {
+                Some(Self::Not(Self::Any(others.get(&choice(at))?.clone()).into()))
+            }
+            _ => Some(all(texts)),
+        };
+        texts.map(guard).collect()
+    }
+
     /// Whether it does nothing but compare variables with numbers, as `0 < n && n < 5` does.
     pub fn is_numeric(&self) -> bool {
         self.variables().iter().all(|variable| !variable.contains([',', '?']))

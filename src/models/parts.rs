@@ -32,7 +32,9 @@ impl<'a> Parts<'a> {
         let compared = |(events, guard): (&'a str, &'a str)| {
             Guard::new(guard).is_numeric().then_some(Self { events, guard, action: "" })
         };
-        let unbracketed = || remark(label).and_then(compared).or_else(|| compared(("", label)));
+        let worded = [" if ", " when "].into_iter().find_map(|word| label.split_once(word));
+        let unbracketed =
+            || [remark(label), worded, Some(("", label))].into_iter().flatten().find_map(compared);
         let counting = || {
             let (head, action) =
                 label.split_once('/').filter(|it| counters(it.1).next().is_some())?;
@@ -91,6 +93,7 @@ mod tests {
             ("[in stock]", ["", "in stock", ""]),
             ("n > 4", ["", "n > 4", ""]),
             ("retry (n < 3)", ["retry", "n < 3", ""]),
+            ("retry if n < 3", ["retry", "n < 3", ""]),
             ("ship / mail", ["ship / mail", "", ""]),
             ("renew / risk = 0", ["renew", "", "risk = 0"]),
             ("n < 3 / log, n++", ["", "n < 3", "log, n++"]),

@@ -32,7 +32,12 @@ impl From<serde_json::Error> for Refusal {
     }
 }
 
-pub fn answer(project: &Project, published: &Published, method: &str, params: Value) -> Result<Value, Refusal> {
+pub fn answer(
+    project: &Project,
+    published: &Published,
+    method: &str,
+    params: Value,
+) -> Result<Value, Refusal> {
     Ok(match method {
         "textDocument/codeAction" => to_value(actions(project, published, &from_value(params)?))?,
         "textDocument/definition" => {
@@ -58,13 +63,18 @@ fn place(
 ) -> Result<(String, usize), Refusal> {
     let name = Project::name(&at.text_document.uri);
     let closed = || Refusal::new(ErrorCode::InvalidParams, "this document is not open");
-    let offset = positions::offset(&project.buffers.get(&name).ok_or_else(closed)?.source, at.position);
+    let offset =
+        positions::offset(&project.buffers.get(&name).ok_or_else(closed)?.source, at.position);
     Ok((name, offset))
 }
 
 /// For the findings on some lines: `sync`, if there is an error and it would change anything, and
 /// each hint.
-fn actions(project: &Project, published: &Published, params: &lsp::CodeActionParams) -> Vec<lsp::CodeAction> {
+fn actions(
+    project: &Project,
+    published: &Published,
+    params: &lsp::CodeActionParams,
+) -> Vec<lsp::CodeAction> {
     let name = Project::name(&params.text_document.uri);
     let lsp::Range { start, end } = params.range;
     let is_near = |range: lsp::Range| range.start.line <= end.line && start.line <= range.end.line;

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::arrows::Arrows;
 use super::side::{Policy, Side};
+use super::transitions::Transition;
 use crate::base::{Mark, Text};
 use crate::models::action::counters;
 use crate::models::guard::Guard;
@@ -51,7 +52,6 @@ impl Clashes {
             let clash = |entries: [&Entry; 2], text: fn(&Entry) -> &String| Clash {
                 ends: first.ends.map(|end| side.states[end].name.clone()),
                 event: side.arrows[entries[1].arrow].label.clone(),
-
                 texts: [0, 1].map(|at| Mark {
                     span: arrows.sides[at].arrows[entries[at].arrow]
                         .span
@@ -97,16 +97,20 @@ impl Clashes {
 fn groups(arrows: &Arrows, sides: [&Side; 2]) -> Vec<[Vec<Entry>; 2]> {
     let mut by_event: BTreeMap<([usize; 2], &Text), [Vec<Entry>; 2]> = BTreeMap::new();
     for at in [0, 1] {
-        for (index, arrow) in arrows.sides[at].arrows.iter().enumerate() {
+        let all = &arrows.sides[at].arrows;
+        let clauses = |arrow: &Transition| {
             let drawn = BTreeSet::from_iter(arrow.drawn.into_iter().flatten());
-            let clauses =
-                Vec::from_iter(drawn.iter().filter_map(|it| sides[at].member.clauses.get(it)));
-            let texts = Vec::from_iter(clauses.iter().flat_map(|it| &it.guards).map(|it| &**it));
-            let guard = (!texts.is_empty())
-                .then(|| Guard::All(texts.iter().map(|it| Guard::new(it)).collect()));
-            let action = clauses.iter().map(|it| &*it.action).collect();
+            drawn.into_iter().filter_map(|it| sides[at].member.clauses.get(&it))
+        };
+        let texts = all
+            .iter()
+            .map(|it| Vec::from_iter(clauses(it).flat_map(|it| &it.guards).map(|it| &**it)));
+        let texts = Vec::from_iter(texts);
+        let guards = Guard::of_arrows(&texts, |it| (all[it].ends[0], &all[it].key));
+        for (index, (arrow, guard)) in all.iter().zip(guards).enumerate() {
+            let action = clauses(arrow).map(|it| &*it.action).collect();
             let ends = arrow.ends.map(|end| arrows.pairing.states.id(at, end));
-            let entry = Entry { arrow: index, text: texts.join(" and "), guard, action };
+            let entry = Entry { arrow: index, text: texts[index].join(" and "), guard, action };
             by_event.entry((ends, &arrow.key)).or_default()[at].push(entry);
         }
     }
