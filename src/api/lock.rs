@@ -37,12 +37,12 @@ impl Workspace<'_> {
         }
     }
 
-    fn read_lock(&self, project: &mut Project) -> Result<Option<Lock>, Diagnostic> {
+    pub(super) fn read_lock(&self, project: &mut Project) -> Result<Option<Lock>, Diagnostic> {
         let read = |lock: &Source| Lock::read(project.sources.add(lock.clone()), lock);
         self.lock.as_ref().map(read).transpose()
     }
 
-    fn in_scope<T>(&self, work: impl FnOnce(&Scope) -> T) -> T {
+    pub(super) fn in_scope<T>(&self, work: impl FnOnce(&Scope) -> T) -> T {
         let of_sources = Scope::of_sources(self.lock.as_ref().map_or("", Source::name));
         work(self.scope.as_ref().unwrap_or(&of_sources))
     }

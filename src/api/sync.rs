@@ -1,10 +1,12 @@
 //! `sync`, as edits that the caller makes.
 
+use rustc_hash::FxHashMap;
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::workspace::Workspace;
 use crate::base::{self, Source};
 use crate::generate::{self, Rewrite, SyncOptions};
+use crate::lock;
 use crate::project::Project;
 use crate::reports::{Diagnostic, Edit, Location, Mark};
 
@@ -12,7 +14,19 @@ impl Workspace<'_> {
     /// Works out how to bring stale blocks and pins into line with their authority.
     pub fn sync(&self, options: &SyncOptions) -> Synced {
         let mut project = self.load();
-        let (rewrites, found) = generate::sync(&mut project, options);
+        let lock = self.read_lock(&mut project).ok().flatten().unwrap_or_default();
+        let is_locked = |project: &Project, outcome: &_| {
+            self.in_scope(|scope| lock::holds(&lock, project, outcome, scope))
+        };
+        let (mut rewrites, mut found) = generate::sync(&mut project, options, &is_locked);
+        if rewrites.iter().any(|rewrite| !rewrite.pairs.is_empty()) {
+            let texts: FxHashMap<_, _> =
+                rewrites.iter().map(|it| (project.sources[it.source].name(), &it.text)).collect();
+            let after = self.load_as(|old| {
+                texts.get(old.name()).map_or(old.clone(), |text| Source::new(old.name(), *text))
+            });
+            found.extend(generate::confirm(&project, &mut rewrites, &after));
+        }
         Synced { project, rewrites, found }
     }
 }
@@ -40,7 +54,7 @@ impl Synced {
     /// The sources that change.
     pub fn files(&self) -> Vec<Rewritten> {
         let sources = &self.project.sources;
-        let rewritten = |Rewrite { source, text, changes }: &Rewrite| Rewritten {
+        let rewritten = |Rewrite { source, text, changes, .. }: &Rewrite| Rewritten {
             text: text.clone(),
             edit: edit(&sources[*source], text),
             changes: changes.iter().map(|(span, done)| Mark::new(sources, *span, done)).collect(),

@@ -60,9 +60,17 @@ impl<'a> Workspace<'a> {
     }
 
     pub(crate) fn load(&self) -> Project {
+        self.load_as(Source::clone)
+    }
+
+    /// The project as it would be if each source were `changed`.
+    pub(super) fn load_as(&self, changed: impl Fn(&Source) -> Source) -> Project {
         let among_sources = |from: &str, path: &str| Input::among(&self.inputs, from, path);
         let loader = self.loader.as_deref().unwrap_or(&among_sources);
-        let mut project = Project::load(self.inputs.clone(), self.options.limits.clone(), loader);
+        let loader = &|from: &str, path: &str| loader(from, path).map(|source| changed(&source));
+        let inputs =
+            self.inputs.iter().map(|it| Input { source: changed(&it.source), ..it.clone() });
+        let mut project = Project::load(inputs.collect(), self.options.limits.clone(), loader);
         project.diagnostics.splice(0..0, self.failures.iter().cloned());
         // In a spec an unreachable arrow stands in the way of the verdict, so a setting that allows
         // it must reach the comparison, as if each block had the directive.

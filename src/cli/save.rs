@@ -69,6 +69,10 @@ fn write(source: &Source, text: &str) -> io::Result<()> {
     keep_owner(file, &metadata);
     file.set_permissions(metadata.permissions())?;
     file.sync_all()?;
+    // Writing the copy takes a while, and an editor may have saved the file in that time.
+    if fs::read(&path)? != old {
+        return Err(io::Error::other("it has changed since it was read"));
+    }
     copy.persist(&path)?;
     Ok(())
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::arguments::Reading;
-use super::{files, save, terminal};
+use super::{files, lock, save, terminal};
 use crate::api::Synced;
 use crate::base::wording::count;
 use crate::base::{Code, Diagnostic, Status};
@@ -26,7 +26,7 @@ pub struct Arguments {
     /// Write nothing, and show what would change
     #[arg(long)]
     diff: bool,
-    /// Overwrite blocks that cannot be read
+    /// Go on where text would be lost, and overwrite blocks that cannot be read
     #[arg(long)]
     force: bool,
     /// The most columns that a text diagram should take [default: 100, or 72 in an RFC]
@@ -43,8 +43,9 @@ pub fn run(arguments: &Arguments) -> Status {
         return terminal::complain(&[error.help("add `--diff` or `--check`")], &Default::default());
     }
     let options = SyncOptions { force: arguments.force, width: arguments.width };
+    let Arguments { paths, reading, .. } = arguments;
     let Synced { project, rewrites, found: mut diagnostics } =
-        files::workspace(&arguments.paths, &arguments.reading).sync(&options);
+        lock::with_lock(files::workspace(paths, reading), paths, reading).sync(&options);
     let (mut accounts, mut failed) = (Vec::new(), 0);
     for rewrite in &rewrites {
         let source = &project.sources[rewrite.source];

@@ -37,7 +37,7 @@ mod verify;
 pub use check::{Check, Options, check, sum, sum_apart};
 pub use gather::{share, share_markers};
 pub use labels::split as split_labels;
-pub use member::Member;
+pub use member::{Clauses, Member};
 pub use outcome::{Checked, Outcome, Pair, Verdict};
 pub use readings::{Chosen, Members};
 pub use verify::{examine, verify};

@@ -27,6 +27,8 @@ pub struct Block {
     pub slot: Option<Slot>,
     /// The file that holds the content, where the block only names one. See [`Self::fill`].
     pub content_from: Option<Word>,
+    /// An SVG that shows the same, and that `sync` cannot renew.
+    pub picture: Option<Span>,
     /// How much of that file.
     part: Part,
     /// Whether lines were unfolded or entities decoded, so that `text` is not as it was saved.
@@ -52,6 +54,7 @@ impl Block {
             comment_lines: Vec::new(),
             slot: None,
             content_from: None,
+            picture: None,
             part: Part::default(),
             is_decoded: false,
         };

@@ -53,10 +53,14 @@ pub fn document(bytes: &[u8]) {
     }
     .write(choose(reports::Format::value_variants(), *report));
 
-    let (rewrites, found) = generate::sync(&mut project, &SyncOptions { force: true, width: None });
+    let (mut rewrites, found) =
+        generate::sync(&mut project, &SyncOptions { force: true, width: None }, &|_, _| false);
     found.iter().for_each(|found| assert_located(found, &project));
+    let Some(after) = rewrites.first().map(|rewrite| load(&[(kind, &rewrite.text)])) else {
+        return;
+    };
+    generate::confirm(&project, &mut rewrites, &after);
     for rewrite in rewrites {
-        let after = load(&[(kind, &rewrite.text)]);
         let blocks = [&project, &after].map(|project| project.encodings.len());
         assert_eq!(blocks[0], blocks[1], "sync changed the number of blocks:\n{}", rewrite.text);
     }
@@ -92,7 +96,11 @@ pub fn conversion(bytes: &[u8]) {
         return;
     }
     let to = if copy.starts_with("<!--") { "md" } else { notation.name() };
-    if let [Some(ours), Some(theirs)] = [&project, &load(&[(to, &copy)])].map(canonical) {
+    // A checksum covers a guard in a label, and not one in a column.
+    let has_columns = source.drawing().is_some_and(|drawing| !drawing.clauses.is_empty());
+    if let ([Some(ours), Some(theirs)], false) =
+        ([&project, &load(&[(to, &copy)])].map(canonical), has_columns)
+    {
         assert!(ours == theirs, "another meaning: {target:?}:\n{copy}\n{ours}\n{theirs}");
     }
     let both = load(&[(from, &text), (to, &copy)]);

@@ -104,8 +104,11 @@ fn a_bare_grid_is_not_replaced_by_what_would_no_longer_be_a_block() {
 +-------+    +-------+    +------+
 ";
     document(format!("40{text}").as_bytes());
-    let options = SyncOptions { force: false, width: None };
-    let (rewrites, found) = generate::sync(&mut load(&[("rst", text)]), &options);
-    assert!(rewrites.is_empty());
-    assert!(found[0].message.ends_with("is no row of a grid table"), "{found:?}");
+    let synced = crate::Workspace::new([Source::new("a.rst", text)]).sync(&SyncOptions::default());
+    assert!(synced.rewrites.is_empty());
+    assert!(
+        synced.found[0].message.ends_with("would not be read as a true copy"),
+        "{:?}",
+        synced.found
+    );
 }

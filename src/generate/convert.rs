@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::translate::Translator;
-use super::{Target, extract, gaps, target};
+use super::translate::{Rulebook, Translator};
+use super::{Target, extract, flatten, gaps, target};
 use crate::base::wording::{count, list, quoted};
 use crate::base::{Code, Diagnostic, Limits, Severity, Source, Span};
 use crate::comparison::Member;
@@ -53,7 +53,10 @@ pub fn convert(
             let (drawing, reading) = translator.draw_rules(*rules, &level)?;
             (machine, Model::Drawing(drawing), Some(reading))
         }
-        Subject::Drawing(figure) => {
+        Subject::Drawing(mut figure) => {
+            if !request.target.is_grammar() {
+                flatten::label_clauses(&mut figure, encoding.directives());
+            }
             let reading = figure.reading();
             let machine = translator.machine(&figure, reading)?;
             gaps::some_run(&figure, &machine, span)?;
@@ -61,7 +64,9 @@ pub fn convert(
                 let stem = Path::new(project.name(span)).file_stem().and_then(|stem| stem.to_str());
                 let title = encoding.directives().spec.as_ref().map(|name| &*name.text).or(stem);
                 let title = title.filter(|title| !title.starts_with('<')).unwrap_or("machine");
-                (Model::Grammar(translator.write_up(&figure, reading, title, &[])?), None)
+                warnings.extend(gaps::clauses(figure.drawing));
+                let grammar = translator.write_up(&figure, reading, title, &[], Rulebook::FRESH)?;
+                (Model::Grammar(grammar), None)
             } else {
                 let (drawing, reading) = translator.redraw(&figure, reading)?;
                 (Model::Drawing(drawing), Some(reading))
@@ -73,11 +78,19 @@ pub fn convert(
     };
     let target = translator.target;
     gaps::symbols_apart(&machine, target)?;
-    let mut text = target::write(target, &model, None, request.width, limits, warnings)?;
+    let mut text = target::write(target, &model, request.width, limits, warnings)?;
     let Some(notation) = target.notation() else { return Ok(text) };
     let mut copy = read_back(&text, notation, limits, span)?;
     let own = Subjects::new(&copy).get(0).ok().and_then(|copy| Some(copy.figure()?.own_reading()));
-    if let Some(reading) = reading.filter(|&reading| Some(reading) != own) {
+    // Beside a twin, a diamond may pass for a state, and then two boxes of one name would be one.
+    let may_merge = |drawing: &Drawing| {
+        notation.repeats_states()
+            && drawing.nodes.iter().any(|node| node.kind == Kind::Decision)
+            && !flatten::namesakes(drawing, false).is_empty()
+    };
+    let must_say =
+        own == Some(Reading::Both) && matches!(&model, Model::Drawing(it) if may_merge(it));
+    if let Some(reading) = reading.filter(|&reading| Some(reading) != own || must_say) {
         text = notation.with_directive(&text, &format!("read {}", reading.name()));
         copy = read_back(&text, notation, limits, span)?;
     }
@@ -99,14 +112,8 @@ fn regrammar(
         limits,
     )?;
     let notation = request.target.notation().unwrap_or(Notation::Abnf);
-    let text = target::write(
-        request.target,
-        &Model::Grammar(grammar),
-        None,
-        request.width,
-        limits,
-        warnings,
-    )?;
+    let text =
+        target::write(request.target, &Model::Grammar(grammar), request.width, limits, warnings)?;
     let copy = read_back(&text, notation, limits, span)?;
     let copy = Language::of(&Subjects::new(&copy), 0, None)
         .map_err(|error| unread(error, notation, span))?;

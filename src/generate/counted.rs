@@ -6,9 +6,7 @@
 
 use std::collections::BTreeSet;
 
-use super::equations;
 use super::plan::{Authority, Drawn, Effort, plan};
-use super::terms::Terms;
 use super::translate::Translator;
 use crate::base::{Diagnostic, Limits, Mark};
 use crate::meaning::{Figure, Guards, Label, Level, Rules};
@@ -146,13 +144,11 @@ impl Shift<'_> {
     }
 }
 
-/// The grammar of the runs that a drawing's counters allow, if it has any. `kept` are the names of
-/// rules that will stand beside it.
+/// The grammar of the runs that a drawing's counters allow, if it has any.
 pub fn write_up(
     translator: &Translator,
     figure: &mut Figure,
     title: &str,
-    kept: &[&str],
 ) -> Result<Option<Grammar>, Diagnostic> {
     let (guards, reading) = (Guards::alone(figure), figure.reading());
     if guards.counters.is_empty() {
@@ -166,7 +162,5 @@ pub fn write_up(
         }
     }
     let machine = translator.machine(figure, reading)?.unrolled(&guards, translator.limits)?;
-    let mut terms = Terms::new(&machine, true, kept);
-    let graph = machine.graph(terms.keying(), translator.limits)?;
-    Ok(Some(super::target::cased(translator.target, equations::compact(&graph, &mut terms, title))))
+    translator.write_up_runs(&machine, title, &[], true).map(Some)
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use similar::{DiffOp, DiffTag};
 
 use crate::base::{Code, Diagnostic, SourceId, Span};
-use crate::documents::Pin;
-use crate::project::{Encoding, Project};
+use crate::documents::{Block, Pin};
+use crate::project::{EncodingId, Project};
 
 /// The new text of one file.
 pub struct Rewrite {
@@ -14,17 +14,17 @@ pub struct Rewrite {
     pub text: String,
     /// Each place that changes, and what is done to it.
     pub changes: Vec<(Span, String)>,
+    /// Each encoding that is edited, after its authority.
+    pub pairs: Vec<[EncodingId; 2]>,
 }
 
-/// A block that has been rewritten in the project, and is still to be in its file.
-pub struct Replaced {
-    pub old: Encoding,
-    pub text: String,
-}
-
-/// Replacements by place, each with the place and the words by which it is reported.
 #[derive(Default)]
-pub struct Edits(BTreeMap<Span, (String, Span, String)>);
+pub struct Edits {
+    /// Replacements by place, each with the place and the words by which it is reported.
+    texts: BTreeMap<Span, (String, Span, String)>,
+    /// The file of each encoding that is edited, and its authority and itself.
+    pairs: Vec<(SourceId, [EncodingId; 2])>,
+}
 
 impl Edits {
     /// A pin keeps its length, and a placeholder gets the usual sixteen digits.
@@ -52,22 +52,43 @@ impl Edits {
                     continue;
                 }
             };
-            self.0.insert(value.span, (digits[..length].to_owned(), value.span, done.to_owned()));
+            self.texts
+                .insert(value.span, (digits[..length].to_owned(), value.span, done.to_owned()));
         }
+    }
+
+    /// What gives the blocks of the second of `pair` their new `texts`.
+    pub fn of_blocks(
+        project: &Project,
+        pair: [EncodingId; 2],
+        texts: &[String],
+    ) -> Result<Self, Diagnostic> {
+        let old = &project.encodings[pair[1]];
+        let mut edits = Self { pairs: vec![(old.span().source, pair)], ..Self::default() };
+        for (block, text) in old.blocks().zip(texts) {
+            edits.block(project, block, old.notation.noun(), text)?;
+        }
+        Ok(edits)
+    }
+
+    pub fn extend(&mut self, other: Self) {
+        self.texts.extend(other.texts);
+        self.pairs.extend(other.pairs);
     }
 
     /// Only the lines that differ are replaced, so the others keep their very bytes, and the
     /// directives and pins among them their places.
-    pub fn block(
+    fn block(
         &mut self,
         project: &Project,
-        Replaced { old, text }: &Replaced,
+        block: &Block,
+        noun: &str,
+        text: &str,
     ) -> Result<(), Diagnostic> {
-        let block = &old.block;
         let Some(slot) = &block.slot else { return Ok(()) };
         let source = project.sources[slot.span.source].text();
         let verb = if block.is_empty() { "fill in" } else { "rewrite" };
-        let done = format!("{verb} this {}", old.notation.noun());
+        let done = format!("{verb} this {noun}");
         let lines = block.text.lines().map(|(at, it)| block.text.span(at..at + it.len()));
         let lines = Vec::from_iter(lines.map(|span| slot.whole_lines(source, span)));
         let [before, after] = [block.text.text(), text].map(|text| Vec::from_iter(text.lines()));
@@ -92,13 +113,14 @@ impl Edits {
             edits.push((gone.next().unwrap_or(Span { start: at, end: at, ..slot.span }), added));
             edits.extend(gone.map(|line| (line, String::new())));
         }
-        self.0
-            .extend(edits.into_iter().map(|(span, text)| (span, (text, old.span(), done.clone()))));
+        self.texts.extend(
+            edits.into_iter().map(|(span, text)| (span, (text, block.opening, done.clone()))),
+        );
         Ok(())
     }
 
     pub fn apply(self, project: &Project) -> Vec<Rewrite> {
-        let edits = Vec::from_iter(self.0);
+        let edits = Vec::from_iter(self.texts);
         let of_file = |edits: &[(Span, (String, Span, String))]| {
             let source = edits[0].0.source;
             let old = project.sources[source].text();
@@ -114,7 +136,8 @@ impl Edits {
             let mut changes = Vec::from_iter(changes);
             changes.sort();
             changes.dedup();
-            Rewrite { source, text: text + &old[done..], changes }
+            let pairs = self.pairs.iter().filter(|it| it.0 == source).map(|it| it.1).collect();
+            Rewrite { source, text: text + &old[done..], changes, pairs }
         };
         edits.chunk_by(|a, b| a.0.source == b.0.source).map(of_file).collect()
     }

@@ -9,8 +9,18 @@ use super::fold::label_for;
 use crate::base::{Span, Text};
 use crate::meaning::{Exits, Figure, Flow, Keys, Label, Role};
 use crate::models::drawing::{Kind, Node, NodeId};
-use crate::models::{Drawing, Reading, key, label};
+use crate::models::parts::Parts;
+use crate::models::{Directives, Drawing, Reading, key, label};
 use crate::notations::Form;
+
+/// Moves the guards and actions that have columns of their own into the labels of their arrows.
+pub fn label_clauses(figure: &mut Figure, directives: &Directives) {
+    for clauses in figure.drawing.clauses.iter().filter(|_| directives.guards_ignore.is_none()) {
+        let events = text(figure.label(figure.arrow(clauses.arrow)));
+        let whole = Parts { events: &events, guard: &clauses.guard, action: &clauses.action };
+        figure.relabel(clauses.arrow, Label::new(&whole.to_string()));
+    }
+}
 
 /// The figure as it was drawn, if the target can hold all of it and no directive moved its start
 /// or ends.

@@ -48,6 +48,12 @@ pub fn participants(source: &Drawing) -> Option<Diagnostic> {
     Some(Diagnostic::warning(Code::Lossy, message).at(first.span, "who sends and receives is lost"))
 }
 
+/// A grammar has events and nothing else.
+pub fn clauses(source: &Drawing) -> Option<Diagnostic> {
+    let message = "the grammar leaves out the guards and the actions";
+    Some(Diagnostic::warning(Code::Lossy, message).at(source.clauses.first()?.span, ""))
+}
+
 /// Only Mermaid has an escape for a control character, and even it has none for NUL.
 pub fn visible(drawing: &Drawing, target: Target) -> Result<(), Diagnostic> {
     use notations::Form::{Boxes, Graph, Transitions};

@@ -7,11 +7,15 @@
 //! - drawing to drawing: [`flatten`] what the target cannot nest, and keep all else;
 //! - drawing to grammar: solve its [`equations`].
 //!
+//! `sync` changes only what differs: it makes a [`plan`] for a drawing, and [`amend`]s a grammar.
+//!
 //! Nothing is trusted. [`convert()`] and [`sync()`] read back what they wrote, and compare it.
 
+mod amend;
 mod catalogue;
 mod chart;
 mod choose;
+mod confirm;
 mod convert;
 mod copies;
 mod counted;
@@ -25,6 +29,7 @@ mod gaps;
 mod plan;
 mod railroad;
 mod rewrite;
+mod shares;
 mod simplify;
 mod starter;
 mod sync;
@@ -36,6 +41,7 @@ mod translate;
 
 pub use catalogue::catalogue;
 pub use choose::choose;
+pub use confirm::confirm;
 pub use convert::{Request, convert};
 pub use edits::Rewrite;
 pub use rewrite::WIDTH;

@@ -27,7 +27,7 @@ pub fn starter(name: &str) -> Result<String, Diagnostic> {
     );
     let mut project = Project::in_memory([Source::new("new.md", &text)]);
     let (mut rewrites, mut diagnostics) =
-        sync(&mut project, &SyncOptions { force: false, width: None });
+        sync(&mut project, &SyncOptions { force: false, width: None }, &|_, _| false);
     diagnostics.pop().map_or_else(
         || Ok(rewrites.pop().map_or(text, |rewrite| rewrite.text)),
         |error| Err(Diagnostic { marks: Vec::new(), ..error }),

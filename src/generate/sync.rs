@@ -4,14 +4,17 @@
 //! any other before it is accepted. Pins are set last, from the spec as it then is.
 
 use super::copies::is_copy;
-use super::edits::{Edits, Replaced, Rewrite};
-use super::rewrite::{Style, draft, proposals};
+use super::edits::{Edits, Rewrite};
+use super::rewrite::{Draft, Style, draft, proposals};
 use crate::base::wording::{list, quoted};
 use crate::base::{Code, Diagnostic, Excerpt, Mark, Severity, Source, Span};
 use crate::comparison::{Outcome, Verdict, verify};
 use crate::documents::Block;
 use crate::meaning::Detail;
 use crate::project::{Content, Encoding, EncodingId, Groups, Project, Spec, Subjects};
+
+/// One edit may call for another: labels that were too unlike to compare may be alike enough after it.
+const ROUNDS: usize = 2;
 
 /// The flags of `triglot sync` that decide what is written.
 #[derive(Debug, Clone, Default)]
@@ -23,8 +26,15 @@ pub struct SyncOptions {
     pub width: Option<usize>,
 }
 
+/// Says whether the project's lock holds a spec.
+pub type IsLocked<'a> = &'a dyn Fn(&Project, &Outcome) -> bool;
+
 /// Gives the rewrites, and what is still wrong after them. The project keeps the new blocks.
-pub fn sync(project: &mut Project, options: &SyncOptions) -> (Vec<Rewrite>, Vec<Diagnostic>) {
+pub fn sync(
+    project: &mut Project,
+    options: &SyncOptions,
+    is_locked: IsLocked,
+) -> (Vec<Rewrite>, Vec<Diagnostic>) {
     let groups = Groups::new(&Subjects::new(project));
     let mut diagnostics = [&project.diagnostics[..], &groups.diagnostics].concat();
     diagnostics.extend(
@@ -33,27 +43,24 @@ pub fn sync(project: &mut Project, options: &SyncOptions) -> (Vec<Rewrite>, Vec<
     let mut edits = Edits::default();
     for spec in &groups.specs {
         let mut outcome = check(project, spec);
-        let mut replaced = Vec::new();
-        let wanted = wanted(project, spec, &outcome, options, &mut diagnostics);
+        let wanted = wanted(project, spec, &outcome, options, is_locked, &mut diagnostics);
         match source(project, spec, &outcome) {
             _ if wanted.is_empty() => {}
             Ok(authority) => {
+                let mut filled = None;
                 for id in wanted {
-                    match replace(
-                        project,
-                        spec,
-                        [authority, id],
-                        &outcome,
-                        options,
-                        &mut diagnostics,
-                    ) {
-                        Ok(done) => replaced.push(done),
+                    let (old, pair) = (&project.encodings[id], [authority, id]);
+                    let empty = old.block.is_empty().then(|| old.span());
+                    match replace(project, spec, pair, &outcome, options, &mut diagnostics) {
+                        Ok(done) => {
+                            edits.extend(done);
+                            filled = filled.or(empty);
+                        }
                         Err(error) => diagnostics.push(error),
                     }
                 }
                 outcome = check(project, spec);
-                let filled = replaced.iter().find(|done| done.old.block.is_empty());
-                diagnostics.extend(filled.and_then(|done| kept(&outcome, done.old.span())));
+                diagnostics.extend(filled.and_then(|block| kept(&outcome, block)));
             }
             Err(error) => diagnostics.push(error),
         }
@@ -69,9 +76,6 @@ pub fn sync(project: &mut Project, options: &SyncOptions) -> (Vec<Rewrite>, Vec<
                     && matches!(found.code, Code::BadPin | Code::StalePin))
         };
         diagnostics.extend(outcome.diagnostics.iter().filter(|found| is_open(found)).cloned());
-        for done in replaced {
-            diagnostics.extend(edits.block(project, &done).err());
-        }
     }
     (edits.apply(project), diagnostics)
 }
@@ -94,6 +98,7 @@ fn wanted(
     spec: &Spec,
     outcome: &Outcome,
     options: &SyncOptions,
+    is_locked: IsLocked,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<EncodingId> {
     let mut wanted = Vec::new();
@@ -106,11 +111,13 @@ fn wanted(
                 unsynced(encoding, "it cannot be read, so what it says would be lost")
                     .help("mend it, or overwrite it with `--force`"),
             ),
-            _ if !is_copy(project, spec, outcome, checked.id) => diagnostics.push(
-                unsynced(encoding, "it shares too few words with the authority to be a copy")
-                    .help(format!("if it is one, add `triglot: spec {}` to both", outcome.name))
-                    .help("if it is not, add `triglot: skip` to it"),
-            ),
+            _ if !is_copy(project, spec, outcome, checked.id) && !is_locked(project, outcome) => {
+                diagnostics.push(
+                    unsynced(encoding, "it shares too few words with the authority to be a copy")
+                        .help(format!("if it is one, add `triglot: spec {}` to both", outcome.name))
+                        .help("if it is not, add `triglot: skip` to it"),
+                )
+            }
             _ => wanted.push(checked.id),
         }
     }
@@ -154,66 +161,99 @@ fn replace(
     outcome: &Outcome,
     options: &SyncOptions,
     diagnostics: &mut Vec<Diagnostic>,
-) -> Result<Replaced, Diagnostic> {
+) -> Result<Edits, Diagnostic> {
     let id = pair[1];
-    if project.encodings[id].block.slot.is_none() {
+    if project.encodings[id].blocks().any(|block| block.slot.is_none()) {
         return Err(unsynced(
             &project.encodings[id],
             "its place in the document cannot be written to",
         )
         .help("`triglot convert` prints a block to put there"));
     }
-    if !project.encodings[id].parts.is_empty() {
-        return Err(unsynced(&project.encodings[id], "it is split over several blocks"));
-    }
     let style = Style::of(project, id, options.width)
         .ok_or_else(|| unsynced(&project.encodings[id], "its notation is never written"))?;
-    let refused = |project: &Project, error: Diagnostic| match error.code {
+    let task = Task { spec, pair, outcome, style };
+    let mut draft = task.search(project, ROUNDS).map_err(|error| match error.code {
         Code::Limit => error,
         _ => {
             let refusal = unsynced(&project.encodings[id], &error.message);
-            Diagnostic { marks: [refusal.marks, error.marks].concat(), help: error.help, ..refusal }
-        }
-    };
-    let mut failure = unsynced(&project.encodings[id], "no edit was found that makes it agree");
-    let proposals =
-        proposals(&Subjects::new(project), spec, pair).map_err(|it| refused(project, it))?;
-    for proposal in proposals {
-        let draft = draft(&Subjects::new(project), pair, proposal, outcome, style);
-        let mut draft = draft.map_err(|error| refused(project, error))?;
-        let Some(new) = stand_in(project, id, &draft.text) else { continue };
-        let old = std::mem::replace(&mut project.encodings[id], new);
-        let trial = check(project, &Spec { members: pair.into(), pins: Vec::new() });
-        // Arrows that the authority itself cannot reach are its own fault, and stay reported.
-        let is_fault = |found: &&Diagnostic| {
-            found.severity == Severity::Error && found.code != Code::Unreachable
-        };
-        let fault = trial.diagnostics.iter().find(is_fault);
-        if fault.is_none() && (options.force || draft.losses.is_empty()) {
-            diagnostics.append(&mut draft.warnings);
-            let message = format!("this {} loses text that was not compared", old.notation.noun());
-            let warning = Diagnostic::warning(Code::Lossy, message);
-            diagnostics.extend(
-                (!draft.losses.is_empty()).then(|| listing(warning, draft.losses, "is lost")),
-            );
-            return Ok(Replaced { old, text: draft.text });
-        }
-        project.encodings[id] = old;
-        let Some(fault) = fault else {
-            let reason = "the edit would lose text that was not compared";
-            let error =
-                Diagnostic { marks: Vec::new(), ..unsynced(&project.encodings[id], reason) };
-            let help = "move or delete that text by hand, or let it go with `--force`";
-            return Err(listing(error, draft.losses, "would be lost").help(help));
-        };
-        if failure.notes.is_empty() {
-            failure = failure.note(format!("after the lightest edit: {}", fault.message));
-            if let (Code::Directive, Some(directive)) = (fault.code, fault.span()) {
-                failure = failure.at(directive, "remove this, if it is no longer needed");
+            Diagnostic {
+                marks: [refusal.marks, error.marks].concat(),
+                message: refusal.message,
+                code: refusal.code,
+                ..error
             }
         }
+    })?;
+    let old = &project.encodings[id];
+    if !draft.losses.is_empty() && !options.force {
+        let reason = "the edit would lose text that was not compared";
+        let error = Diagnostic { marks: Vec::new(), ..unsynced(old, reason) };
+        let help = "move or delete that text by hand, or let it go with `--force`";
+        return Err(listing(error, draft.losses, "would be lost").help(help));
     }
-    Err(failure)
+    let edits = Edits::of_blocks(project, pair, &draft.texts)?;
+    diagnostics.append(&mut draft.warnings);
+    if !draft.losses.is_empty() {
+        let message = format!("this {} loses text that was not compared", old.notation.noun());
+        diagnostics.push(listing(
+            Diagnostic::warning(Code::Lossy, message),
+            draft.losses,
+            "is lost",
+        ));
+    }
+    diagnostics.extend(old.block.picture.map(|picture| {
+        Diagnostic::warning(Code::Lossy, "the SVG beside this figure still shows the old machine")
+            .at(picture, "")
+            .help("draw it again; `triglot convert --to svg` prints one")
+    }));
+    stand_in(project, id, &draft.texts);
+    Ok(edits)
+}
+
+/// To make the second of `pair` agree with the first.
+struct Task<'a> {
+    spec: &'a Spec,
+    pair: [EncodingId; 2],
+    outcome: &'a Outcome,
+    style: Style,
+}
+
+impl Task<'_> {
+    /// The lightest draft that agrees. Each is tried in the project, which is left as it was.
+    fn search(&self, project: &mut Project, rounds: usize) -> Result<Draft, Diagnostic> {
+        let Self { spec, pair, outcome, style } = *self;
+        let mut lightest = None;
+        for proposal in proposals(&Subjects::new(project), spec, pair, style)? {
+            let draft = draft(&Subjects::new(project), pair, proposal, outcome, style)?;
+            let Some(old) = stand_in(project, pair[1], &draft.texts) else { continue };
+            let fault = fault(project, pair);
+            project.encodings[pair[1]] = old;
+            match fault {
+                Some(fault) => _ = lightest.get_or_insert((draft, fault)),
+                None => return Ok(draft),
+            }
+        }
+        let failure = Diagnostic::error(Code::Unsynced, "no edit was found that makes it agree");
+        let Some((first, fault)) = lightest else { return Err(failure) };
+        if let Some(old) = (rounds > 1).then(|| stand_in(project, pair[1], &first.texts)).flatten()
+        {
+            let is_read = project.encodings[pair[1]].model().is_some();
+            let further = is_read.then(|| self.search(project, rounds - 1).ok()).flatten();
+            project.encodings[pair[1]] = old;
+            if let Some(mut draft) = further {
+                draft.losses.extend(first.losses);
+                return Ok(draft);
+            }
+        }
+        let failure = failure.note(format!("after the lightest edit: {}", fault.message));
+        Err(match (fault.code, fault.span()) {
+            (Code::Directive, Some(span)) => {
+                failure.at(span, "remove this, if it is no longer needed")
+            }
+            _ => failure,
+        })
+    }
 }
 
 /// `found` with a mark on each loss.
@@ -223,14 +263,27 @@ fn listing(found: Diagnostic, mut losses: Vec<Mark>, verb: &str) -> Diagnostic {
     losses.iter().fold(found, |found, loss| found.at(loss.span, format!("{} {verb}", loss.text)))
 }
 
-/// The encoding that `text` would be, in the place of `id` and with its directives.
-fn stand_in(project: &mut Project, id: EncodingId, text: &str) -> Option<Encoding> {
-    let Encoding { block: old, notation, .. } = &project.encodings[id];
+/// The first thing in which the two of `pair` are at odds.
+pub(super) fn fault(project: &Project, pair: [EncodingId; 2]) -> Option<Diagnostic> {
+    let trial = check(project, &Spec { members: pair.into(), pins: Vec::new() });
+    // Arrows that the authority itself cannot reach are its own fault, and stay reported.
+    let mut found = trial.diagnostics.into_iter();
+    found.find(|found| found.severity == Severity::Error && found.code != Code::Unreachable)
+}
+
+/// Puts `texts` in the places of the blocks of `id`, with their directives. Gives the old encoding.
+fn stand_in(project: &mut Project, id: EncodingId, texts: &[String]) -> Option<Encoding> {
     let name = format!("{} (rewritten)", project.place(id));
-    let excerpt = Excerpt::whole(project.sources.add(Source::new(name, text)), text);
-    let mut block = Block::new(excerpt, Some(*notation), old.opening, old.section);
-    (block.directives, block.is_file) = (old.directives.clone(), old.is_file);
-    project.read_instead(block, id)
+    let encoding = &project.encodings[id];
+    let block = |(old, text): (&Block, &String)| {
+        let excerpt = Excerpt::whole(project.sources.add(Source::new(&name, text)), text);
+        let mut block = Block::new(excerpt, Some(encoding.notation), old.opening, old.section);
+        (block.directives, block.is_file) = (old.directives.clone(), old.is_file);
+        block
+    };
+    let blocks = encoding.blocks().zip(texts).map(block).collect();
+    let new = project.read_instead(blocks, id)?;
+    Some(std::mem::replace(&mut project.encodings[id], new))
 }
 
 fn unsynced(encoding: &Encoding, reason: &str) -> Diagnostic {

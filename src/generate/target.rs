@@ -2,43 +2,46 @@
 
 use super::gaps;
 use crate::base::{Diagnostic, Limits};
-use crate::documents::Block;
 use crate::models::grammar::{Expr, ExprKind};
 use crate::models::{Directives, Grammar, Model};
 use crate::notations::{Form, Target, Writing};
 
-/// `old` is a block that the text is to replace, from which the writer keeps what it can.
+/// Writes a text that replaces none.
 pub fn write(
     target: Target,
     model: &Model,
-    old: Option<&Block>,
     width: usize,
     limits: &Limits,
     warnings: &mut Vec<Diagnostic>,
 ) -> Result<String, Diagnostic> {
+    let (directives, losses) = (&Directives::default(), &mut Vec::new());
+    write_with(
+        target,
+        model,
+        &mut Writing { old: None, directives, width, limits, warnings, losses },
+    )
+}
+
+pub fn write_with(
+    target: Target,
+    model: &Model,
+    writing: &mut Writing,
+) -> Result<String, Diagnostic> {
     if let Model::Drawing(drawing) = model {
         gaps::visible(drawing, target)?;
     }
-    let none = Directives::default();
-    let directives = old.map_or(&none, |old| &old.directives);
-    let old = old.filter(|old| !old.is_empty()).map(|old| &old.text);
-    target.write(model, &mut Writing { old, directives, width, limits, warnings })
+    target.write(model, writing)
 }
 
 /// `grammar` as `target` will say it: every string of EBNF is exact.
 pub fn cased(target: Target, mut grammar: Grammar) -> Grammar {
-    fn make_exact(expr: &mut Expr) {
-        match &mut expr.kind {
-            ExprKind::String { exact_case, .. } => *exact_case = true,
-            ExprKind::Sequence(items) | ExprKind::Choice(items) => {
-                items.iter_mut().for_each(make_exact);
-            }
-            ExprKind::Repeat(_, item) | ExprKind::List(_, item) => make_exact(item),
-            _ => {}
+    let make_exact = &mut |leaf: &mut Expr| {
+        if let ExprKind::String { exact_case, .. } = &mut leaf.kind {
+            *exact_case = true;
         }
-    }
+    };
     if target.form() == Form::ExactRules {
-        grammar.definitions.iter_mut().for_each(|rule| make_exact(&mut rule.body));
+        grammar.definitions.iter_mut().for_each(|rule| rule.body.for_each_leaf_mut(make_exact));
     }
     grammar
 }

@@ -18,6 +18,19 @@ pub struct Translator<'a> {
     pub span: Span,
 }
 
+/// How a drawing is written up as rules.
+#[derive(Clone, Copy)]
+pub struct Rulebook {
+    /// Whether each named state gets a rule, where the boxes are states.
+    pub by_state: bool,
+    /// Whether labels become names and not strings. With no choice made, only steps do.
+    pub as_names: Option<bool>,
+}
+
+impl Rulebook {
+    pub const FRESH: Self = Self { by_state: true, as_names: None };
+}
+
 impl Translator<'_> {
     /// Chooses between a state diagram and a flowchart, where the target leaves that open.
     fn choose_form(&mut self, reading: Reading) {
@@ -39,7 +52,8 @@ impl Translator<'_> {
         let is_state = |rule: RuleId| rules.recursion.state[rule] && level.opens(rule);
         let of_states = matches!(self.target.form(), Form::Transitions | Form::StateDiagram)
             || (0..rules.rules.len()).any(|rule| rule != rules.start && is_state(rule));
-        let blanks = (!of_states).then(|| fold::fold_blanks(&mut rules, level)).unwrap_or_default();
+        let blanks =
+            if of_states { Default::default() } else { fold::fold_blanks(&mut rules, level) };
         let machine = Machine::of_rules(&rules, level, self.limits, self.span)?;
         let railroad = (!of_states).then(|| self.railroad(&machine, &rules, &blanks)).flatten();
         if let Some((mut drawing, reading)) = railroad {
@@ -75,7 +89,8 @@ impl Translator<'_> {
         let shares_lines = self.target.form() == Form::Boxes;
         // A flowchart has to escape each quote, and shows by a box's shape that it holds a string.
         let is_flowchart = matches!(self.target.form(), Form::Flowchart | Form::StatesOrSteps);
-        let bare = is_flowchart.then(|| fold::needless_quotes(machine, rules)).unwrap_or_default();
+        let bare =
+            if is_flowchart { fold::needless_quotes(machine, rules) } else { Default::default() };
         let style = railroad::Style { shares_lines, bare, blanks };
         let drawing = railroad::draw(machine, &style, self.limits, self.span)?;
         let has_labels = drawing.arrows.iter().any(|arrow| !arrow.label.is_empty());
@@ -145,10 +160,12 @@ impl Translator<'_> {
         reading: Reading,
         title: &str,
         kept: &[&str],
+        Rulebook { by_state, as_names }: Rulebook,
     ) -> Result<Grammar, Diagnostic> {
         let machine = self.machine(figure, reading)?;
-        let flat = if reading == Reading::Arrows { self.flat(figure, reading)? } else { None };
-        let mut terms = Terms::new(&machine, flat.is_none(), kept);
+        let flat =
+            if by_state && reading == Reading::Arrows { self.flat(figure, reading)? } else { None };
+        let mut terms = Terms::new(&machine, as_names.unwrap_or(flat.is_none()), kept);
         let grammar = match flat {
             Some(drawing) => equations::by_state(&drawing, &mut terms, title),
             None => {
@@ -158,6 +175,19 @@ impl Translator<'_> {
         };
         // A label says nothing about case, so there is none to lose.
         Ok(target::cased(self.target, grammar))
+    }
+
+    /// The same for a machine that no drawing shows state by state.
+    pub fn write_up_runs(
+        &self,
+        machine: &Machine,
+        title: &str,
+        kept: &[&str],
+        as_names: bool,
+    ) -> Result<Grammar, Diagnostic> {
+        let mut terms = Terms::new(machine, as_names, kept);
+        let graph = machine.graph(terms.keying(), self.limits)?;
+        Ok(target::cased(self.target, equations::compact(&graph, &mut terms, title)))
     }
 
     pub fn machine(&self, figure: &Figure, reading: Reading) -> Result<Machine, Diagnostic> {

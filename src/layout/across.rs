@@ -127,12 +127,12 @@ impl<'a> Heights<'a> {
         let new_route = |arrow| Route { arrow, points: Vec::new(), label: Vec::new() };
         let mut routes: Vec<_> = part.links.iter().map(|link| new_route(link.arrow)).collect();
         let mut x = 0;
-        for column in 0..rows.len() {
+        for (column, sides) in bands.iter().enumerate().take(rows.len()) {
             x = self.draw_boxes(column, x, wording, &mut routes, &mut layout);
             // In ASCII, a short piece of line would pass for a part of a marker's text.
             let is_marker = |&link: &usize| part.members[part.links[link].at[BOTTOM]].marker;
-            x += if bands[column][BOTTOM].iter().any(is_marker) { PITCH } else { 0 };
-            let band = &bands[column][BOTTOM];
+            let band = &sides[BOTTOM];
+            x += if band.iter().any(is_marker) { PITCH } else { 0 };
             let mut labels_end = x;
             for &link in band.iter().filter(|&&link| part.row(link, BOTTOM) == column) {
                 let words = &wording.links[link];

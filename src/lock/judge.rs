@@ -56,6 +56,16 @@ pub fn apply(lock: &Lock, project: &Project, check: &mut Check, scope: &Scope, v
     }
 }
 
+/// Whether the lock has a spec, with as many members as it has now.
+pub fn holds(lock: &Lock, project: &Project, outcome: &Outcome, scope: &Scope) -> bool {
+    let file = |id: usize| (scope.path_of)(project.name(project.encodings[id].span()));
+    let files = FxHashSet::from_iter(outcome.encodings.iter().map(|checked| file(checked.id)));
+    let is_member = |it: &&Entry| {
+        it.kind == Kind::Member && it.spec == outcome.name && files.contains(&it.file)
+    };
+    lock.0.keys().filter(is_member).count() >= outcome.encodings.len()
+}
+
 /// The lock that holds `check`, with what `old` has of the files beyond `scope`.
 ///
 /// # Errors

@@ -12,5 +12,5 @@ mod scope;
 mod tests;
 
 pub use file::{FILE_NAME, Lock};
-pub use judge::{apply, renewed};
+pub use judge::{apply, holds, renewed};
 pub use scope::Scope;

@@ -263,6 +263,10 @@ impl<'a> Figure<'a> {
         id
     }
 
+    pub fn relabel(&mut self, arrow: usize, label: Label) {
+        self.drawn_labels[arrow] = Some(self.add_label(label));
+    }
+
     /// Adds a start or an end that the drawing lacks.
     pub fn add_marker(&mut self, kind: Kind, span: Span) -> NodeId {
         self.nodes.push(Node::new(kind, true));

@@ -30,6 +30,7 @@ pub use guards::{ClauseId, Counts, Guards, Overflow};
 pub use label::Label;
 pub use level::{Detail, Level};
 pub use machine::Machine;
+pub use rewrite::Rewriter;
 pub use rule::RuleId;
 pub use rule_index::{Neighbours, RuleIndex};
 pub use rules::Rules;

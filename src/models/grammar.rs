@@ -176,6 +176,16 @@ impl Expr {
             _ => visit(self),
         }
     }
+
+    pub fn for_each_leaf_mut(&mut self, visit: &mut impl FnMut(&mut Self)) {
+        match &mut self.kind {
+            ExprKind::Sequence(items) | ExprKind::Choice(items) => {
+                items.iter_mut().for_each(|item| item.for_each_leaf_mut(visit));
+            }
+            ExprKind::Repeat(_, item) | ExprKind::List(_, item) => item.for_each_leaf_mut(visit),
+            _ => visit(self),
+        }
+    }
 }
 
 /// A string as ABNF writes it: quoted where it can be, and otherwise by its code points.

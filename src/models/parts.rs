@@ -43,6 +43,17 @@ impl<'a> Parts<'a> {
         Self::bracketed(label).or_else(counting).or_else(unbracketed).unwrap_or(whole)
     }
 
+    /// As [`Self::new`], but ` / ` is taken to begin an action even where no guard stands before it.
+    pub fn with_action(label: &'a str) -> Self {
+        let parts = Self::new(label);
+        match parts.events.split_once(" / ").filter(|_| parts.guard.is_empty()) {
+            Some((events, action)) => {
+                Self { events: events.trim(), guard: "", action: action.trim() }
+            }
+            None => parts,
+        }
+    }
+
     fn bracketed(label: &'a str) -> Option<Self> {
         let (events, rest) = label.split_once('[')?;
         let mut depth = 1;

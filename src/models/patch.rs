@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Drawing;
 use super::drawing::{Arrow, Node, NodeId};
+use super::parts::Parts;
 
 /// Whatever a patch does not mention stays as it is.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -15,12 +16,22 @@ pub struct Patch {
     /// By an arrow's index, the arrow that takes its place, or `None` if it is removed.
     pub changed: BTreeMap<usize, Option<Arrow>>,
     pub added: Vec<Arrow>,
+    /// The events, the guard and the action of each new label that has more than events.
+    pub parts: BTreeMap<String, [String; 3]>,
 }
 
 impl Patch {
     /// What becomes of an arrow of `drawing`.
     pub fn arrow<'a>(&'a self, drawing: &'a Drawing, index: usize) -> Option<&'a Arrow> {
         self.changed.get(&index).map_or(Some(&drawing.arrows[index]), Option::as_ref)
+    }
+
+    /// The parts of a label, for a notation that writes them apart.
+    pub fn parts<'a>(&'a self, label: &'a str) -> Parts<'a> {
+        match self.parts.get(label) {
+            Some([events, guard, action]) => Parts { events, guard, action },
+            None => Parts { events: label, ..Parts::default() },
+        }
     }
 
     /// Every arrow that the patched drawing has.

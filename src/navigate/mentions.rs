@@ -109,7 +109,7 @@ impl Cursor<'_> {
         let mut other =
             Block::new(text, Some(member.encoding.notation), block.opening, block.section);
         (other.directives, other.is_file) = (block.directives.clone(), block.is_file);
-        match self.project.read_instead(other, member.id)?.content {
+        match self.project.read_instead(vec![other], member.id)?.content {
             Content::Read(crate::models::Model::Drawing(drawing)) => Some(drawing),
             _ => None,
         }

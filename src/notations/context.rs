@@ -70,6 +70,8 @@ pub struct Writing<'a> {
     pub width: usize,
     pub limits: &'a Limits,
     pub warnings: &'a mut Vec<Diagnostic>,
+    /// Each piece of the old text that the writer could not keep.
+    pub losses: &'a mut Vec<Mark>,
 }
 
 /// What an editor is given beside its patch.

@@ -13,9 +13,11 @@ pub mod mermaid;
 mod notation;
 mod row;
 pub mod spelling;
+mod splice;
 pub mod svg;
 mod table;
 mod target;
+mod unsaid;
 mod words;
 
 pub use arrows::has_arrow;

@@ -141,7 +141,7 @@ impl Notation {
                         name: "mermaid-railroad",
                         form: Form::Rules,
                         suits: |old, _| mermaid::form(old) == Some(mermaid::Form::Railroad),
-                        write: Write::Grammar(|grammar, _| mermaid::write_railroad(grammar)),
+                        write: Write::Grammar(mermaid::rewrite_railroad),
                     },
                 ],
             },
@@ -179,7 +179,7 @@ impl Notation {
                     arrows::recognize(text, c, |c| c.is_tagged || ascii::is_flow_diagram(text, c))
                 },
                 read: |text, c| arrows::read(text, c).map(Model::Drawing).map(Some),
-                edit: None,
+                edit: Some(arrows::edit),
                 writers: &[Writer {
                     name: "arrows",
                     form: Form::Transitions,

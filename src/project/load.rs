@@ -164,10 +164,10 @@ impl Project {
             || encoding.directives().first.is_some()
     }
 
-    /// What `block` would be in the place of the encoding `id`, read with the same names.
-    pub fn read_instead(&self, block: Block, id: EncodingId) -> Option<Encoding> {
+    /// What `blocks` would be in the place of the encoding `id`, read with the same names.
+    pub fn read_instead(&self, blocks: Vec<Block>, id: EncodingId) -> Option<Encoding> {
         let old = &self.encodings[id];
-        self.reader(old.file).read_instead(block, old)
+        self.reader(old.file).read_instead(blocks, old)
     }
 
     /// The reader of one file, which gives the context that each of its blocks was read in.

@@ -208,7 +208,7 @@ fn first_line(block: &Block) -> String {
     key(block.text.text().lines().next().unwrap_or(""))
 }
 
-fn read_together(mut parts: Vec<Encoding>, reader: &Reader) -> Option<Encoding> {
+pub fn read_together(mut parts: Vec<Encoding>, reader: &Reader) -> Option<Encoding> {
     if parts.len() < 2 {
         return parts.pop();
     }

@@ -65,14 +65,17 @@ impl<'a> Reader<'a> {
         (parts::join(encodings, pins, self), others)
     }
 
-    /// What `block` would be in the place of `old`, read with the same names.
-    pub fn read_instead(&self, block: Block, old: &Encoding) -> Option<Encoding> {
-        let read = self.read(&block, old.vocabulary.as_ref())?;
-        Some(Encoding {
-            sketch: old.sketch,
-            is_inferred: old.is_inferred,
-            ..self.encoding(block, read)
-        })
+    /// What `blocks` would be in the place of `old`, read with the same names.
+    pub fn read_instead(&self, blocks: Vec<Block>, old: &Encoding) -> Option<Encoding> {
+        let part = |block| {
+            let read = self.read(&block, old.vocabulary.as_ref())?;
+            Some(Encoding {
+                sketch: old.sketch,
+                is_inferred: old.is_inferred,
+                ..self.encoding(block, read)
+            })
+        };
+        parts::read_together(blocks.into_iter().map(part).collect::<Option<_>>()?, self)
     }
 
     /// What a block's reader is given. Without a vocabulary, the block is read alone.

@@ -235,3 +235,173 @@ Ask finance before changing this.
         assert!(after.contains(kept), "{kept}\n{after}");
     }
 }
+
+fn steps(lines: &str) -> String {
+    mermaid(&format!("graph LR\n%% triglot: authority\n{}", lines.replace("; ", "\n")))
+}
+
+#[test]
+fn a_grammar_changes_only_where_it_differs() {
+    for (chart, before, after) in [
+        (
+            "HELO --> name --> NOOP --> QUIT",
+            r#"x = "HELO" name "QUIT""#,
+            r#"x = "HELO" name "NOOP" "QUIT""#,
+        ),
+        ("a --> b --> c", "x = a SP ; why\n    c CRLF", "x = a SP b SP ; why\n    c CRLF"),
+        ("a --> b --> c; b --> b; a --> c", "x = a 2*3b c ; all", "x = a *b c ; all"),
+        ("a --> b; a --> c; a --> d", "x = a b / a c", "x = a b / a c / a d"),
+        ("a --> b; a --> c; a --> d", "x = a y\ny = b / c ; ends", "x = a y\ny = b / c / d ; ends"),
+        ("a --> b; a --> d", "x = a y\ny = b\ny =/ c", "x = a y\ny = b\ny =/ d"),
+        ("a --> b --> c", "; triglot: hide log\nx = a log c", "; triglot: hide log\nx = a log b c"),
+        ("a --> b --> c --> d; b --> b", "x = a b *b c", "x = a b *b c d"),
+    ] {
+        assert_edit(&steps(chart), &grammar(before), &grammar(after));
+    }
+    assert_loss(&steps("a --> c"), &grammar("x = a SP b SP c"), "this `SP`");
+}
+
+#[test]
+fn state_rules_keep_their_names_and_each_comment_its_alternative() {
+    let before = r#"draft  = "submit" CRLF review ; first
+review = "reject" CRLF draft  ; back
+       / "burn" ashes         ; rare
+       / "approve" CRLF live  ; done
+ashes  = ""
+live   = """#;
+    let after = r#"draft  = "submit" CRLF review ; first
+review = "reject" CRLF draft  ; back
+       / "pause" held
+       ; rare
+       / "approve" CRLF live  ; done
+live   = ""
+held   = "resume" review"#;
+    let authority = states(
+        "[*] --> A; A --> B: submit; B --> A: reject; B --> C: approve; B --> Held: pause; Held --> B: resume",
+    );
+    assert_edit(&authority, &grammar(before), &grammar(after));
+}
+
+#[test]
+fn a_grammar_follows_another_in_the_rules_at_fault() {
+    let authority = grammar(
+        "; triglot: authority\n; triglot: spec x\nx = a b\na = \"1\" / \"2\"\nb = \"x\" \"y\"",
+    );
+    let before = "; triglot: spec x\nx = a b\na = \"1\" ; one\nb = \"xy\"";
+    assert_edit(&authority, &grammar(before), &grammar(&before.replace("\"1\"", "\"1\" / \"2\"")));
+    assert_loss(&authority, &grammar(&format!("{before}\nspare = \"q\"")), "the rule `spare`");
+}
+
+const REVIEW: &str = "[*] --> Draft; Draft --> Review: submit; Review --> Live: approve; \
+                      Review --> Held: pause; Held --> Review: resume";
+
+#[test]
+fn a_list_of_arrows_keeps_its_form() {
+    for (before, added) in [
+        (
+            "- `Draft` → `Review`: submit\n- `Review` → `Live`: approve\n  - at last\n",
+            "- `Review` → `Held`: pause\n- `Held` → `Review`: resume\n",
+        ),
+        (
+            "1. **Draft** -> **Review** (submit)\n2. **Review** -> **Live** (approve)\n",
+            "3. **Review** -> **Held** (pause)\n4. **Held** -> **Review** (resume)\n",
+        ),
+    ] {
+        assert_edit(&states(REVIEW), before, &format!("{before}{added}"));
+    }
+    let unlabelled = states("A1 --> B1; B1 --> A1; B1 --> C1; B1 --> D1");
+    for (authority, before, after) in [
+        (&unlabelled, "A1 → B1, C1\nB1 → A1, C1", "A1 → B1\nB1 → A1, C1, D1"),
+        (
+            &unlabelled,
+            "A1 → B1 → C1 → A1\n        → A1",
+            "A1 → B1 → C1\n        → A1\n        → D1",
+        ),
+        (
+            &states(REVIEW),
+            "Draft\n └─→ Review: submit\nReview\n └─→ Live: approve",
+            "Draft\n └─→ Review: submit\nReview\n ├─→ Live: approve\n └─→ Held: pause\nHeld\n └─→ Review: resume",
+        ),
+    ] {
+        let [before, after] = [before, after].map(|list| format!("```arrows\n{list}\n```\n"));
+        assert_edit(authority, &before, &after);
+    }
+    let noted =
+        "- Draft → Review: submit\n- Review → Live: approve\n- Live → Draft: undo\n  - ask first\n";
+    assert_loss(&states(REVIEW), noted, "the text `ask first`");
+}
+
+#[test]
+fn a_row_goes_to_the_part_that_has_its_source() {
+    let parts = |tables: [&str; 2], heads: [&str; 2]| {
+        format!("{}\n\n{}\n{}\n\n{}", heads[0], table(tables[0]), heads[1], table(tables[1]))
+    };
+    let authority = states(
+        "[*] --> Draft; Draft --> Review: submit; Review --> Live: approve; Draft --> Live: rush",
+    );
+    for (heads, first, second, added) in [
+        (
+            ["First:", "Then:"],
+            "From | Event | To ;; Draft | submit | Review",
+            "From | Event | To ;; Review | approve | Live",
+            "Draft | rush | Live",
+        ),
+        (
+            ["## Draft", "## Review"],
+            "Event | To ;; submit | Review",
+            "Event | To ;; approve | Live",
+            "rush | Live",
+        ),
+    ] {
+        let longer = format!("{first} ;; {added}");
+        assert_edit(&authority, &parts([first, second], heads), &parts([&longer, second], heads));
+    }
+}
+
+#[test]
+fn guards_and_actions_go_where_the_block_keeps_them() {
+    let rows =
+        "From | Event | Guard | To | Action ;; A | retry | n < 5 | A | n++ ;; A | pay | | B | mail";
+    let lines = "[*] --> A; A --> A: retry [n < 5] / n++; A --> B: pay / mail";
+    let [row, line] = [" ;; B | lose | late | C | refund", "; B --> C: lose [late] / refund"];
+    let drawn = |lines: &str| mermaid(&format!("stateDiagram-v2\n{}", lines.replace("; ", "\n")));
+    let [all_rows, all_lines] = [format!("{rows}{row}"), format!("{lines}{line}")];
+    assert_edit(&states(&all_lines), &table(&rows.replace('5', "3")), &table(&all_rows));
+    let authority = format!("<!-- triglot: authority -->\n{}", table(&all_rows));
+    assert_edit(&authority, &drawn(&lines.replace('5', "3")), &drawn(&all_lines));
+    assert_edit(
+        &authority,
+        &drawn(&format!("{all_lines}; B --> A: undo [soon] / log")),
+        &drawn(&all_lines),
+    );
+    assert_loss(&states("A --> B: pay"), &table(rows), "the text `[n < 5] / n++` on this arrow");
+}
+
+#[test]
+fn a_list_of_events_loses_only_the_one_that_is_wrong() {
+    let [before, after] = ["x, y, z [ok]", "x, y [ok]"].map(|it| {
+        mermaid(&format!("stateDiagram-v2\n[*] --> Idle\nIdle --> Busy: {it}\nBusy --> Done: z"))
+    });
+    assert_edit(
+        &states("[*] --> Idle; Idle --> Busy: x; Idle --> Busy: y; Busy --> Done: z"),
+        &before,
+        &after,
+    );
+}
+
+#[test]
+fn a_sketch_is_not_filled_out() {
+    let document =
+        states(REVIEW) + &mermaid("stateDiagram-v2\n%% triglot: partial\nDraft --> Live: submit");
+    let folder = Folder::with(&[("a.md", &document)]);
+    assert!(folder.run("sync --force").err.contains("what a sketch should show"));
+    assert_eq!(folder.read("a.md"), document);
+}
+
+#[test]
+fn a_locked_block_is_a_copy() {
+    let picture = mermaid("graph LR\n  User --> Gateway --> Database");
+    let folder = Folder::with(&[("a.md", &(grammar("login = user password") + &picture))]);
+    assert_eq!([folder.run("lock").status, folder.run("sync").status], [0, 0]);
+    assert!(folder.read("a.md").contains("User --> Password"));
+}

@@ -106,7 +106,7 @@ fn masked(builder: &Builder, limits: &Limits) -> Result<String, Diagnostic> {
 
 fn code(builder: &mut Builder, decoder: &Decoder, node: Node) {
     let kind = node.attribute("type").unwrap_or("");
-    if kind == "svg" || node.children().any(|child| child.tag_name().name() == "svg") {
+    if is_picture(&node) {
         // It is the picture beside the text in an `artset`.
         return;
     }
@@ -133,7 +133,11 @@ fn code(builder: &mut Builder, decoder: &Decoder, node: Node) {
         () => kind,
     };
     let unknown = unknown.map(|range| builder.span(range));
+    let set = node.parent().filter(|parent| parent.has_tag_name("artset"));
+    let picture = set.and_then(|set| set.children().find(is_picture)).map(|it| it.range().start);
+    let picture = picture.map(|start| builder.span(start..start + "<artwork".len()));
     let Some(block) = builder.code(tag, content, node.range(), slot) else { return };
+    block.picture = picture;
     let xinclude = node.children().find(|child| child.tag_name().name() == "include");
     let address = node.attribute("src").or(xinclude.and_then(|include| include.attribute("href")));
     let path = address.map(|address| address.strip_prefix("file:").unwrap_or(address));
@@ -157,6 +161,11 @@ fn code(builder: &mut Builder, decoder: &Decoder, node: Node) {
             .help("write its text in its place"),
         );
     }
+}
+
+fn is_picture(node: &Node) -> bool {
+    node.attribute("type") == Some("svg")
+        || node.children().any(|child| child.tag_name().name() == "svg")
 }
 
 /// The slot in an element's content, unless rewriting it would lose markup.

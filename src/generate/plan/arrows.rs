@@ -5,12 +5,15 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::goal::{Goal, Step};
+use super::guards::Guards;
 use super::losses;
 use super::routes::{Point, Route, Routes};
 use crate::base::{Diagnostic, Mark};
 use crate::meaning::Role;
 use crate::models::drawing::{Arrow, Heads, Kind, Node, NodeId};
+use crate::models::key;
 use crate::models::pairing::Matching;
+use crate::models::parts::Parts;
 use crate::models::patch::Patch;
 
 /// How much a plan spells out. Authors leave much unsaid, so the lightest that agrees is taken.
@@ -39,16 +42,32 @@ impl Effort {
 pub fn patch(
     routes: &Routes,
     goal: &Goal,
+    guards: &Guards,
     effort: Effort,
 ) -> Result<(Patch, Vec<Mark>), Diagnostic> {
-    let wanted = goal.steps.iter().flat_map(|(from, steps)| {
-        steps.iter().map(move |step| (*from, step.keys.clone(), step.to))
+    let mut wanted = FxHashMap::<Way, Vec<&str>>::default();
+    for (from, steps) in &goal.steps {
+        for step in steps {
+            wanted.entry((*from, step.keys.clone(), step.to)).or_default().push(&step.clauses[0]);
+        }
+    }
+    let mut disputed = FxHashMap::<Way, Vec<String>>::default();
+    for route in routes.all().filter(|_| guards.compared[0]) {
+        let [guard, _] = routes.clauses(&route.arrows);
+        disputed.entry(way(route)).or_default().push(guard);
+    }
+    disputed.retain(|way, own| {
+        let own = Vec::from_iter(own.iter().map(String::as_str));
+        wanted.get(way).is_some_and(|right| guards.clash(&own, right))
     });
     let mut plan = Plan {
         routes,
         goal,
         effort,
-        wanted: wanted.collect(),
+        wanted,
+        guards,
+        disputed,
+        parts: BTreeMap::new(),
         kept: FxHashSet::default(),
         carried: FxHashSet::default(),
         nodes: goal.boxes.clone(),
@@ -61,7 +80,7 @@ pub fn patch(
     }
     let corrected = plan.correct(&mut new);
     let patch = plan.finish(&corrected, new);
-    let losses = losses::of(routes, &patch, &plan.carried);
+    let losses = losses::of(routes, &patch, &plan.carried, guards.compared);
     Ok((patch, losses))
 }
 
@@ -75,6 +94,7 @@ fn way(route: &Route) -> Way {
 /// An arrow that the drawing lacks.
 struct New {
     keys: Vec<String>,
+    guard: String,
     arrow: Arrow,
 }
 
@@ -91,7 +111,12 @@ struct Plan<'a> {
     routes: &'a Routes<'a>,
     goal: &'a Goal,
     effort: Effort,
-    wanted: FxHashSet<Way>,
+    /// The ways that the drawing should have, each with its guards.
+    wanted: FxHashMap<Way, Vec<&'a str>>,
+    guards: &'a Guards,
+    /// The ways on which the guards clash, each with the drawing's own.
+    disputed: FxHashMap<Way, Vec<String>>,
+    parts: BTreeMap<String, [String; 3]>,
     /// The arrows of the figure that stay as they are.
     kept: FxHashSet<usize>,
     /// Arrows of the drawing whose whole label lives on in a new arrow.
@@ -106,7 +131,7 @@ impl<'a> Plan<'a> {
     /// Keeps the arrows of the routes that hold, and gives those routes.
     fn keep(&mut self) -> FxHashMap<Way, &'a Route> {
         let (right, wrong): (Vec<_>, Vec<_>) =
-            self.routes.all().partition(|route| self.wanted.contains(&way(route)));
+            self.routes.all().partition(|route| self.holds(route));
         let used: FxHashSet<_> = right.iter().flat_map(|route| &route.arrows).collect();
         let staying: FxHashSet<_> = self.goal.steps.iter().map(|(point, _)| point).collect();
         // A wrong route may have no arrow to itself, as with `a | b` where only `a` holds. Then one
@@ -127,6 +152,22 @@ impl<'a> Plan<'a> {
         holding.into_iter().map(|route| (way(route), route)).collect()
     }
 
+    fn holds(&self, route: &Route) -> bool {
+        let ([guard, _], way) = (self.routes.clauses(&route.arrows), way(route));
+        let is_right = |right: &Vec<&str>| right.iter().any(|it| self.guards.are_same(&guard, it));
+        self.wanted.get(&way).is_some_and(|it| !self.disputed.contains_key(&way) || is_right(it))
+    }
+
+    /// A whole label, whose parts the patch remembers.
+    fn label(&mut self, events: &str, [guard, action]: &[String; 2]) -> String {
+        if guard.is_empty() && action.is_empty() {
+            return events.to_owned();
+        }
+        let whole = Parts { events, guard, action }.to_string();
+        self.parts.insert(whole.clone(), [events, guard, action].map(String::from));
+        whole
+    }
+
     /// The arrows that `from` lacks.
     fn supply(
         &mut self,
@@ -137,8 +178,10 @@ impl<'a> Plan<'a> {
         let is_end = |step: &Step| step.to == Point::End && step.keys.is_empty();
         let is_sink = steps.iter().all(is_end);
         let is_lacking = |step: &&Step| {
-            let held = holding.get(&(from, step.keys.clone(), step.to));
-            match (from, held) {
+            let way = (from, step.keys.clone(), step.to);
+            let is_met =
+                |own: &Vec<String>| own.iter().any(|it| self.guards.are_same(it, &step.clauses[0]));
+            match (from, holding.get(&way).filter(|_| self.disputed.get(&way).is_none_or(is_met))) {
                 (_, Some(route)) if !route.arrows.is_empty() => false,
                 (Point::Start, _) if self.markers[0].is_none() => self.effort.start,
                 (Point::Box(_), None) if is_sink => self.markers[1].is_some() && !step.is_unsaid,
@@ -151,7 +194,10 @@ impl<'a> Plan<'a> {
             }
         };
         let mut seen = FxHashSet::default();
-        let lacking = steps.iter().filter(is_lacking).filter(|it| seen.insert((&it.keys, it.to)));
+        let lacking = steps
+            .iter()
+            .filter(is_lacking)
+            .filter(|it| seen.insert((&it.keys, it.to, &it.clauses[0])));
         let mut lacking = Vec::from_iter(lacking);
         if lacking.is_empty() {
             return Ok(Vec::new());
@@ -159,36 +205,65 @@ impl<'a> Plan<'a> {
         let (source, span) = (self.node(from), self.routes.span());
         let mut new = Vec::new();
         while let Some(junction) = self.junction(from, &mut lacking)? {
-            new.push(New { keys: Vec::new(), arrow: Arrow::new(source, junction, "", span) });
+            let arrow = Arrow::new(source, junction, "", span);
+            new.push(New { keys: Vec::new(), guard: String::new(), arrow });
         }
-        let mut lists = FxHashSet::default();
-        for step in &lacking {
-            let is_alike = |other: &&&Step| (other.to, &other.list) == (step.to, &step.list);
-            let label = match &step.list {
-                Some((whole, count)) if lacking.iter().filter(is_alike).count() == *count => {
-                    lists.insert((step.to, whole)).then(|| whole.clone())
-                }
-                _ => Some(self.own_label(from, step).unwrap_or_else(|| step.label.clone())),
+        let (mut lists, mut redrawn) = (FxHashSet::default(), FxHashSet::default());
+        let own = Vec::from_iter(lacking.iter().map(|step| self.own_route(from, step)));
+        for (step, route) in lacking.iter().zip(&own) {
+            let is_alike = |other: &&&Step| {
+                (other.to, &other.list, &other.clauses) == (step.to, &step.list, &step.clauses)
             };
-            if let Some(label) = label {
-                let arrow = Arrow::new(source, self.node(step.to), label, span);
-                new.push(New { keys: step.keys.clone(), arrow });
-            }
+            let label = match (route, &step.list) {
+                (Some((_, arrow)), _) if !redrawn.insert((*arrow, step.to)) => continue,
+                (Some((route, arrow)), _) => {
+                    let beside =
+                        own.iter().flatten().filter(|it| (it.1, it.0.to) == (*arrow, route.to));
+                    self.own_label(*arrow, beside.map(|it| it.0))
+                }
+                (_, Some((whole, count))) if lacking.iter().filter(is_alike).count() == *count => {
+                    if !lists.insert((step.to, whole, &step.clauses)) {
+                        continue;
+                    }
+                    self.label(whole, &step.clauses)
+                }
+                _ => self.label(&step.label, &step.clauses),
+            };
+            let arrow = Arrow::new(source, self.node(step.to), label, span);
+            new.push(New { keys: step.keys.clone(), guard: step.clauses[0].clone(), arrow });
         }
         Ok(new)
     }
 
-    /// The label of a route that was right, but ran along an arrow that had to be cut.
-    fn own_label(&mut self, from: Point, step: &Step) -> Option<String> {
-        let figure = self.routes.figure;
-        let mut routes = self.routes.from(from).iter();
-        let route = routes.find(|route| route.to == step.to && route.keys() == step.keys)?;
-        let labelled = route.arrows.iter().filter(|&&arrow| !figure.written(arrow).is_empty());
-        let (&[&arrow], false) = (&Vec::from_iter(labelled)[..], is_listed(route)) else {
-            return None;
-        };
-        self.carried.insert(self.routes.drawn[arrow].0);
-        Some(figure.written(arrow).to_owned())
+    /// A route that was right, but ran along an arrow that had to be cut, and its one labelled arrow.
+    fn own_route(&self, from: Point, step: &Step) -> Option<(&'a Route, usize)> {
+        let is_it = |route: &&Route| route.to == step.to && route.keys() == step.keys;
+        let is_undisputed = !self.disputed.contains_key(&(from, step.keys.clone(), step.to));
+        let route = self.routes.from(from).iter().find(is_it).filter(|_| is_undisputed)?;
+        let labelled =
+            route.arrows.iter().filter(|&&it| !self.routes.figure.written(it).is_empty());
+        let [&arrow] = Vec::from_iter(labelled)[..] else { return None };
+        Some((route, arrow))
+    }
+
+    /// The label of such an arrow, or of a list of events as much as `routes` still need.
+    fn own_label(&mut self, arrow: usize, routes: impl Iterator<Item = &'a Route>) -> String {
+        let written = self.routes.figure.written(arrow);
+        let listed = routes.flat_map(|route| &route.events).filter(|event| event.is_listed);
+        let events = Vec::from_iter(listed.map(|event| &*event.text));
+        let separator =
+            [" | ", ", ", " or ", " / ", "/"].into_iter().find(|it| written.contains(it));
+        let is_apart = self.routes.figure.drawing.clauses_of(self.routes.drawn[arrow].0).is_some();
+        if events.is_empty() {
+            self.carried.insert(self.routes.drawn[arrow].0);
+        }
+        match events.is_empty() {
+            true if !is_apart => written.to_owned(),
+            true => self.label(written, &self.routes.clauses(&[arrow])),
+            false => {
+                self.label(&events.join(separator.unwrap_or(", ")), &self.routes.clauses(&[arrow]))
+            }
+        }
     }
 
     /// A decision or a junction that already leads where `from` should. One arrow to it then
@@ -219,7 +294,7 @@ impl<'a> Plan<'a> {
             let covers =
                 |step: &Step| onward.iter().any(|it| it.to == step.to && it.keys() == step.keys);
             let gain = lacking.iter().filter(|step| covers(step)).count();
-            let holds = onward.iter().all(|it| self.wanted.contains(&(from, it.keys(), it.to)));
+            let holds = onward.iter().all(|it| self.wanted.contains_key(&(from, it.keys(), it.to)));
             if holds && gain > usize::from(!is_saved) {
                 lacking.retain(|step| !covers(step));
                 self.kept.extend(onward.iter().flat_map(|route| &route.arrows));
@@ -287,6 +362,13 @@ impl<'a> Plan<'a> {
         };
         let events = |side, at| parts(side, at).1.filter(|keys| !keys.is_empty());
         let mut matching = Matching::new([failing.len(), new.len()]);
+        let guard = |side: usize, at: usize| match side {
+            0 => key(&self.routes.clauses(&failing[at].route.arrows)[0]),
+            _ => key(&new[at].guard),
+        };
+        matching.by_key(|side, at| Some((parts(side, at).0?, events(side, at)?, guard(side, at))));
+        matching
+            .by_key(|side, at| Some((parts(side, at).0?, events(side, at)?, parts(side, at).2?)));
         matching.by_key(|side, at| Some((parts(side, at).0?, events(side, at)?)));
         matching.by_key(|side, at| Some((events(side, at)?, parts(side, at).2?)));
         matching.by_key(|side, at| Some((parts(side, at).0?, parts(side, at).2?)));
@@ -294,7 +376,8 @@ impl<'a> Plan<'a> {
         let leads_to: FxHashSet<_> = new.iter().map(|it| (it.arrow.from, it.arrow.to)).collect();
         matching.by_score(|old, at| {
             let Failing { arrow, route, keys } = &failing[old];
-            let (drawn, New { keys: new_keys, arrow: lacking }) = (figure.arrow(*arrow), &new[at]);
+            let (drawn, New { keys: new_keys, arrow: lacking, .. }) =
+                (figure.arrow(*arrow), &new[at]);
             let is_before = leads_to.contains(&(lacking.to, drawn.to));
             let is_free =
                 drawn.label.is_none() && lacking.label.is_empty() || figure.is_answer(drawn);
@@ -324,7 +407,12 @@ impl<'a> Plan<'a> {
             }
             let written = figure.written(old.arrow);
             if old.keys == lacking.keys && !is_listed(old.route) && !written.is_empty() {
-                arrow.label = written.into();
+                let [guard, action] = self.routes.clauses(&[old.arrow]);
+                let events = Parts::new(figure.label(drawn).map_or(written, |it| &it.text)).events;
+                arrow.label = match self.guards.clash(&[&guard], &[&lacking.guard]) {
+                    true => self.label(events, &[lacking.guard, action]).into(),
+                    false => written.into(),
+                };
             }
             corrected.insert(old.arrow, Arrow { span: drawn.span, ..arrow });
         }
@@ -341,7 +429,11 @@ impl<'a> Plan<'a> {
             |node: NodeId| figure.nodes[node].kind == Kind::Start && figure.parent(node).is_some();
         failed.retain(|&&arrow| !self.kept.contains(&arrow) && !opens(figure.arrow(arrow).from));
 
-        let mut patch = Patch { added_nodes: self.nodes.clone(), ..Patch::default() };
+        let mut patch = Patch {
+            added_nodes: self.nodes.clone(),
+            parts: self.parts.clone(),
+            ..Patch::default()
+        };
         patch.added.extend(new.into_iter().map(|new| new.arrow));
         let ways = Vec::from_iter(self.routes.drawn.iter().map(|&(index, _)| index).enumerate());
         for ways in ways.chunk_by(|a, b| a.1 == b.1) {

@@ -8,6 +8,7 @@ use crate::base::{Diagnostic, Limits, Text};
 use crate::meaning::{Figure, Labels, Role, Show};
 use crate::models::drawing::{Kind, Node, NodeId};
 use crate::models::pairing::{self, Pairing};
+use crate::models::parts::Parts;
 use crate::models::{key, label};
 
 /// Every named box counts, but for a decision that only `own` shows and that is no symbol.
@@ -30,6 +31,7 @@ pub fn routes<'a>(
 }
 
 pub fn goal(stale: &Routes, wanted: &Routes, exact: bool) -> Goal {
+    let has_actions = wanted.all().any(|route| !wanted.clauses(&route.arrows)[1].is_empty());
     let mut goal = Goal::new(stale);
     let pairing = pair([stale, wanted]);
     let mut places = FxHashMap::from_iter([(Point::Start, Point::Start), (Point::End, Point::End)]);
@@ -54,9 +56,22 @@ pub fn goal(stale: &Routes, wanted: &Routes, exact: bool) -> Goal {
         stale.view.labels != Labels::None || stale.figure.arrow_labels().next().is_some();
     for &point in &wanted.points {
         let step = |route: &Route| {
-            let (label, list) = if is_labelled { label(wanted, route) } else { Default::default() };
+            let (mut label, list) = label(wanted, route);
+            let mut clauses = wanted.clauses(&route.arrows);
+            // A label that the stale drawing lacks was compared whole.
+            let parts = if has_actions { Parts::with_action(&label) } else { Parts::new(&label) };
+            if clauses == ["", ""] && !route.events.iter().any(|event| event.is_listed) {
+                clauses = [parts.guard, parts.action].map(String::from);
+            }
+            if clauses != ["", ""] {
+                label = parts.events.to_owned();
+            }
+            if !is_labelled && stale.figure.drawing.clauses.is_empty() {
+                clauses = Default::default();
+            }
+            let (label, list) = if is_labelled { (label, list) } else { Default::default() };
             let is_unsaid = route.arrows.is_empty();
-            Step { list, is_unsaid, ..Step::new(route.keys(), label, places[&route.to]) }
+            Step { list, is_unsaid, clauses, ..Step::new(route.keys(), label, places[&route.to]) }
         };
         goal.steps.push((places[&point], wanted.from(point).iter().map(step).collect()));
     }
@@ -109,7 +124,8 @@ fn label(routes: &Routes, route: &Route) -> (String, Option<(String, usize)>) {
         let label = figure.label(figure.arrow(arrow)).filter(|label| !label.is_hidden())?;
         // An alias belongs to the authority's block, but a guard that it ignores can go along.
         let written = figure.written(arrow).trim();
-        Some(if written.starts_with(&*label.text) { written } else { &label.text })
+        let is_cut = routes.clauses(&[arrow]) != ["", ""] && label.text != written;
+        Some(if written.starts_with(&*label.text) && !is_cut { written } else { &label.text })
     };
     match &route.events[..] {
         [] => (route.arrows.iter().find_map(|&arrow| shown(arrow)).unwrap_or("").into(), None),

@@ -26,8 +26,9 @@ pub struct Goal {
 pub struct Step {
     pub keys: Vec<String>,
     pub to: Point,
-    /// The label that a new arrow for it gets.
+    /// The label that a new arrow for it gets, and the guard and the action that follow that.
     pub label: String,
+    pub clauses: [String; 2],
     /// The authority's whole label, if this is one of the events that it lists, and their number.
     pub list: Option<(String, usize)>,
     /// Whether the authority leaves it unsaid, as it does the end after a box with no way out.
@@ -36,7 +37,7 @@ pub struct Step {
 
 impl Step {
     pub fn new(keys: Vec<String>, label: String, to: Point) -> Self {
-        Self { keys, to, label, list: None, is_unsaid: false }
+        Self { keys, to, label, clauses: Default::default(), list: None, is_unsaid: false }
     }
 }
 

@@ -7,17 +7,25 @@ use crate::base::Mark;
 use crate::base::wording::quoted;
 use crate::meaning::Role;
 use crate::models::drawing::NodeId;
+use crate::models::parts::Parts;
 use crate::models::patch::Patch;
 use crate::models::{key, label};
 
-/// `carried` are the arrows whose labels live on in new ones.
-pub fn of(routes: &Routes, patch: &Patch, carried: &FxHashSet<usize>) -> Vec<Mark> {
+/// `carried` are the arrows whose labels live on in new ones. `compared` says whether guards were,
+/// and actions.
+pub fn of(
+    routes: &Routes,
+    patch: &Patch,
+    carried: &FxHashSet<usize>,
+    compared: [bool; 2],
+) -> Vec<Mark> {
     let drawing = routes.figure.drawing;
     let arrows = routes.drawn.iter().enumerate().filter(|(_, (_, is_back))| !is_back);
     let arrows = arrows.filter_map(|(way, &(index, _))| {
         let old = &drawing.arrows[index];
-        let stays = patch.arrow(drawing, index).is_some_and(|new| new.label == old.label);
-        let text = (!stays && !carried.contains(&index)).then(|| of_arrow(routes, way))??;
+        let new = patch.arrow(drawing, index).map(|new| &*new.label);
+        let stays = new == Some(&old.label) || carried.contains(&index);
+        let text = (!stays).then(|| of_arrow(routes, way, new.unwrap_or(""), compared))??;
         Some(Mark { span: old.span, text })
     });
     let boxes = patch.removed_nodes.iter().filter_map(|&node| {
@@ -26,15 +34,37 @@ pub fn of(routes: &Routes, patch: &Patch, carried: &FxHashSet<usize>) -> Vec<Mar
     arrows.chain(boxes).collect()
 }
 
-fn of_arrow(routes: &Routes, arrow: usize) -> Option<String> {
+/// What an arrow says beyond what was compared, if its `new` label does not say it too.
+fn of_arrow(routes: &Routes, arrow: usize, new: &str, compared: [bool; 2]) -> Option<String> {
     let (figure, written) = (routes.figure, routes.figure.written(arrow).trim());
-    let rest = match routes.counted(arrow) {
-        Some(label) if label.text != written => written.strip_prefix(&*label.text)?.trim(),
-        Some(_) => written[label::event(written).len()..].trim(),
-        None if figure.is_answer(figure.arrow(arrow)) => "",
-        None => written,
+    let whole = match figure.drawing.clauses_of(routes.drawn[arrow].0) {
+        Some(it) => Parts { events: written, guard: &it.guard, action: &it.action }.to_string(),
+        None => written.to_owned(),
     };
-    (!rest.is_empty()).then(|| format!("the text {} on this arrow", quoted(rest)))
+    let [guard, action] = routes.clauses(&[arrow]);
+    let mut parts = Parts { events: "", guard: &guard, action: &action };
+    match routes.counted(arrow) {
+        // A label that the authority lacks was not taken apart.
+        Some(label) if label.text == written && whole == written => {
+            parts = Parts::with_action(written)
+        }
+        Some(label) if !words(&label.text).is_subset(&words(written)) => parts.events = written,
+        Some(label) => parts.events = &label.text,
+        None if figure.is_answer(figure.arrow(arrow)) => parts.events = written,
+        None => {}
+    }
+    let clauses = [parts.guard, parts.action].into_iter().zip(compared).filter(|it| it.1);
+    let known = clauses.map(|(text, _)| text).chain([parts.events, new, "or"]).flat_map(words);
+    let is_lost = !words(&whole).is_subset(&known.collect());
+    let rest = whole.strip_prefix(parts.events).unwrap_or(&whole).trim();
+    is_lost.then(|| format!("the text {} on this arrow", quoted(rest)))
+}
+
+/// The words of a text, and the pictures in it.
+fn words(text: &str) -> FxHashSet<String> {
+    let words =
+        text.split(|c: char| c.is_whitespace() || c.is_ascii_punctuation() || "，、→".contains(c));
+    words.filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
 }
 
 fn of_box(routes: &Routes, node: NodeId) -> Option<String> {

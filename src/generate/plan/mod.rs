@@ -12,10 +12,12 @@ mod arrows;
 mod by_names;
 mod by_runs;
 mod goal;
+mod guards;
 mod losses;
 mod routes;
 
 pub use self::arrows::Effort;
+use self::guards::Guards;
 pub use self::routes::Drawn;
 use crate::base::{Diagnostic, Limits, Mark};
 use crate::meaning::{Level, Machine, Rules};
@@ -54,5 +56,9 @@ pub fn plan(
             (routes, goal)
         }
     };
-    arrows::patch(&routes, &goal, effort)
+    let guards = match *authority {
+        Authority::Twin(twin) => Guards::new(stale, twin),
+        _ => Guards::default(),
+    };
+    arrows::patch(&routes, &goal, &guards, effort)
 }

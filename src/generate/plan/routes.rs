@@ -4,9 +4,12 @@
 //! from `Test` to `Ship`. An arrow with a list of events, such as `stop | abort`, is on one route
 //! for each.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::{Diagnostic, Limit, Limits, Span};
+use crate::comparison::Clauses;
 use crate::generate::fold::{label_for, label_of};
 use crate::meaning::{Figure, Flow, Form, Label, Symbol, View};
 use crate::models::drawing::{Heads, NodeId};
@@ -18,6 +21,8 @@ use crate::models::key;
 pub struct Drawn<'a> {
     pub figure: &'a Figure<'a>,
     pub view: &'a View,
+    /// The guards and actions, by the indexes of their arrows.
+    pub clauses: &'a BTreeMap<usize, Clauses>,
 }
 
 /// Where a route begins or ends.
@@ -55,6 +60,7 @@ pub struct Routes<'a> {
     /// drawing, and whether it is the way back along a link with two heads.
     pub drawn: Vec<(usize, bool)>,
     pub exact: bool,
+    clauses: &'a BTreeMap<usize, Clauses>,
     leaving: FxHashMap<Point, Vec<Route>>,
     is_point: Vec<bool>,
     flow: Flow,
@@ -66,7 +72,7 @@ pub struct Routes<'a> {
 impl<'a> Routes<'a> {
     /// `counts` says which boxes are points. With `exact`, quotes and spelling tell events apart.
     pub fn new(
-        Drawn { figure, view }: Drawn<'a>,
+        Drawn { figure, view, clauses }: Drawn<'a>,
         counts: impl Fn(NodeId) -> bool,
         exact: bool,
         limits: &'a Limits,
@@ -90,8 +96,19 @@ impl<'a> Routes<'a> {
                 .chain((arrow.heads == Heads::Both).then_some((index, true)))
         });
         let (drawn, leaving) = (drawn.collect(), FxHashMap::default());
-        let mut routes =
-            Self { figure, view, points, drawn, exact, leaving, is_point, flow, next, limits };
+        let mut routes = Self {
+            figure,
+            view,
+            points,
+            drawn,
+            exact,
+            clauses,
+            leaving,
+            is_point,
+            flow,
+            next,
+            limits,
+        };
         let mut count = 0;
         for from in routes.points.clone() {
             let found = routes.follow(from)?;
@@ -167,6 +184,14 @@ impl<'a> Routes<'a> {
             route
         };
         events.iter().map(with).collect()
+    }
+
+    /// The guard and the action along some arrows. Either may be empty.
+    pub fn clauses(&self, arrows: &[usize]) -> [String; 2] {
+        let all = || arrows.iter().filter_map(|arrow| self.clauses.get(arrow));
+        let guards = Vec::from_iter(all().flat_map(|it| &it.guards).map(|it| &**it));
+        let actions = Vec::from_iter(all().map(|it| &*it.action).filter(|it| !it.is_empty()));
+        [guards.join(" and "), actions.join(", ")]
     }
 
     /// An arrow's label, if it was compared.

@@ -198,7 +198,9 @@ fn labels_on_lines(labels: &[&str], links: &[(usize, usize)], blanks: &Keys) -> 
         let leads_out = matches!(before[leaf][..], [last] if after[last].len() == 1);
         let mut neighbours = before[leaf].iter().chain(&after[leaf]);
         let is_apart = neighbours.all(|&other| other != leaf && !on_line[other]);
-        on_line[leaf] = (leads_in || leads_out) && is_apart;
+        // With no box at either end, the picture would be a line of text.
+        let is_all = before[leaf].contains(&0) && after[leaf].contains(&(labels.len() - 1));
+        on_line[leaf] = (leads_in || leads_out) && is_apart && !is_all;
     }
     on_line
 }

@@ -8,6 +8,7 @@ use crate::models::grammar::{Count, Definition, Expr, ExprKind, Grammar, quote, 
 use crate::notations::Context;
 use crate::notations::errors::lossy;
 use crate::notations::spelling::{Binding, prefix};
+use crate::notations::splice::{Body, splice};
 
 /// An RFC's lines hold 72 characters, of which 3 are its margin.
 const WIDTH: usize = 69;
@@ -15,7 +16,7 @@ const WIDTH: usize = 69;
 /// Longer names do not push every `=` to the right.
 const ALIGNED: usize = 20;
 
-/// The comments of `old` are kept, and its rules that have not changed stay as they were written.
+/// The comments of `old` are kept, and so is the text of all that has not changed.
 pub fn write(
     grammar: &Grammar,
     old: Option<&Excerpt>,
@@ -42,24 +43,24 @@ pub fn write(
     };
     let befores: Vec<_> = grammar.definitions.iter().map(before).collect();
 
-    // The comments of the rules that are gone lead the rules that took their place.
-    let mut out: String =
-        unused.into_iter().flatten().map(|chunk| chunk.comments(margin)).collect();
+    let mut out = String::new();
+    let mut gone = unused.into_iter().flatten().peekable();
     for (definition, before) in grammar.definitions.iter().zip(befores) {
-        let placeless = |definition: &Definition| {
-            (definition.incremental, definition.body.clone().placed_at(Span::default()))
-        };
-        match before {
-            Some(chunk) if placeless(&chunk.definition) == placeless(definition) => {
-                out.extend([chunk.lead, chunk.text])
-            }
-            _ => {
+        // The comments of a rule that is gone stay where it stood.
+        let place = |chunk: &Chunk| chunk.definition.name_span;
+        while let Some(chunk) = gone.next_if(|it| before.is_none_or(|own| place(it) < place(own))) {
+            out += &chunk.comments(margin);
+        }
+        match before.and_then(|chunk| Some((chunk.lead, chunk.saying(definition, limits)?))) {
+            Some((lead, text)) => out.extend([lead, &text]),
+            None => {
                 out.extend(before.map(|chunk| chunk.comments(margin)));
                 out.extend(rule(definition, column).iter().map(|line| format!("{margin}{line}\n")));
             }
         }
         out.extend((!out.ends_with('\n')).then_some('\n'));
     }
+    out.extend(gone.map(|chunk| chunk.comments(margin)));
     Ok(out + tail)
 }
 
@@ -98,6 +99,24 @@ struct Chunk<'a> {
 }
 
 impl Chunk<'_> {
+    /// Its text, changed as little as can be to say `new`.
+    fn saying(&self, new: &Definition, limits: &Limits) -> Option<String> {
+        let [before, after] = [&self.definition, new].map(alternatives);
+        let sign =
+            self.text.find('=').filter(|_| self.definition.incremental == new.incremental)?;
+        if before == after {
+            return Some(self.text.to_owned());
+        }
+        let (head, text) = self.text.split_at_checked(sign + 1 + usize::from(new.incremental))?;
+        let line_end = |at: usize| text[at..].find('\n').map_or(text.len(), |length| at + length);
+        let comment_end = &|at: usize| text[at..].starts_with(';').then(|| line_end(at));
+        let body = Body { text, comment_end, bar: "/", columns: head.len() - 1..WIDTH };
+        let text = head.to_owned() + &splice(&body, &before, &after);
+        let read =
+            super::read(&Excerpt::detached(&text), &mut Context::new(limits, &mut Vec::new()));
+        matches!(&read.ok()?.definitions[..], [only] if alternatives(only) == after).then_some(text)
+    }
+
     fn comments(&self, margin: &str) -> String {
         let comment = |line: &str| {
             let mut closer = None;
@@ -141,6 +160,14 @@ fn chunks<'a>(old: &'a str, limits: &Limits) -> (Vec<Chunk<'a>>, &'a str) {
     };
     let chunks = grammar.definitions.into_iter().map(chunk).collect();
     (chunks, &old[done..])
+}
+
+fn alternatives(definition: &Definition) -> Vec<String> {
+    let spelled = |item| words(item, Binding::Sequence).join(" ");
+    match &definition.body.kind {
+        ExprKind::Choice(items) => items.iter().map(spelled).collect(),
+        _ => vec![spelled(&definition.body)],
+    }
 }
 
 /// On one line if it fits, else an alternative to a line.

@@ -5,6 +5,7 @@
 //! states. A line counts whole, or not at all and is then one of the drawing's unclear spots.
 
 mod collected;
+mod edit;
 mod labels;
 mod lines;
 mod names;
@@ -14,9 +15,11 @@ mod statement;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod ways;
 mod words;
 mod write;
 
+pub use edit::edit;
 pub use syntax::has_arrow;
 pub use write::write;
 

@@ -14,7 +14,10 @@ use crate::base::{Code, Diagnostic, Excerpt, Mark, Span};
 use crate::models::drawing::{Node, NodeId};
 use crate::models::patch::Patch;
 use crate::models::{Drawing, key};
-use crate::notations::{Context, Editing, Writing};
+use crate::notations::{Context, Editing, Writing, unsaid};
+
+/// These letters are also heads and markers.
+const SIGNS: [&str; 4] = ["v", "V", "o", "O"];
 
 pub fn edit(patch: &Patch, editing: &mut Editing) -> Result<String, Diagnostic> {
     let Editing { old, drawing, width, .. } = *editing;
@@ -29,7 +32,8 @@ pub fn edit(patch: &Patch, editing: &mut Editing) -> Result<String, Diagnostic> 
 
     let Context { limits, directives, ref mut warnings, .. } = editing.context;
     let width = width.saturating_sub(margin);
-    let mut writing = Writing { old: Some(old), directives, width, limits, warnings };
+    let mut writing =
+        Writing { old: Some(old), directives, width, limits, warnings, losses: editing.losses };
     let figure = write(&patch.apply(drawing), strokes, &mut writing)?;
     let mut figure = Vec::from_iter(figure.lines().map(str::to_owned));
     let mut asides = Vec::new();
@@ -61,7 +65,12 @@ pub fn edit(patch: &Patch, editing: &mut Editing) -> Result<String, Diagnostic> 
     let figure = figure.iter().map(|line| format!("{:margin$}{line}", "").trim_end().to_owned());
     let [above, below] =
         [0..rows.start, rows.end..page.lines.len()].map(|it| lines(it).map(String::from));
-    Ok(above.chain(figure).chain(below).map(|line| line + "\n").collect())
+    let new = String::from_iter(above.chain(figure).chain(below).map(|line| line + "\n"));
+    let mut spent = unsaid::spent(patch, drawing);
+    // A name that stood twice may have been one box.
+    spent.extend(drawing.nodes.iter().flat_map(|node| words(&node.label)).chain(SIGNS));
+    unsaid::report(old, &new, &spent, editing.losses);
+    Ok(new)
 }
 
 /// The lines of a text, and the drawing that was read from it.
@@ -77,8 +86,7 @@ impl<'a> Page<'a> {
     fn new(excerpt: &'a Excerpt, drawing: &'a Drawing) -> Self {
         let boxes = drawing.nodes.iter().flat_map(|node| [&*node.label, &*node.body]);
         let texts = boxes.chain(drawing.arrows.iter().map(|arrow| &*arrow.label));
-        // These letters are also heads and markers.
-        let words = texts.flat_map(words).chain(["v", "V", "o", "O"]).collect();
+        let words = texts.flat_map(words).chain(SIGNS).collect();
         Self { excerpt, drawing, lines: excerpt.lines().collect(), words }
     }
 
@@ -143,7 +151,7 @@ impl<'a> Page<'a> {
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+    unsaid::words(text).map(|(_, word)| word)
 }
 
 fn is_box_drawing(c: char) -> bool {

@@ -126,7 +126,7 @@ fn an_old_grammar_keeps_its_dialect_comments_and_unchanged_rules() {
     let old = "/* head */\na   ::= b /* inner */ c // tail\ngone ::= 'x'\nb ::=  [ab]  ('c')?\n";
     let written = rewritten("a = b, {d}; b = ('a' | 'b'), ['c']; d = 'a'..'z';", Some(old));
     let expected =
-        "/* head */\n/* inner */\na   ::= b d* // tail\nb ::=  [ab]  ('c')?\nd ::= [a-z]\n";
+        "/* head */\na   ::= b /* inner */ d* // tail\nb ::=  [ab]  ('c')?\nd ::= [a-z]\n";
     assert_eq!(written, expected);
     assert_eq!(rewritten(old, Some(old)), old);
 }

@@ -9,6 +9,7 @@ use super::{lower, parse, tokens};
 use crate::base::{Code, Diagnostic, Excerpt, Limits, wording};
 use crate::models::grammar::{Definition, Expr, ExprKind, Grammar};
 use crate::notations::Context;
+use crate::notations::splice::{Body, splice};
 
 /// A longer rule gets a line for each alternative.
 const WIDTH: usize = 80;
@@ -72,10 +73,14 @@ pub fn write(
         }
         let new = unwritten.remove(&old.name.to_lowercase());
         let said = |rule: &Definition| speller.alternatives(&rule.body).ok();
-        let is_same = |(new, old)| said(new).is_some() && said(new) == said(old);
-        if new.zip(before.definitions.get(number)).is_some_and(is_same) {
+        let edited = new.zip(before.definitions.get(number)).and_then(|(new, own)| {
+            let alternatives = [said(own)?, said(new)?];
+            let rule = OldRule { text, range: old.range.clone(), comments: &found.comments };
+            rule.saying(&alternatives, &speller, limits)
+        });
+        if let Some(edited) = edited {
             written.extend(parts.iter().map(|part| format!("{part}{new_line}")));
-            written += &text[old.range.clone()];
+            written += &edited;
             continue;
         }
         let head = text[old.range.clone()].split_once(speller.style.defines);
@@ -111,6 +116,41 @@ pub fn write(
         written += &(rule(&speller, definition, width)? + "\n");
     }
     Ok(written)
+}
+
+struct OldRule<'a> {
+    /// That of the whole grammar.
+    text: &'a str,
+    range: Range<usize>,
+    comments: &'a [Range<usize>],
+}
+
+impl OldRule<'_> {
+    /// Its text, changed as little as can be to have the alternatives `after`.
+    fn saying(
+        &self,
+        [before, after]: &[Vec<String>; 2],
+        speller: &Speller,
+        limits: &Limits,
+    ) -> Option<String> {
+        let (whole, Style { defines, ends, .. }) = (&self.text[self.range.clone()], speller.style);
+        if before == after {
+            return Some(whole.to_owned());
+        }
+        let (head, rest) = whole.split_at(whole.find(defines)? + defines.len());
+        let (text, tail) = rest.split_at(rest.strip_suffix(ends.trim()).unwrap_or(rest).len());
+        let start = self.range.start + head.len();
+        let comment_end = &|at: usize| {
+            let found = self.comments.binary_search_by_key(&(start + at), |it| it.start).ok()?;
+            Some(text.len().min(self.comments[found].end - start))
+        };
+        let body = Body { text, comment_end, bar: "|", columns: head.chars().count() - 1..WIDTH };
+        let text = [head, &splice(&body, before, after), tail].concat();
+        let read =
+            lower::read(&Excerpt::detached(&text), &mut Context::new(limits, &mut Vec::new()));
+        let is_right = |rule: &Definition| speller.alternatives(&rule.body).as_ref() == Ok(after);
+        matches!(&read.ok()?.definitions[..], [only] if is_right(only)).then_some(text)
+    }
 }
 
 /// One definition for each name, then those of the core rules that `before` did not do without.

@@ -22,14 +22,13 @@ mod writing;
 
 pub use self::edit::edit;
 pub use self::flowchart::write as write_flowchart;
-pub use self::railroad::write as write_railroad;
 pub use self::state::write as write_state;
 
 use self::body::Body;
 use self::header::Type;
 use crate::base::{Diagnostic, Excerpt};
-use crate::models::Model;
-use crate::notations::Context;
+use crate::models::{Grammar, Model};
+use crate::notations::{Context, Writing, unsaid};
 
 /// A type of diagram that can be written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -61,4 +60,22 @@ pub fn read(excerpt: &Excerpt, context: &mut Context) -> Result<Option<Model>, D
         Type::Railroad => Model::Grammar(railroad::read(&body, limits)?),
         Type::Other => return Ok(None),
     }))
+}
+
+/// A railroad diagram, below all that stands above the first rule of the one that it replaces.
+pub fn rewrite_railroad(grammar: &Grammar, writing: &mut Writing) -> Result<String, Diagnostic> {
+    let new = railroad::write(grammar)?;
+    let read = |old| Some((old, railroad::read(&Body::new(old).ok()?, writing.limits).ok()?));
+    let Some((old, before)) = writing.old.and_then(read) else { return Ok(new) };
+    let first =
+        before.definitions.first().map_or(0, |it| old.offset_of(it.name_span.range().start));
+    let head = old.text()[..first].rsplit_once('\n').map_or("", |(head, _)| head);
+    let new = match new.split_once('\n').filter(|_| head.contains("railroad-abnf")) {
+        Some((_, rules)) => format!("{head}\n{rules}"),
+        None => new,
+    };
+    let rules = railroad::write(&before).unwrap_or_default();
+    let spent = unsaid::words(&rules).map(|(_, word)| word).collect();
+    unsaid::report(old, &new, &spent, writing.losses);
+    Ok(new)
 }

@@ -22,8 +22,9 @@ fn redrawn(
 ) -> (String, Vec<Diagnostic>) {
     let (old, mut warnings) = (old.map(Excerpt::detached), Vec::new());
     let (directives, limits) = (&Default::default(), &Limits::default());
+    let losses = &mut Vec::new();
     let mut writing =
-        Writing { old: old.as_ref(), directives, width, limits, warnings: &mut warnings };
+        Writing { old: old.as_ref(), directives, width, limits, warnings: &mut warnings, losses };
     (write(drawing, strokes, &mut writing).unwrap(), warnings)
 }
 

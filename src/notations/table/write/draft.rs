@@ -134,6 +134,12 @@ impl<'a> Draft<'a> {
 }
 
 impl Row {
+    /// What is typed in a cell, on one line.
+    pub fn cell(&self, column: usize) -> String {
+        let pieces = self.lines.iter().filter_map(|line| line.cells.get(column));
+        Vec::from_iter(pieces.map(|piece| piece.trim())).join(" ").trim().to_owned()
+    }
+
     pub fn set(&mut self, column: usize, typed: &str) {
         for (number, line) in self.lines.iter_mut().enumerate() {
             line.cells.resize(line.cells.len().max(column + 1), " ".to_owned());

@@ -5,11 +5,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::draft::{Draft, Row};
 use super::edit::{Edit, label_key, tidy};
 use super::spell;
+use crate::base::wording::quoted;
 use crate::base::{Code, Diagnostic};
 use crate::models::drawing::{Arrow, Kind, NodeId};
+use crate::models::parts::Parts;
 use crate::models::{key, label};
 use crate::notations::table::claims::{self, Claim};
 use crate::notations::table::columns;
+use crate::notations::table::markup::shown;
 use crate::notations::table::states::{self, Item, Place};
 
 /// What an old row says, and is to say.
@@ -40,6 +43,8 @@ struct List<'a> {
     from: usize,
     event: Option<usize>,
     to: usize,
+    /// The columns of the guards and of the actions.
+    clauses: [Option<usize>; 2],
     /// Whether each state has one row, which lists its targets.
     is_by_state: bool,
 }
@@ -57,10 +62,21 @@ pub fn edit(
     edit.drawing.arrows.iter().enumerate().for_each(|(at, it)| plans[row_of(at)].old.push(it));
     let mut sources = FxHashSet::default();
     let is_by_state = event.is_none()
+        && edit.drawing.clauses.is_empty()
         && from != to
         && plans.iter().filter_map(Plan::source).all(|source| sources.insert(source))
         && plans.iter().any(|plan| plan.old.len() != 1 && plan.source().is_some());
-    let list = List { edit, from, event, to, is_by_state };
+    let clauses = columns::clauses(&edit.table.headings, edit.table.layout);
+    let list = List { edit, from, event, to, clauses, is_by_state };
+    if let Some(source) = &edit.table.source {
+        let mut new = edit.patch.changed.values().flatten().chain(&edit.patch.added);
+        if let Some(other) = new.find(|arrow| edit.key(arrow.from) != key(source)) {
+            let name = quoted(&edit.state(other.from, to));
+            let error =
+                Diagnostic::error(Code::Lossy, format!("no section has the rows of {name}"));
+            return Err(error.help("add one like the others, with the state in its heading"));
+        }
+    }
 
     let mut missing = Vec::from_iter(&edit.patch.added);
     for (index, old) in edit.drawing.arrows.iter().enumerate() {
@@ -104,7 +120,11 @@ pub fn edit(
         is_by_state && plans.iter().any(|plan| plan.old.is_empty() && plan.source().is_some());
     let ends = |arrow: &Arrow| [arrow.from, if has_bare_rows { arrow.from } else { arrow.to }];
     let shown: FxHashSet<_> = edit.patch.arrows(&edit.drawing).flat_map(ends).collect();
-    for (id, node) in edit.drawing.iter().filter(|&(id, _)| edit.is_new(id) && from != to) {
+    for (id, node) in edit
+        .drawing
+        .iter()
+        .filter(|&(id, _)| edit.is_new(id) && from != to && edit.table.source.is_none())
+    {
         if !shown.contains(&id) && !matches!(node.kind, Kind::Start | Kind::End) {
             rows.push(list.bare_row(draft.blank_row(), id));
         }
@@ -116,6 +136,7 @@ pub fn edit(
 impl<'a> List<'a> {
     fn is_read(&self, column: usize) -> bool {
         [Some(self.from), self.event, Some(self.to)].contains(&Some(column))
+            || self.clauses.contains(&Some(column))
             || columns::verdict(&self.edit.table.headings) == Some(column)
     }
 
@@ -144,8 +165,9 @@ impl<'a> List<'a> {
             let implied =
                 covered.flat_map(|from| ways.iter().map(move |(key, to)| (from, key, *to)));
             let implied: FxHashSet<_> = implied.filter(|(from, _, to)| from != to).collect();
-            let is_implied =
-                |it: &Arrow| implied.contains(&(it.from, &label_key(&it.label), it.to));
+            let is_implied = |it: &Arrow| {
+                implied.contains(&(it.from, &label_key(patch.parts(&it.label).events), it.to))
+            };
             plan.is_too_wide = missing.iter().filter(|it| is_implied(it)).count() < implied.len();
             // A state that is gone leaves the wildcard by itself.
             plan.old.retain(|arrow| !patch.removed_nodes.contains(&arrow.from));
@@ -309,7 +331,9 @@ impl<'a> List<'a> {
     fn row(&self, mut row: Row, arrows: &[&Arrow]) -> Row {
         let source = self.edit.state(arrows[0].from, self.from);
         let targets = listed(arrows.iter().map(|arrow| self.target(arrow)));
-        row.set(self.from, &source);
+        if self.edit.table.source.is_none() {
+            row.set(self.from, &source);
+        }
         row.set(
             self.to,
             &if self.from == self.to { format!("{source} → {targets}") } else { targets },
@@ -325,15 +349,33 @@ impl<'a> List<'a> {
         row
     }
 
+    /// Sets the event, and the guard and the action where they have columns.
     fn set_event(&self, row: &mut Row, arrow: &Arrow) {
-        if let Some(event) = self.event {
-            row.set(event, &spell::label(&tidy(&arrow.label), self.edit.dress(event)));
+        let Parts { guard, action, .. } = self.edit.patch.parts(&arrow.label);
+        let label = self.label(arrow);
+        for (column, text) in
+            [self.event, self.clauses[0], self.clauses[1]].into_iter().zip([&*label, guard, action])
+        {
+            let Some(column) = column else { continue };
+            // A cell that says it already stays as it was typed.
+            let (old, text) = (claims::label(&shown(&row.cell(column))), tidy(text));
+            if old != text && old != format!("[{text}]") {
+                row.set(column, &spell::label(&text, self.edit.dress(column)));
+            }
         }
+    }
+
+    /// An arrow's label, without the parts that have columns of their own.
+    fn label(&self, arrow: &Arrow) -> String {
+        let mut parts = self.edit.patch.parts(&arrow.label);
+        parts.guard = if self.clauses[0].is_some() { "" } else { parts.guard };
+        parts.action = if self.clauses[1].is_some() { "" } else { parts.action };
+        parts.to_string()
     }
 
     fn target(&self, arrow: &Arrow) -> String {
         let state = self.edit.state(arrow.to, self.to);
-        match tidy(&arrow.label) {
+        match tidy(&self.label(arrow)) {
             label if self.event.is_some() || label.is_empty() => state,
             label => format!("{} → {state}", spell::name(&label, "")),
         }

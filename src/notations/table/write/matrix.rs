@@ -41,12 +41,12 @@ pub fn edit(edit: &Edit, draft: &mut Draft, side: Axis, top: Axis) {
     let (tick, blank) = habits(edit);
     let part = |arrow: &Arrow, axis| match axis {
         Axis::From => edit.key(arrow.from),
-        Axis::Event => label_key(&arrow.label),
+        Axis::Event => label_key(patch.parts(&arrow.label).events),
         Axis::To => edit.key(arrow.to),
     };
     let heading = |arrow: &Arrow, axis| match axis {
         Axis::Event if arrow.label.is_empty() => "—".to_owned(),
-        Axis::Event => spell::label(&tidy(&arrow.label), ""),
+        Axis::Event => spell::label(&tidy(patch.parts(&arrow.label).events), ""),
         Axis::From => edit.state(arrow.from, 0),
         Axis::To => edit.state(arrow.to, 0),
     };

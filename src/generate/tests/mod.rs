@@ -1,5 +1,7 @@
 //! Random drawings and grammars, with awkward labels, go through every writer and must come back.
 
+mod decorated;
+
 use proptest::prelude::*;
 use proptest::sample::select;
 

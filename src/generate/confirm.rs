@@ -1,0 +1,52 @@
+//! The last check before anything is written: the new files are read as `check` will read them.
+//!
+//! An edited block has been compared on its own. In its document it might be taken for another
+//! notation, join another spec, or no longer count at all.
+
+use rustc_hash::FxHashMap;
+
+use super::edits::Rewrite;
+use super::sync::fault;
+use crate::base::{Code, Diagnostic};
+use crate::project::{Encoding, Groups, Project, Subjects};
+
+/// Takes out each rewrite with a block that does not agree with its authority in `after`, which was
+/// loaded from the new texts. `project` is the one that `sync` edited.
+pub fn confirm(project: &Project, rewrites: &mut Vec<Rewrite>, after: &Project) -> Vec<Diagnostic> {
+    let specs = Groups::new(&Subjects::new(after)).specs;
+    let mut places = FxHashMap::<_, Vec<_>>::default();
+    for spec in &specs {
+        for &id in &spec.members {
+            places.entry(identity(&after.encodings[id])).or_default().push((spec, id));
+        }
+    }
+    let agrees = |pair: &[usize; 2]| {
+        let [authority, own] = pair.map(|id| identity(&project.encodings[id]));
+        places.get(&own).into_iter().flatten().any(|&(spec, id)| {
+            let mut others = spec.members.iter().filter(|&&other| other != id);
+            let found = others.find(|&&other| identity(&after.encodings[other]) == authority);
+            found.is_some_and(|&authority| fault(after, [authority, id]).is_none())
+        })
+    };
+    let mut refusals = Vec::new();
+    rewrites.retain(|rewrite| {
+        let failing = rewrite.pairs.iter().find(|pair| !agrees(pair));
+        refusals.extend(failing.map(|pair| {
+            let encoding = &project.encodings[pair[1]];
+            let message = format!(
+                "this file is left as it is: once edited, this {} would not be read as a true copy",
+                encoding.notation.noun()
+            );
+            let help = "give it and its authority a `triglot: spec NAME`, or edit it by hand";
+            Diagnostic::error(Code::Unsynced, message).at(encoding.span(), "").help(help)
+        }));
+        failing.is_none()
+    });
+    refusals
+}
+
+/// Its file, and its text without the white space, which a document may indent otherwise.
+fn identity(encoding: &Encoding) -> (usize, String) {
+    let texts = encoding.blocks().flat_map(|block| block.text.text().split_whitespace());
+    (encoding.file, texts.collect())
+}
