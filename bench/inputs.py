@@ -2,6 +2,7 @@
 
 import json
 import random
+from itertools import pairwise
 from pathlib import Path
 
 SPEC = Path(__file__).parent.parent / "specs" / "circuit-breaker.md"
@@ -82,3 +83,56 @@ def write_log(path: Path, runs: int, length: int) -> None:
                     "price": (run + step) % 5000,
                 }
                 log.write(json.dumps(record, separators=(",", ":")) + "\n")
+
+
+STATUSES = ["pending", "running", "failed", "done", "cancelled"]
+NOUNS = ["order", "ticket", "parcel", "claim", "lease"]
+VERBS = ["packed", "signed", "held", "sent"]
+# A function, and a table, in each language.
+LANGUAGES = {
+    "py": ('def {name}(item):\n    """{note}"""\n    return log(item, "{word}")\n', "T = {{{}}}\n"),
+    "ts": (
+        '// {note}\nfunction {name}(it: I) {{\n  return log(it, "{word}");\n}}\n',
+        "const T = {{{}}};\n",
+    ),
+}
+
+
+def machine_states() -> list[list[str]]:
+    """Twenty machines. Each has three states that any program mentions, and three of its own."""
+    names = [f"{noun}_{verb}" for noun in NOUNS for verb in VERBS]
+    return [
+        [
+            STATUSES[0],
+            name,
+            f"{name}_twice",
+            STATUSES[1 + at % 2],
+            f"{name}_late",
+            STATUSES[3 + at % 2],
+        ]
+        for at, name in enumerate(names)
+    ]
+
+
+def write_sources(folder: Path, files: int) -> None:
+    """Files of 6 kB. A quarter mention two common states, and one in 200 all of a machine's."""
+    rng, machines = random.Random(1), machine_states()
+    for number in range(files):
+        extension = rng.choice(list(LANGUAGES))
+        function, table = LANGUAGES[extension]
+        states = machines[number // 200 % len(machines)]
+        words = WORDS.split()[:12] + (rng.sample(STATUSES, 2) if number % 4 == 0 else [])
+        words = states if number % 200 == 0 else words
+        text = "\n".join(
+            function.format(name=f"handle{at}", note=sentence(rng), word=rng.choice(words))
+            for at in range(50)
+        )
+        if number % 200 == 0 and number // 200 < len(machines):
+            text += table.format(
+                ", ".join(f'"{a}": ["{b}", "pending"]' for a, b in pairwise(states))
+            )
+            arrows = "".join(f"{a} --> {b}\n{a} --> pending\n" for a, b in pairwise(states))
+            (folder / f"{states[1]}.md").write_text(f"```mermaid\nstateDiagram-v2\n{arrows}```\n")
+        path = folder / f"part{number // 20}" / f"module{number}.{extension}"
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(text, encoding="utf-8")

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from editor import least_wait
-from inputs import ORDERS, json_text, write_log, write_tree
+from inputs import ORDERS, json_text, machine_states, write_log, write_sources, write_tree
 from measure import Command, Cost, least, measure
 
 HERE = Path(__file__).resolve().parent
@@ -162,6 +162,16 @@ def tree(bench: Bench) -> Iterator[Row]:
     yield Row("`check`, 10,000 files, wall time", "s", ours.wall, "grep", theirs.wall, 10)
 
 
+def code(bench: Bench) -> Iterator[Row]:
+    folder = made("sources", lambda folder: write_sources(folder, files=20_000))
+    names = sorted({f"-e{name}" for states in machine_states() for name in states})
+    check = Job([bench.triglot, "check", "--code", "."], "20 specs (20 equivalent)")
+    ours, theirs = bench.race(folder, check, Job(["grep", "-rlF", *names, "."], "module19800."))
+    work = "`check --code`, 20,000 source files"
+    yield Row(f"{work}, wall time", "s", ours.wall, "grep", theirs.wall, 5)
+    yield Row(f"{work}, memory", "MB", ours.memory, "a budget", 300, 1)
+
+
 def editor(bench: Bench) -> Iterator[Row]:
     folder = made("tree", lambda folder: write_tree(folder, files=10_000, specs=1_000))
     file = folder / "part0" / "page0.md"
@@ -236,7 +246,7 @@ def drawings(bench: Bench) -> Iterator[Row]:
 
 PARTS = {
     part.__name__: part
-    for part in (machines, million, mermaid, tree, editor, match, trace, drawings)
+    for part in (machines, million, mermaid, tree, code, editor, match, trace, drawings)
 }
 
 

@@ -21,7 +21,8 @@ ROOT = FUZZ.parent
 # In the order in which the first byte of an input chooses them, in src/fuzzing/mod.rs.
 NOTATIONS = ["abnf", "ebnf", "ascii", "mermaid", "table", "arrows"]
 DOCUMENTS = ["md", "xml", "txt", "adoc", "rst"]
-TARGETS = [*NOTATIONS, "documents", "convert"]
+SOURCES = ["py", "ts", "js", "go", "java", "rs", "cs", "kt", "rb", "php", "json", "yaml"]
+TARGETS = [*NOTATIONS, "documents", "convert", "code"]
 LONGEST = 2048
 BOUNDS = [f"-max_len={LONGEST}", "-timeout=10", "-rss_limit_mb=2000"]
 PAST_FAULTS = ["-fork=1", "-ignore_crashes=1", "-ignore_timeouts=1", "-ignore_ooms=1"]
@@ -69,6 +70,11 @@ def documents(markdown: str) -> list[str]:
 
 
 def seeds() -> Iterator[tuple[str, str]]:
+    cases = (ROOT / "src/notations/code/cases.txt").read_text(encoding="utf-8")
+    for kind, text in re.findall(r"^## \w\.(\w+).*\n.*\n((?:(?!## ).*\n)*)", cases, re.MULTILINE):
+        # These are the states that the target searches for.
+        named = re.sub(r"\b([abcABC])\b", r"\1\1", text)
+        yield "code", chr(ord("0") + SOURCES.index(kind)) + named
     for number, text in enumerate(texts()):
         blocks = [block for _, _, block in FENCE.findall(text)]
         if blocks:

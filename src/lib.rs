@@ -24,7 +24,8 @@
 //! and diff, and write a lock. A [`Monitor`] holds a running program to a spec.
 //!
 //! The default feature, `cli`, builds the command and spreads work over all cores. Without it the
-//! crate uses no threads, signals, clock or file system.
+//! crate uses no threads, signals, clock or file system. The default feature `code` brings the
+//! parsers for transition tables in source code, which need a C compiler.
 
 // Some commands, such as `match`, have no counterpart in the library.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]

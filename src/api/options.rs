@@ -12,6 +12,7 @@ use crate::reports::Diagnostic;
 pub struct Options {
     pub(crate) judging: comparison::Options,
     pub(crate) limits: Limits,
+    pub(crate) code: bool,
 }
 
 impl Options {
@@ -26,6 +27,14 @@ impl Options {
     #[must_use]
     pub fn verbose(mut self, verbose: bool) -> Self {
         self.judging.verbose = verbose;
+        self
+    }
+
+    /// Searches the source files among the sources for each drawing's table, and reads the
+    /// diagrams in their comments, as `--code` does.
+    #[must_use]
+    pub fn code(mut self, code: bool) -> Self {
+        self.code = code;
         self
     }
 

@@ -3,11 +3,13 @@
 use std::fmt;
 
 use super::options::Options;
-use crate::base::{Code, Diagnostic, Source};
+use crate::base::{Code, Diagnostic, Source, parallel};
 use crate::lock::Scope;
-use crate::project::{Input, Project};
+use crate::project::{Hit, Input, Project, Sift};
 
 type Loader<'a> = Box<dyn Fn(&str, &str) -> Result<Source, String> + 'a>;
+
+type Searcher<'a> = Box<dyn Fn(Sift) -> Vec<Option<Hit>> + 'a>;
 
 /// Sources, options and a way to load included files.
 ///
@@ -23,6 +25,8 @@ pub struct Workspace<'a> {
     /// Where the sources come from, if they are not on disk under their names.
     pub(crate) revision: Option<String>,
     pub(crate) loader: Option<Loader<'a>>,
+    /// Source files that are too many to be among the inputs, for the option `code`.
+    pub(crate) searcher: Option<Searcher<'a>>,
     pub(crate) lock: Option<Source>,
     /// How the sources lie in the lock's project, if their names alone do not say.
     pub(crate) scope: Option<Scope<'a>>,
@@ -70,7 +74,24 @@ impl<'a> Workspace<'a> {
         let loader = &|from: &str, path: &str| loader(from, path).map(|source| changed(&source));
         let inputs =
             self.inputs.iter().map(|it| Input { source: changed(&it.source), ..it.clone() });
-        let mut project = Project::load(inputs.collect(), self.options.limits.clone(), loader);
+        let load = |inputs| Project::load(inputs, self.options.limits.clone(), loader);
+        let is_searched =
+            |it: &Input| self.options.code && it.language().is_some() && it.symbol.is_none();
+        let (searched, others): (Vec<_>, _) = inputs.clone().partition(is_searched);
+        let mut project = load(others);
+        if self.options.code {
+            let search = |sift: Sift| {
+                let mut hits =
+                    parallel::map(&searched, |it| sift(it.source.clone(), it.language()?, true));
+                hits.extend(self.searcher.iter().flat_map(|searcher| searcher(sift)));
+                hits
+            };
+            project.search(&search, loader);
+            // With no drawing to search for, a file that was named is meant for its table.
+            if project.encodings.is_empty() && searched.iter().any(|input| input.named) {
+                project = load(inputs.collect());
+            }
+        }
         project.diagnostics.splice(0..0, self.failures.iter().cloned());
         // In a spec an unreachable arrow stands in the way of the verdict, so a setting that allows
         // it must reach the comparison, as if each block had the directive.

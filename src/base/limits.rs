@@ -8,6 +8,7 @@ use super::{Code, Diagnostic, Span};
 pub enum Limit {
     FileSize,
     DocumentSize,
+    CodeSize,
     Nesting,
     Repetition,
     Tokens,
@@ -22,9 +23,10 @@ pub enum Limit {
 }
 
 impl Limit {
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 14] = [
         Self::FileSize,
         Self::DocumentSize,
+        Self::CodeSize,
         Self::Nesting,
         Self::Repetition,
         Self::Tokens,
@@ -43,6 +45,7 @@ impl Limit {
         match self {
             Self::FileSize => ("file-size", "bytes in one file", 150_000_000),
             Self::DocumentSize => ("document-size", "bytes in one document", 30_000_000),
+            Self::CodeSize => ("code-size", "bytes in one source file", 2_000_000),
             Self::Nesting => ("nesting", "levels of nesting", 100),
             Self::Repetition => ("repetition", "repetitions of one element", 1_000_000),
             Self::Tokens => ("tokens", "tokens in one grammar", 2_000_000),

@@ -21,9 +21,12 @@ const INPUT: &str = "Input";
 #[derive(Args)]
 pub struct Reading {
     /// What the named files hold, whatever their extensions: abnf, ebnf, ascii, mermaid or table,
-    /// or a document in markdown, xml, asciidoc, rst or text
+    /// a document in markdown, xml, asciidoc, rst or text, or code in a language such as python
     #[arg(long, value_name = "NOTATION", value_parser = format, help_heading = INPUT)]
     pub from: Option<Format>,
+    /// Search source files for each drawing's transition table, and read the diagrams in comments
+    #[arg(long, help_heading = INPUT)]
+    pub code: bool,
     /// Change a limit, as in `--limit states=10000000`; a refusal names the one to raise
     #[arg(long, value_name = "NAME=N", value_parser = limit, help_heading = INPUT)]
     limit: Vec<(Limit, usize)>,
@@ -54,6 +57,10 @@ impl Reading {
         Excludes::cover(&self.patterns(), path)
     }
 
+    pub fn searches_code(&self) -> bool {
+        self.code || self.config().code.is_some()
+    }
+
     pub fn limits(&self) -> Limits {
         let mut limits = self.config().limits.clone();
         self.limit.iter().for_each(|&(limit, value)| limits.set(limit, value));
@@ -61,7 +68,8 @@ impl Reading {
     }
 
     pub fn options(&self) -> Options {
-        let mut options = Options { limits: self.limits(), ..Options::default() };
+        let mut options =
+            Options { limits: self.limits(), code: self.searches_code(), ..Options::default() };
         options.judging.require.clone_from(&self.config().require);
         options.judging.levels.clone_from(&self.config().levels);
         options
@@ -145,7 +153,7 @@ pub enum Output {
 
 fn format(name: &str) -> Result<Format, &'static str> {
     Format::named(name)
-        .ok_or("expected abnf, ebnf, ascii, mermaid, table, markdown, xml, asciidoc, rst or text")
+        .ok_or("expected abnf, ebnf, ascii, mermaid, table, markdown, xml, asciidoc, rst, text or a programming language")
 }
 
 fn lint(setting: &str) -> Result<(Code, Level), String> {

@@ -18,6 +18,8 @@ pub const FILE_NAME: &str = "triglot.toml";
 #[derive(Default)]
 pub struct Config {
     pub excludes: Excludes,
+    /// With `code = true`, the folder that is searched.
+    pub code: Option<PathBuf>,
     pub require: Vec<Notation>,
     pub levels: Levels,
     pub limits: Limits,
@@ -28,6 +30,7 @@ pub struct Config {
 #[derive(Deserialize, Default)]
 #[serde(default, deny_unknown_fields)]
 struct Written {
+    code: bool,
     exclude: Vec<Spanned<String>>,
     require: Vec<Spanned<String>>,
     lints: BTreeMap<Spanned<String>, Spanned<String>>,
@@ -64,6 +67,7 @@ impl Config {
         let mut config = Self {
             excludes: Excludes::new(folder, &patterns.collect::<Result<Vec<_>, _>>()?)
                 .map_err(|message| (0..0, message))?,
+            code: written.code.then(|| folder.to_owned()),
             require: require.collect::<Result<_, _>>()?,
             ..Self::default()
         };

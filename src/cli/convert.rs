@@ -52,7 +52,9 @@ pub fn run(arguments: &Arguments) -> Status {
         open: arguments.opening.open.clone(),
         keep: arguments.opening.keep.clone(),
     };
-    let workspace = files::workspace(std::slice::from_ref(&arguments.file), &arguments.reading);
+    let mut workspace = files::workspace(std::slice::from_ref(&arguments.file), &arguments.reading);
+    // The file itself is meant, whatever a project's settings would hold it to.
+    workspace.options.code = arguments.reading.code;
     let converted = workspace.convert(&options);
     terminal::emit_file(converted.text().unwrap_or_default());
     terminal::complain(&converted.found, &converted.sources)

@@ -12,13 +12,14 @@ use std::process::{Child, Command, Stdio};
 use std::rc::Rc;
 
 use super::arguments::Reading;
-use super::input;
 use super::roots::Roots;
+use super::{code, input};
 use crate::api::Workspace;
 use crate::base::wording::quoted;
 use crate::base::{Code, Diagnostic, Limit, Limits, Severity, Source};
 use crate::documents::Format;
-use crate::project::Input;
+use crate::notations::code::Language;
+use crate::project::{Input, Sift};
 
 #[derive(Clone)]
 pub struct Repository {
@@ -36,6 +37,7 @@ pub enum Tree {
 }
 
 /// A file, by its path from the top.
+#[derive(Clone)]
 struct Listed {
     path: PathBuf,
     /// The id of its content, if that is to be taken from git.
@@ -79,7 +81,8 @@ impl Repository {
         paths: &[PathBuf],
         reading: &Reading,
     ) -> Result<[Workspace<'a>; 2], Diagnostic> {
-        let inside = |path: &PathBuf| {
+        let (paths, symbols): (Vec<_>, Vec<_>) = paths.iter().map(|it| input::split(it)).unzip();
+        let inside = |path: &&Path| {
             let message = format!("{} is outside the repository", path.display());
             self.path_from_top(path).ok_or_else(|| Diagnostic::error(Code::Usage, message))
         };
@@ -95,7 +98,7 @@ impl Repository {
         Ok([0, 1].map(|side| {
             let read =
                 |file: &Listed| self.read(&trees[side], file, &mut objects.borrow_mut(), &limits);
-            let (mut inputs, mut failures) = (Vec::new(), Vec::new());
+            let (mut inputs, mut failures, mut sources) = (Vec::new(), Vec::new(), Vec::new());
             for file in &listed[side] {
                 let named = wanted.contains(&file.path);
                 let name = self.name(&file.path);
@@ -103,6 +106,11 @@ impl Repository {
                     Format::of_file(&name.to_string_lossy()).is_some() && !reading.excludes(&name)
                 };
                 if !named && !counts() {
+                    let is_source = reading.searches_code()
+                        && !file.is_link
+                        && code::is_searched(&file.path)
+                        && !reading.excludes(&name);
+                    sources.extend(is_source.then(|| file.clone()));
                     continue;
                 }
                 let admitted = match (&trees[side], file.is_link && !named) {
@@ -112,7 +120,12 @@ impl Repository {
                 match admitted.map_err(failed).and_then(|()| read(file)) {
                     // Paths only narrow the search, so files group as they do in a folder.
                     Ok(source) => {
-                        inputs.push(Input::new(source, reading.from.filter(|_| named), false))
+                        let mut input = Input::new(source, reading.from.filter(|_| named), false);
+                        let given =
+                            wanted.iter().zip(&symbols).find(|(path, _)| **path == file.path);
+                        input.symbol = given.and_then(|(_, symbol)| symbol.map(str::to_owned));
+                        input.named = input.language().is_some() && !reading.searches_code();
+                        inputs.push(input);
                     }
                     // As in a walk, a link that leads to no file of the project is passed over.
                     Err(failure) if file.is_link && !named && failure.code == Code::Io => {
@@ -127,8 +140,27 @@ impl Repository {
             };
             let (options, root) = (reading.options(), Some(String::new()));
             let loader = self.clone().loader(trees[side].clone(), objects.clone(), limits.clone());
-            Workspace { inputs, options, failures, root, revision, ..Workspace::default() }
-                .with_loader(loader)
+            let (repository, tree, objects, limits) =
+                (self.clone(), trees[side].clone(), objects.clone(), limits.clone());
+            let searcher = move |sift: Sift| {
+                let sifted = |file: &Listed| {
+                    let source =
+                        repository.read(&tree, file, &mut objects.borrow_mut(), &limits).ok()?;
+                    let language = Language::of_file(source.name())?;
+                    sift(source, language, true)
+                };
+                sources.iter().map(sifted).collect()
+            };
+            Workspace {
+                inputs,
+                options,
+                failures,
+                root,
+                revision,
+                searcher: Some(Box::new(searcher)),
+                ..Workspace::default()
+            }
+            .with_loader(loader)
         }))
     }
 

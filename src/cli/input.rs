@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use super::progress;
 use crate::base::{Code, Diagnostic, Limit, Limits, Source};
+use crate::notations::code::split_link;
 use crate::reports::human::inert;
 
 const STANDARD_INPUT: &str = "<stdin>";
@@ -29,10 +30,7 @@ pub fn octets(path: &Path, limits: &Limits) -> Result<(String, Vec<u8>), Diagnos
     let read = if piped {
         io::stdin().take(most as u64 + 1).read_to_end(&mut bytes)
     } else {
-        File::open(path).and_then(|file| {
-            bytes.try_reserve(most.min(file.metadata()?.len() as usize))?;
-            file.take(most as u64 + 1).read_to_end(&mut bytes)
-        })
+        read_at_most(path, most + 1, &mut bytes)
     };
     read.map_err(|error| {
         Diagnostic::error(Code::Io, format!("cannot read {name}: {error}")).about(&name)
@@ -43,6 +41,18 @@ pub fn octets(path: &Path, limits: &Limits) -> Result<(String, Vec<u8>), Diagnos
         return Err(refusal.about(&name));
     }
     Ok((name, bytes))
+}
+
+pub fn read_at_most(path: &Path, most: usize, bytes: &mut Vec<u8>) -> io::Result<usize> {
+    let file = File::open(path)?;
+    bytes.try_reserve(most.min(file.metadata()?.len() as usize))?;
+    file.take(most as u64).read_to_end(bytes)
+}
+
+/// The file of `FILE#SYMBOL`, and the symbol. Any other path is all file.
+pub fn split(path: &Path) -> (&Path, Option<&str>) {
+    let link = path.to_str().map(split_link);
+    link.map_or((path, None), |(file, symbol)| (Path::new(file), symbol))
 }
 
 /// The folder that holds the file at `path`. It is never the empty path, which does not open.

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod check;
+mod code;
 mod config;
 mod convert;
 mod diff;

@@ -4,6 +4,7 @@ use super::outcome::Pair;
 use super::readings::{Chosen, Members};
 use crate::base::{Code, Diagnostic, Severity};
 use crate::lints::{drawing, grammar};
+use crate::notations::Notation;
 use crate::project::Project;
 
 /// Of the lints, only those that bear on what was proved are here, since every command that
@@ -25,7 +26,8 @@ pub fn of_spec(
         let member = side.member;
         let mut pairs =
             pairs.iter().filter_map(|it| Some((it, it.members.iter().position(|&m| m == at)?)));
-        if any_ends && !chosen.graphs[at].has_end() {
+        // Code has no way to mark one.
+        if any_ends && !chosen.graphs[at].has_end() && member.encoding.notation != Notation::Code {
             let message = format!("{} marks no end, so only its runs are compared", member.title);
             let help = "mark where runs end";
             found.push(Diagnostic::warning(Code::NoEnd, message).at(side.span(), "").help(help));

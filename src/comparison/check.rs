@@ -62,6 +62,8 @@ pub fn check(project: &Project, options: &Options) -> Check {
     loose.extend(of_lone.into_iter().flatten().filter(is_shown));
     loose
         .extend(groups.forbidden.iter().flat_map(|&id| forbidden::compare(&subjects, id, &groups)));
+    let unparsed = project.searched.iter().flat_map(|searched| &searched.unparsed);
+    loose.extend(unparsed.filter(|it| is_shown(it)).cloned());
     loose.extend(collected::compare(&subjects, &groups.specs));
     options.levels.apply_in_check(&mut loose);
     let (linter, done) = (Linter::new(&subjects), AtomicUsize::new(0));

@@ -2,7 +2,7 @@
 
 use super::member::Member;
 use super::twins::Related;
-use super::{labels, naming, remarks, roles, twins};
+use super::{code, labels, naming, remarks, roles, twins, waivers};
 use crate::base::{Code, Diagnostic};
 use crate::documents::Directives;
 use crate::meaning::{Exits, Figure};
@@ -36,11 +36,14 @@ pub fn share(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<Related> {
     if members.len() > 1 {
+        code::fit_names(members);
         remarks::set_aside(members);
         naming::use_ids(members, diagnostics);
         roles::assign(members, project);
+        code::fit_start(members);
     }
     labels::split(members, true);
+    waivers::apply(members, diagnostics);
     let related = twins::find(members);
     twins::merge_repeats(members, &related);
     twins::borrow_markers(members, &related, diagnostics);

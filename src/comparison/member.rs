@@ -20,6 +20,10 @@ pub struct Member<'a> {
     pub title: String,
     /// Whether its figure has taken names or markers from the other members.
     pub amended: bool,
+    /// The arrows that its `except` directives took out of the comparison.
+    pub waived: Vec<[String; 2]>,
+    /// The state of a table in code that only says where runs begin.
+    pub taken_for_start: Option<String>,
     /// Trying readings asks for the same machine more than once.
     made: RefCell<Vec<Made>>,
 }
@@ -57,6 +61,8 @@ impl<'a> Member<'a> {
             subject,
             title,
             amended: false,
+            waived: Vec::new(),
+            taken_for_start: None,
             made: RefCell::default(),
         }
     }

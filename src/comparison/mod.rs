@@ -10,6 +10,7 @@
 
 mod cautions;
 mod check;
+mod code;
 mod collected;
 mod facets;
 mod forbidden;
@@ -33,6 +34,7 @@ mod spec;
 mod tests;
 mod twins;
 mod verify;
+mod waivers;
 
 pub use check::{Check, Options, check, sum, sum_apart};
 pub use gather::{share, share_markers};

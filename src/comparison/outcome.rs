@@ -73,6 +73,10 @@ pub struct Outcome {
     pub facets: BTreeMap<Facet, bool>,
     /// Whether composite states had to be left as in UML.
     pub as_uml: bool,
+    /// The arrows that `except` took out of the comparison.
+    pub waived: Vec<[String; 2]>,
+    /// Each table in code with a state that was taken for the start, and that state.
+    pub starts: Vec<(EncodingId, String)>,
     /// The place of each pin that holds, and what it leaves out.
     pub held: Vec<(Span, Vec<String>)>,
     pub diagnostics: Vec<Diagnostic>,

@@ -12,6 +12,7 @@ use super::{pins, spec, twins};
 use crate::base::{Code, Diagnostic, Severity};
 use crate::matcher::Language;
 use crate::meaning::{Detail, Exits, Figure, Level};
+use crate::notations::Notation;
 use crate::project::{EncodingId, Project, Spec, Subjects, stem, title};
 
 /// `detail` applies to a grammar that is the only member.
@@ -89,11 +90,16 @@ fn attempt<'a>(
         texts: Vec::new(),
         facets: BTreeMap::new(),
         as_uml: false,
+        waived: Vec::new(),
+        starts: Vec::new(),
         held: Vec::new(),
         diagnostics,
     };
     let grammars = compare_grammars(subjects, &mut members, &mut outcome);
     let mut related = share(&mut members, project, &mut outcome.diagnostics);
+    outcome.waived = members.iter().flat_map(|member| member.waived.clone()).collect();
+    outcome.starts =
+        members.iter().filter_map(|it| Some((it.id, it.taken_for_start.clone()?))).collect();
     // A member that cannot be compared drops out, and the rest still are.
     while !members.is_empty() {
         let (authority, limits) = (authority(&members), &project.limits);
@@ -116,6 +122,10 @@ fn attempt<'a>(
         grammars_differ = others.iter().any(|&(_, verdict)| verdict == Verdict::Different);
     }
     outcome.diagnostics.retain(|found| !is_allowed(project, spec, found));
+    // A waived arrow may have been the only way into a state.
+    let is_cut_off =
+        |found: &Diagnostic| found.code == Code::Unreachable && found.severity != Severity::Error;
+    outcome.diagnostics.retain(|found| outcome.waived.is_empty() || !is_cut_off(found));
     if grammars_differ || !outcome.pairs.is_empty() {
         outcome.verdict = Verdict::Different;
     } else if outcome.diagnostics.iter().all(|found| found.severity != Severity::Error) {
@@ -189,11 +199,16 @@ fn follow_leading(outcome: &mut Outcome, leading: EncodingId, others: &[(Encodin
     }
 }
 
-/// The member marked `authority`, else the grammar, else the first that shows the whole machine.
+/// The member marked `authority`, else the code, else the grammar, else the first that shows the whole machine.
 fn authority(members: &[Member]) -> usize {
     let marked = members.iter().position(|member| member.encoding.directives().authority.is_some());
     let grammar = members.iter().position(|member| member.subject.rules().is_some());
-    marked.or(grammar).or(members.iter().position(|member| !member.is_partial())).unwrap_or(0)
+    let code = members.iter().position(|member| member.encoding.notation == Notation::Code);
+    marked
+        .or(code)
+        .or(grammar)
+        .or(members.iter().position(|member| !member.is_partial()))
+        .unwrap_or(0)
 }
 
 fn name(project: &Project, spec: &Spec, members: &[Member]) -> String {

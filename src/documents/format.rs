@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::xml;
+use crate::notations::code::Language;
 use crate::notations::{Notation, Target};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -14,14 +15,19 @@ pub enum Format {
     ReStructuredText,
     /// One encoding, in a known notation.
     Encoding(Notation),
+    /// Source code, for a table in it.
+    Code(Language),
+    /// Source code, for the diagrams in its comments.
+    Comments(Language),
     /// Plain text, whose content says whether it is an RFC or one encoding.
     Text,
 }
 
 impl Format {
-    /// The format that a file's extension names, in any case.
+    /// The format that a file's extension names, in any case. Code is read only on request.
     pub fn of_file(name: &str) -> Option<Self> {
         Self::named(Path::new(name).extension()?.to_str()?)
+            .filter(|it| !matches!(it, Self::Code(_)))
     }
 
     /// The format of a text whose name says nothing, such as standard input.
@@ -42,6 +48,7 @@ impl Format {
             "adoc" | "asciidoc" => Some(Self::AsciiDoc),
             "rst" => Some(Self::ReStructuredText),
             "txt" | "text" => Some(Self::Text),
+            other if let Some(language) = Language::named(other) => Some(Self::Code(language)),
             other => {
                 let written = || Target::named(other)?.notation();
                 Notation::tagged(other).or_else(written).map(Self::Encoding)

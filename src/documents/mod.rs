@@ -4,6 +4,7 @@ mod asciidoc;
 mod block;
 mod builder;
 mod bullets;
+mod comments;
 mod escapes;
 mod format;
 mod include;
@@ -20,6 +21,7 @@ mod tests;
 mod xml;
 
 pub use block::Block;
+pub use comments::has_diagram;
 pub use format::Format;
 pub use outline::{Outline, SectionId};
 pub use pin::Pin;
@@ -64,6 +66,7 @@ pub fn read(id: SourceId, source: &Source, format: Format, limits: &Limits) -> D
         Format::Xml if xml::is_rfc(text) => within_limit(&|| xml::read(id, text, limits)),
         Format::Text if plain::is_document(text) => within_limit(&|| plain::read(id, text)),
         Format::Encoding(notation) => one_block(id, source, Some(notation)),
+        Format::Code(language) | Format::Comments(language) => comments::read(id, text, language),
         Format::Text => one_block(id, source, None),
         Format::Xml => one_block(id, &Source::new("", ""), None),
     }

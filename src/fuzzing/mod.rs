@@ -13,13 +13,17 @@ use crate::documents::Format;
 use crate::generate::{self, Request, SyncOptions, Target, WIDTH};
 use crate::lints::{self, Levels};
 use crate::meaning::Detail;
-use crate::project::{Input, Project, Subjects};
+use crate::notations::Notation;
+use crate::notations::code::Language;
+use crate::project::{Input, Project, Sift, Subjects};
 use crate::reports::{self, Report, Results, human, parsed};
 
 /// No limit is higher than this, so that a run is short and the refusals are reached.
 const MOST: usize = 10_000;
 
 const NOTATIONS: [&str; 6] = ["abnf", "ebnf", "ascii", "mermaid", "table", "arrows"];
+const SOURCES: [&str; 12] =
+    ["py", "ts", "js", "go", "java", "rs", "cs", "kt", "rb", "php", "json", "yaml"];
 const DOCUMENTS: [&str; 5] = ["md", "xml", "txt", "adoc", "rst"];
 
 /// Reads one encoding, named as `--from` names it, as `parse`, `lint` and `sum` do.
@@ -36,6 +40,26 @@ pub fn encoding(notation: &str, bytes: &[u8]) {
     }
     show(&lints::lint(&project, &Levels::default(), true).diagnostics, &project);
     canonical(&project);
+}
+
+/// Reads source code as a link and as `--code` do. The first byte chooses its language.
+pub fn code(bytes: &[u8]) {
+    const DRAWN: &str = "stateDiagram-v2\n[*] --> aa\naa --> bb: go\nbb --> cc\nbb --> aa\n";
+    let [kind, text @ ..] = bytes else { return };
+    let (kind, text) = (choose(&SOURCES, *kind), String::from_utf8_lossy(text));
+    let check = |project: &Project| {
+        let found = comparison::check(project, &Options { verbose: true, ..Options::default() });
+        show(&Vec::from_iter(found.diagnostics().cloned()), project);
+    };
+    check(&load(&[(kind, &text), ("mermaid", DRAWN)]));
+    let (mut project, name) = (load(&[("mermaid", DRAWN)]), format!("a.{kind}"));
+    let search = |sift: Sift| {
+        Vec::from_iter(
+            Language::of_file(&name).map(|it| sift(Source::new(&name, &*text), it, true)),
+        )
+    };
+    project.search(&search, &|_, _| Err("there are no files".to_owned()));
+    check(&project);
 }
 
 /// Checks a document and syncs it. The first byte chooses its format, and the second the report's.
@@ -95,7 +119,13 @@ pub fn conversion(bytes: &[u8]) {
     if source.grammar().is_some() && target.is_grammar() {
         return;
     }
-    let to = if copy.starts_with("<!--") { "md" } else { notation.name() };
+    let to = if copy.starts_with("<!--") {
+        "md"
+    } else if notation == Notation::Code {
+        target.name()
+    } else {
+        notation.name()
+    };
     // A checksum covers a guard in a label, and not one in a column.
     let has_columns = source.drawing().is_some_and(|drawing| !drawing.clauses.is_empty());
     if let ([Some(ours), Some(theirs)], false) =
@@ -119,7 +149,11 @@ fn choose<T: Copy>(choices: &[T], byte: u8) -> T {
 fn load(texts: &[(&str, &str)]) -> Project {
     let mut limits = Limits::default();
     for limit in Limit::ALL {
-        limits.set(limit, limits.get(limit).min(MOST));
+        // A step of work is far cheaper than anything else that is counted.
+        limits.set(
+            limit,
+            limits.get(limit).min(if limit == Limit::Work { 100 * MOST } else { MOST }),
+        );
     }
     let inputs = texts.iter().enumerate().map(|(at, &(format, text))| {
         Input::new(Source::new(format!("input{at}.{format}"), text), Format::named(format), true)

@@ -10,7 +10,9 @@ fn digit<'a>(names: impl IntoIterator<Item = &'a str>, name: &str) -> usize {
 /// Runs the target, and gives the copy or the message of the refusal.
 fn converted(from: &str, to: &str, text: &str) -> Result<String, String> {
     let to = digit(Target::all().map(Target::name), to);
-    conversion(format!("{}{to}{text}", digit(NOTATIONS, from)).as_bytes());
+    conversion(
+        &[&[digit(NOTATIONS, from), to].map(|at| b'0' + at as u8), text.as_bytes()].concat(),
+    );
     let target = Target::all().nth(to).unwrap();
     let request = Request {
         target,
@@ -28,7 +30,8 @@ fn every_target_takes_a_sound_input() {
     let grammar = "job = fetch 1*build ship\n";
     for to in Target::all().map(Target::name) {
         let copy = converted("abnf", to, grammar).unwrap();
-        assert!(copy.contains("build"), "{copy}");
+        assert!(copy.to_lowercase().contains("build"), "{copy}");
+        (0..SOURCES.len() as u8).for_each(|at| code(&[&[b'0' + at], copy.as_bytes()].concat()));
         NOTATIONS.iter().for_each(|notation| encoding(notation, copy.as_bytes()));
     }
     document(format!("00```abnf\n{grammar}```\n```mermaid\n```\nVERIFY: [checksum]\n").as_bytes());

@@ -7,6 +7,7 @@ use crate::base::{Code, Diagnostic};
 use crate::comparison::{Verdict, verify};
 use crate::meaning::Detail;
 use crate::models::{Grammar, key};
+use crate::notations::Notation;
 use crate::project::{EncodingId, Groups, Subjects};
 
 /// The one encoding that a user can mean, who may have named a rule or a spec.
@@ -45,6 +46,7 @@ pub fn choose(
             let encoding = &project.encodings[authority];
             let is_certain = only.verdict == Verdict::Equivalent
                 || encoding.grammar().is_some()
+                || encoding.notation == Notation::Code
                 || encoding.directives().authority.is_some();
             let doubt = || {
                 usage("the encodings of this spec are not known to agree")

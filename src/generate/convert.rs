@@ -80,7 +80,7 @@ pub fn convert(
     gaps::symbols_apart(&machine, target)?;
     let mut text = target::write(target, &model, request.width, limits, warnings)?;
     let Some(notation) = target.notation() else { return Ok(text) };
-    let mut copy = read_back(&text, notation, limits, span)?;
+    let mut copy = read_back_as(&text, notation, Format::named(target.name()), limits, span)?;
     let own = Subjects::new(&copy).get(0).ok().and_then(|copy| Some(copy.figure()?.own_reading()));
     // Beside a twin, a diamond may pass for a state, and then two boxes of one name would be one.
     let may_merge = |drawing: &Drawing| {
@@ -90,7 +90,9 @@ pub fn convert(
     };
     let must_say =
         own == Some(Reading::Both) && matches!(&model, Model::Drawing(it) if may_merge(it));
-    if let Some(reading) = reading.filter(|&reading| Some(reading) != own || must_say) {
+    // Code holds no directive.
+    let said = reading.filter(|_| notation != Notation::Code);
+    if let Some(reading) = said.filter(|&reading| Some(reading) != own || must_say) {
         text = notation.with_directive(&text, &format!("read {}", reading.name()));
         copy = read_back(&text, notation, limits, span)?;
     }
@@ -137,8 +139,21 @@ pub(super) fn read_back(
     limits: &Limits,
     span: Span,
 ) -> Result<Project, Diagnostic> {
+    read_back_as(text, notation, None, limits, span)
+}
+
+/// Code is one notation in many languages, so it needs its `format` too.
+fn read_back_as(
+    text: &str,
+    notation: Notation,
+    format: Option<Format>,
+    limits: &Limits,
+    span: Span,
+) -> Result<Project, Diagnostic> {
     // A table's directive is a comment in the document around it.
-    let format = if !notation.is_fenced() && text.starts_with("<!--") {
+    let format = if let Some(code @ Format::Code(_)) = format {
+        code
+    } else if !notation.is_fenced() && text.starts_with("<!--") {
         Format::Markdown
     } else {
         Format::Encoding(notation)

@@ -11,6 +11,7 @@ use crate::base::{Code, Diagnostic, Excerpt, Mark, Severity, Source, Span};
 use crate::comparison::{Outcome, Verdict, verify};
 use crate::documents::Block;
 use crate::meaning::Detail;
+use crate::notations::Notation;
 use crate::project::{Content, Encoding, EncodingId, Groups, Project, Spec, Subjects};
 
 /// One edit may call for another: labels that were too unlike to compare may be alike enough after it.
@@ -107,6 +108,9 @@ fn wanted(
         let encoding = &project.encodings[checked.id];
         match encoding.content {
             Content::Read(_) if !checked.stale => {}
+            _ if encoding.notation == Notation::Code => {
+                diagnostics.push(unsynced(encoding, "triglot never writes to code"));
+            }
             Content::Unreadable(_) | Content::Unclear(_) if !options.force => diagnostics.push(
                 unsynced(encoding, "it cannot be read, so what it says would be lost")
                     .help("mend it, or overwrite it with `--force`"),
@@ -124,7 +128,7 @@ fn wanted(
     wanted
 }
 
-/// The member to rewrite the others from. That is never a guess: it is marked, or the grammar, or
+/// The member to rewrite the others from. That is never a guess: it is marked, or is the code or the grammar, or
 /// all the members that can be read agree.
 fn source(project: &Project, spec: &Spec, outcome: &Outcome) -> Result<EncodingId, Diagnostic> {
     let members = || spec.members.iter().map(|&id| (id, &project.encodings[id]));
@@ -133,8 +137,11 @@ fn source(project: &Project, spec: &Spec, outcome: &Outcome) -> Result<EncodingI
             || (encoding.notation.is_grammar() && !encoding.block.is_empty())
     };
     let marked = members().find(|(_, encoding)| encoding.directives().authority.is_some());
-    let named =
-        marked.or_else(|| members().find(|(_, encoding)| is_grammar(encoding))).map(|(id, _)| id);
+    let code = || members().find(|(_, encoding)| encoding.notation == Notation::Code);
+    let named = marked
+        .or_else(code)
+        .or_else(|| members().find(|(_, encoding)| is_grammar(encoding)))
+        .map(|(id, _)| id);
     let refusal = |reason: &str| {
         let message = format!("spec {} cannot be rewritten: {reason}", quoted(&outcome.name));
         Diagnostic::error(Code::Unsynced, message)

@@ -10,6 +10,7 @@ use super::scope::Scope;
 use crate::base::wording::{count, list, quoted};
 use crate::base::{Code, Diagnostic, Severity, Span, Status};
 use crate::comparison::{Check, Outcome};
+use crate::notations::Notation;
 use crate::project::Project;
 
 /// A diagnostic points at no more entries than this.
@@ -139,8 +140,12 @@ fn lost_coverage(entries: &[(&Entry, &Span)], is_still_a_spec: bool) -> Diagnost
         false => "is no longer compared".to_owned(),
     };
     let message = format!("spec {} of {file} {loss}", quoted(name));
-    marked(Diagnostic::error(Code::Lost, message), entries)
-        .help("if it was meant to go, or was renamed or moved, run `triglot lock`")
+    let mut error = marked(Diagnostic::error(Code::Lost, message), entries);
+    if entries.iter().any(|it| it.0.what.split(' ').next() == Some(Notation::Code.name())) {
+        error = error
+            .help("a table that no `include` links is found only with `--code`, or `code = true`");
+    }
+    error.help("if it was meant to go, or was renamed or moved, run `triglot lock`")
 }
 
 fn marked(found: Diagnostic, entries: &[(&Entry, &Span)]) -> Diagnostic {

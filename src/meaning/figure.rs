@@ -41,6 +41,8 @@ pub struct Figure<'a> {
     /// The drawing's arrows, copied only if some are added, and the label of each.
     drawn: Cow<'a, [drawing::Arrow]>,
     drawn_labels: Vec<Option<LabelId>>,
+    /// Which of the arrows that it began with are left out. Empty if none is.
+    pub omitted: Vec<bool>,
     pub labels: Vec<Label>,
     /// The boxes that a `start` directive names.
     pub starts: Vec<NodeId>,
@@ -127,6 +129,7 @@ impl<'a> Figure<'a> {
             drawn: if is_split { one_way(drawing).into() } else { drawing.arrows[..].into() },
             one_headed,
             drawn_labels: Vec::new(),
+            omitted: Vec::new(),
             labels: Vec::new(),
             starts: Vec::new(),
             exits: directives.exit_any.map_or(Exits::AtEnd, |_| Exits::Uml),
@@ -280,8 +283,36 @@ impl<'a> Figure<'a> {
         self.drawn_labels.push(label);
     }
 
+    /// Leaves out the arrows with these indexes, which are in order, and the nodes that only they
+    /// touch. The arrows that stay are numbered anew.
+    pub fn omit(&mut self, arrows: &[usize]) {
+        let is_omitted = |at: usize| arrows.binary_search(&at).is_ok();
+        self.omitted.resize(self.omitted.len().max(self.drawn.len()), false);
+        let present = self.omitted.iter_mut().filter(|omitted| !**omitted);
+        present.enumerate().for_each(|(at, omitted)| *omitted = is_omitted(at));
+        let mut stranded = vec![false; self.nodes.len()];
+        for is_gone in [true, false] {
+            for (_, arrow) in self.arrows().enumerate().filter(|it| is_omitted(it.0) == is_gone) {
+                (stranded[arrow.from], stranded[arrow.to]) = (is_gone, is_gone);
+            }
+        }
+        for (node, _) in
+            self.nodes.iter_mut().zip(stranded).filter(|it| it.1 && it.0.kind != Kind::Composite)
+        {
+            *node = Node::new(node.kind, false);
+        }
+        let all = self.drawn.iter().cloned().zip(self.drawn_labels.iter().copied()).enumerate();
+        let (drawn, labels): (Vec<_>, _) =
+            all.filter(|it| !is_omitted(it.0)).map(|it| it.1).unzip();
+        (self.drawn, self.drawn_labels) = (drawn.into(), labels);
+    }
+
+    pub fn drop_label(&mut self, arrow: usize) {
+        self.drawn_labels[arrow] = None;
+    }
+
     /// The boxes and composite states that a directive means by `word`.
-    fn called(&self, word: &Word) -> Result<Vec<NodeId>, Diagnostic> {
+    pub fn called(&self, word: &Word) -> Result<Vec<NodeId>, Diagnostic> {
         let wanted = key(&word.text);
         let states = || {
             let is_state = |id: &NodeId| {

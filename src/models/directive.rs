@@ -26,6 +26,7 @@ const TABLE: &[(&str, Scope, Setter)] = &[
         given.is("ignore").map(|span| to.guards_ignore = Some(span))
     }),
     ("exit any", Scope::Drawings, |to, given| given.is("any").map(|span| to.exit_any = Some(span))),
+    ("except FROM -> TO, …", Scope::Any, except),
     ("allow CODE", Scope::Any, allow),
 ];
 
@@ -77,6 +78,8 @@ pub struct Directives {
     pub keep: Vec<Word>,
     pub guards_ignore: Option<Span>,
     pub exit_any: Option<Span>,
+    /// The source and the target of each arrow that is waived.
+    pub except: Vec<[Word; 2]>,
     pub allow: Vec<Code>,
     /// Where the first directive stands.
     pub first: Option<Span>,
@@ -199,6 +202,16 @@ fn read(to: &mut Directives, given: &Given) -> Result<(), Diagnostic> {
 fn alias(to: &mut Directives, given: &Given) -> Result<(), Diagnostic> {
     let (label, expr) = split_alias(given.argument).ok_or_else(|| given.malformed())?;
     to.alias.push((Word { text: label.to_owned(), span: given.span }, expr.to_owned()));
+    Ok(())
+}
+
+fn except(to: &mut Directives, given: &Given) -> Result<(), Diagnostic> {
+    for arrow in split_list(given.argument) {
+        let ends = ["-->", "->", "→"].iter().find_map(|sign| arrow.split_once(sign));
+        let ends = ends.map(|(from, to)| [from, to].map(|name| given.part(name.trim())));
+        let ends = ends.filter(|ends| ends.iter().all(|end| !end.text.is_empty()));
+        to.except.push(ends.ok_or_else(|| given.malformed())?);
+    }
     Ok(())
 }
 

@@ -1,6 +1,7 @@
 //! The two models in which readers and writers meet, and the symbols that they hold.
 
 pub mod action;
+pub mod affixes;
 pub mod annotation;
 pub mod characters;
 pub mod directive;
@@ -16,6 +17,7 @@ pub mod railroad;
 pub mod variable;
 pub mod vocabulary;
 
+pub use affixes::words;
 pub use directive::{Directives, Word};
 pub use drawing::{Drawing, Reading};
 pub use grammar::Grammar;

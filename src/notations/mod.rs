@@ -4,6 +4,7 @@
 pub mod abnf;
 pub mod arrows;
 mod ascii;
+pub mod code;
 mod context;
 mod dot;
 mod ebnf;

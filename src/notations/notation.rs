@@ -2,7 +2,7 @@
 
 use super::context::{Context, Recognition};
 use super::row::{Editor, Form, Row, Trait, Write, Writer};
-use super::{abnf, arrows, ascii, ebnf, mermaid, table};
+use super::{abnf, arrows, ascii, code, ebnf, mermaid, table};
 use crate::base::{Diagnostic, Excerpt};
 use crate::models::{Model, directive};
 
@@ -17,11 +17,13 @@ pub enum Notation {
     Table,
     /// A list of arrows, such as `Draft → Review, Dropped`.
     Arrows,
+    /// A transition table in source code, JSON or YAML.
+    Code,
 }
 
 impl Notation {
-    pub const ALL: [Self; 6] =
-        [Self::Abnf, Self::Ebnf, Self::Ascii, Self::Mermaid, Self::Table, Self::Arrows];
+    pub const ALL: [Self; 7] =
+        [Self::Abnf, Self::Ebnf, Self::Ascii, Self::Mermaid, Self::Table, Self::Arrows, Self::Code];
 
     pub(super) fn row(self) -> &'static Row {
         match self {
@@ -186,6 +188,21 @@ impl Notation {
                     suits: |_, _| true,
                     write: Write::Drawing(|drawing, _| Ok(arrows::write(drawing))),
                 }],
+            },
+            Self::Code => &Row {
+                name: "code",
+                noun: "code",
+                tags: &[],
+                shared_tags: &[],
+                comments: &[],
+                headers: &[],
+                traits: &[Trait::OmitsMarkers],
+                turn: u8::MAX,
+                // No block is code. A table is cut from its file by `code::tables`.
+                recognize: |_, _| Recognition::No,
+                read: |_, _| Ok(None),
+                edit: None,
+                writers: code::write::WRITERS,
             },
         }
     }

@@ -72,6 +72,24 @@ impl Content {
 }
 
 impl Encoding {
+    /// One block, read alone.
+    pub fn new(block: Block, notation: Notation, content: Content, file: usize) -> Self {
+        let sketch = block.directives.partial.map(|span| Sketch { inferred: false, span });
+        let (parts, warnings, forbids, is_inferred, vocabulary) = Default::default();
+        Self {
+            block,
+            parts,
+            notation,
+            content,
+            warnings,
+            file,
+            sketch,
+            forbids,
+            is_inferred,
+            vocabulary,
+        }
+    }
+
     /// Its block, and any further parts.
     pub fn blocks(&self) -> impl Iterator<Item = &Block> {
         [&self.block].into_iter().chain(&self.parts)

@@ -53,7 +53,7 @@ impl Groups {
         let alone = |id: EncodingId| {
             let encoding = &project.encodings[id];
             let name = encoding.directives().spec.as_ref().map(|name| &*name.text);
-            Group { members: vec![id], name, notations: 1 << encoding.notation as u8 }
+            Group { members: vec![id], name, notations: 1 << encoding.notation as u16 }
         };
         let mut grouper = Grouper {
             project,
@@ -92,7 +92,7 @@ struct Group<'a> {
     /// From a `spec` directive.
     name: Option<&'a str>,
     /// One bit for each notation among the members.
-    notations: u8,
+    notations: u16,
 }
 
 /// The blocks in each section that holds any, directly or not, in source order.
@@ -215,7 +215,7 @@ impl<'a> Grouper<'a> {
 
     /// The pairs that may still join, best first. `None` if the budget runs out.
     fn alike(&self, blocks: &[EncodingId], budget: &mut usize) -> Option<Vec<[EncodingId; 2]>> {
-        let mut kinds: BTreeMap<u8, Vec<EncodingId>> = BTreeMap::new();
+        let mut kinds: BTreeMap<u16, Vec<EncodingId>> = BTreeMap::new();
         blocks.iter().for_each(|&id| kinds.entry(self.notations(id)).or_default().push(id));
         let mut pairs = Vec::new();
         for &a in blocks {
@@ -252,7 +252,7 @@ impl<'a> Grouper<'a> {
         self.sets[self.group[id]].members.len()
     }
 
-    pub fn notations(&self, id: EncodingId) -> u8 {
+    pub fn notations(&self, id: EncodingId) -> u16 {
         self.sets[self.group[id]].notations
     }
 

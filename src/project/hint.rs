@@ -28,7 +28,7 @@ impl Project {
         let (source, format) = (self.files[file].source, self.files[file].format);
         let text = self.sources[source].text();
         let is_inside = !block.is_prose && notation.is_some_and(Notation::is_fenced)
-            || matches!(format, Format::Text | Format::Encoding(_));
+            || matches!(format, Format::Text | Format::Encoding(_) | Format::Comments(_));
         let comment = |said: &str| match format {
             _ if is_inside => notation.unwrap_or(Notation::Ascii).directive(said),
             Format::AsciiDoc => format!("// {} {said}", directive::PREFIX),

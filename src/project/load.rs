@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::captions::Captions;
 use super::reading::Reader;
+use super::search::Searched;
 use super::{Encoding, EncodingId, decoding};
 use crate::base::wording::{nearest, quoted};
 use crate::base::{
@@ -15,6 +16,7 @@ use crate::base::{
 use crate::documents::{self, Block, Document, Format, Outline, Pin, SectionId};
 use crate::meaning::Detail;
 use crate::models::grammar::CORE_NAMES;
+use crate::notations::code::{Language, split_link};
 
 /// A source, and how it came to be checked.
 #[derive(Debug, Clone)]
@@ -23,13 +25,20 @@ pub struct Input {
     pub format: Format,
     /// Named by the user, rather than found in a directory.
     pub named: bool,
+    /// What followed `#` in the name of a source file.
+    pub symbol: Option<String>,
 }
 
 impl Input {
     /// Without a `format`, the source's name decides, and then its content.
     pub fn new(source: Source, format: Option<Format>, named: bool) -> Self {
-        let format = format.or_else(|| Format::of_file(source.name()));
-        Self { format: format.unwrap_or_else(|| Format::of_text(source.text())), source, named }
+        let (name, symbol) = split_link(source.name());
+        let (name, symbol) = (name.to_owned(), symbol.map(str::to_owned));
+        let format = format
+            .or_else(|| Format::of_file(&name))
+            .or_else(|| Language::of_file(&name).map(Format::Code));
+        let format = format.unwrap_or_else(|| Format::of_text(source.text()));
+        Self { format, source: source.renamed(name), named, symbol }
     }
 
     /// Serves an [`Include`] from `inputs` alone.
@@ -57,6 +66,14 @@ pub struct Project {
     /// Faults that belong to no encoding.
     pub diagnostics: Vec<Diagnostic>,
     pub limits: Limits,
+    /// The name of each table in code.
+    pub symbols: FxHashMap<EncodingId, String>,
+    /// `None` unless source files were searched.
+    pub searched: Option<Searched>,
+    /// The tables in code, by their files and offsets.
+    pub(super) tables: FxHashMap<(String, usize), EncodingId>,
+    /// An index into `files` for the name of each that was read as a document or as one encoding.
+    loaded: FxHashMap<String, usize>,
 }
 
 #[derive(Debug)]
@@ -72,37 +89,62 @@ pub struct File {
 }
 
 impl Project {
-    pub fn load(mut inputs: Vec<Input>, limits: Limits, include: Include) -> Self {
+    pub fn load(inputs: Vec<Input>, limits: Limits, include: Include) -> Self {
         let mut project = Self { limits, ..Self::default() };
-        let mut loaded = FxHashMap::default();
+        let (code, others): (Vec<_>, _) =
+            inputs.into_iter().partition(|it| it.language().is_some());
+        project.extend(others, include);
+        // Code that nobody pointed at is not read.
+        for input in code.iter().filter(|input| input.named || input.symbol.is_some()) {
+            input.language().into_iter().for_each(|language| project.add_named(input, language));
+        }
+        if !code.is_empty() {
+            project.join_named_tables();
+        }
+        project
+    }
+
+    /// Adds `inputs`, and the files that they include.
+    pub(super) fn extend(&mut self, mut inputs: Vec<Input>, include: Include) {
+        let (mut id, mut next) = (self.encodings.len(), self.files.len());
         inputs.retain(|input| {
-            let next = loaded.len();
-            *loaded.entry(input.source.name().to_owned()).or_insert(next) == next
+            let is_new = *self.loaded.entry(input.source.name().to_owned()).or_insert(next) == next;
+            next += usize::from(is_new);
+            is_new
         });
-        project.add(inputs, include);
+        self.add(inputs, include);
         // Included files join the list as it is walked, each once, so a cycle ends.
-        let mut id = 0;
-        while let Some(encoding) = project.encodings.get(id) {
-            let from = project.sources[encoding.span().source].name().to_owned();
+        while let Some(encoding) = self.encodings.get(id) {
+            let from = self.sources[encoding.span().source].name().to_owned();
             for path in encoding.directives().include.clone() {
-                let file = include(&from, &path.text).map(|source| {
-                    *loaded.entry(source.name().to_owned()).or_insert_with(|| {
-                        project.add(vec![Input::new(source, None, false)], include);
-                        project.files.len() - 1
-                    })
-                });
-                match file.and_then(|file| project.only_encoding(file)) {
-                    Ok(included) => project.includes.push((id, included)),
+                match self.included(&from, &path.text, include) {
+                    Ok(included) => self.includes.push((id, included)),
                     Err(reason) => {
                         let message = format!("cannot include `{}`: {reason}", path.text);
                         let error = Diagnostic::error(Code::Directive, message).at(path.span, "");
-                        project.encodings[id].block.directives.errors.push(error);
+                        self.encodings[id].block.directives.errors.push(error);
                     }
                 }
             }
             id += 1;
         }
-        project
+    }
+
+    fn included(&mut self, from: &str, link: &str, include: Include) -> Result<EncodingId, String> {
+        let (path, symbol) = split_link(link);
+        let input = Input {
+            symbol: symbol.map(str::to_owned),
+            ..Input::new(include(from, path)?, None, false)
+        };
+        if let Some(language) = input.language() {
+            return self.add_linked(&input, language);
+        }
+        let next = self.files.len();
+        let file = *self.loaded.entry(input.source.name().to_owned()).or_insert(next);
+        if file == next {
+            self.add(vec![input], include);
+        }
+        self.only_encoding(file)
     }
 
     /// Sources that are named together, and can include only one another.
@@ -151,7 +193,7 @@ impl Project {
     pub fn place(&self, id: EncodingId) -> String {
         let encoding = &self.encodings[id];
         let name = self.name(encoding.span());
-        if encoding.block.is_file {
+        if encoding.block.is_file && !self.symbols.contains_key(&id) {
             return name.to_owned();
         }
         format!("{name}:{}", self.sources.position(encoding.span()).line)

@@ -11,7 +11,9 @@ mod load;
 mod parts;
 mod passed_over;
 mod reading;
+mod search;
 mod subject;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod title;
@@ -20,5 +22,6 @@ pub use affinity::are_twins;
 pub use encoding::{Content, Encoding, EncodingId, Sketch};
 pub use grouping::{Groups, Spec};
 pub use load::{Input, Project};
+pub use search::{Hit, Sift};
 pub use subject::{Subject, Subjects};
 pub use title::{stem, title};

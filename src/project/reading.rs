@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::captions::Captions;
 use super::encoding::sample;
-use super::{Content, Encoding, Sketch, parts, passed_over};
+use super::{Content, Encoding, parts, passed_over};
 use crate::base::{Diagnostic, Limits};
 use crate::documents::Block;
 use crate::meaning::Symbol;
@@ -217,19 +217,7 @@ impl<'a> Reader<'a> {
         if let Some(drawing) = content.sure_part().filter(|_| notation == Notation::Table) {
             warnings.extend(passed_over::stray_rows(&self.captions, &block, drawing));
         }
-        let sketch = block.directives.partial.map(|span| Sketch { inferred: false, span });
-        Encoding {
-            block,
-            parts: Vec::new(),
-            notation,
-            content,
-            warnings,
-            file: self.file,
-            sketch,
-            forbids: false,
-            is_inferred: false,
-            vocabulary,
-        }
+        Encoding { warnings, vocabulary, ..Encoding::new(block, notation, content, self.file) }
     }
 
     /// Marks the sketches and the lists of what must not happen. A directive outranks such words.

@@ -15,7 +15,9 @@ use crate::project::Project;
 const HOW_TO_GROUP: &str = "\
 help: a spec is two or more encodings of one machine. Name its files together, or give each of its
       blocks the directive `triglot: spec NAME`. `triglot lint` judges a lone block.
-
+";
+const HOW_TO_FIND_CODE: &str = "\
+help: the other copy is often in the code. `--code` searches source files for each drawing's table.
 ";
 
 pub fn report(report: &Report) -> String {
@@ -30,9 +32,33 @@ pub fn report(report: &Report) -> String {
         out.extend(check.specs.iter().map(|outcome| spec(project, outcome) + "\n"));
         if check.specs.is_empty() && check.lone > check.unreadable {
             out += HOW_TO_GROUP;
+            out += if project.searched.is_none() { HOW_TO_FIND_CODE } else { "" };
+            out += "\n";
         }
+        out += &searched(project);
     }
     out + &totals(report) + "\n"
+}
+
+/// What `--code` did not find.
+fn searched(project: &Project) -> String {
+    const MOST_LISTED: usize = 20;
+    let Some(searched) = &project.searched else { return String::new() };
+    let mut out = format!("{} searched", count(searched.files, "source file"));
+    if !searched.unparsed.is_empty() {
+        _ = write!(
+            out,
+            ", of which {} could not be parsed (`--verbose` shows why)",
+            searched.unparsed.len()
+        );
+    }
+    if !searched.tableless.is_empty() {
+        _ = write!(out, "; no table was found for {}:", count(searched.tableless.len(), "drawing"));
+    }
+    for &id in searched.tableless.iter().take(MOST_LISTED) {
+        _ = write!(out, "\n  {}", one_line(&project.place(id)));
+    }
+    out + if searched.tableless.len() > MOST_LISTED { "\n  …\n\n" } else { "\n\n" }
 }
 
 fn spec(project: &Project, outcome: &Outcome) -> String {
@@ -61,13 +87,18 @@ fn spec(project: &Project, outcome: &Outcome) -> String {
         }
     }
     out += &coverage(outcome);
+    if !outcome.waived.is_empty() {
+        let arrows = Vec::from_iter(outcome.waived.iter().map(|ends| ends.join(" → ")));
+        _ = write!(out, "; except {}", one_line(&arrows.join(", ")));
+    }
     out.push('\n');
     let places: Vec<_> =
         outcome.encodings.iter().map(|checked| one_line(&project.place(checked.id))).collect();
     let width = places.iter().map(|place| place.chars().count()).max().unwrap_or(0);
     for (checked, place) in outcome.encodings.iter().zip(places) {
         let encoding = &project.encodings[checked.id];
-        let mut facts = Vec::new();
+        let symbol = project.symbols.get(&checked.id).filter(|symbol| !symbol.is_empty());
+        let mut facts = Vec::from_iter(symbol.map(|symbol| one_line(symbol).to_string()));
         match checked.checksum() {
             None if checked.stale => facts.push("matches other texts".to_owned()),
             None => facts.push("not compared".to_owned()),
@@ -89,6 +120,8 @@ fn spec(project: &Project, outcome: &Outcome) -> String {
         {
             facts.push("composite states left as in UML".to_owned());
         }
+        let start = outcome.starts.iter().find(|(id, _)| *id == checked.id);
+        facts.extend(start.map(|(_, name)| format!("`{}` taken for the start", one_line(name))));
         if outcome.authority == Some(checked.id) {
             facts.push("authority".to_owned());
         }

@@ -2,6 +2,7 @@
 
 mod adoption;
 mod check;
+mod code;
 mod convert;
 mod counters;
 mod diff;

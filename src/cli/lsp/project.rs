@@ -52,7 +52,7 @@ impl Project {
 
     /// The files in a folder that `check` would read.
     pub fn files_in(&self, folder: &Path) -> impl Iterator<Item = String> {
-        let found = files::walk(folder, &self.reading, &Roots::new(&[]));
+        let found = files::walk(folder, &self.reading, &Roots::new(&[]), &mut Vec::new());
         found.into_iter().flatten().map(|path| input::name(&path))
     }
 

@@ -95,7 +95,8 @@ impl<'a> Routes<'a> {
                 .into_iter()
                 .chain((arrow.heads == Heads::Both).then_some((index, true)))
         });
-        let (drawn, leaving) = (drawn.collect(), FxHashMap::default());
+        let drawn = drawn.enumerate().filter(|(at, _)| figure.omitted.get(*at) != Some(&true));
+        let (drawn, leaving) = (drawn.map(|(_, way)| way).collect(), FxHashMap::default());
         let mut routes = Self {
             figure,
             view,

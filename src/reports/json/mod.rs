@@ -36,6 +36,7 @@ struct Spec<'a> {
     encodings: Vec<Encoding<'a>>,
     differences: Vec<Difference>,
     unmatched: Vec<Arrow<'a>>,
+    waived: Vec<Arrow<'a>>,
     kept: &'a [String],
     verified: Vec<&'static str>,
     unverified: Vec<&'static str>,
@@ -51,6 +52,8 @@ struct Encoding<'a> {
     authority: bool,
     hidden: Vec<&'a str>,
     sketch: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    symbol: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -71,6 +74,15 @@ struct Summary {
     unreadable: usize,
     skipped: usize,
     locked: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    code: Option<Searched>,
+}
+
+#[derive(Serialize)]
+struct Searched {
+    searched: usize,
+    unparsed: usize,
+    tableless: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -94,6 +106,11 @@ pub fn document<'a>(report: &Report<'a>) -> impl Serialize + use<'a> {
                 unreadable: check.unreadable,
                 skipped: check.skipped,
                 locked: check.locked,
+                code: project.searched.as_ref().map(|it| Searched {
+                    searched: it.files,
+                    unparsed: it.unparsed.len(),
+                    tableless: it.tableless.iter().map(|&id| project.place(id)).collect(),
+                }),
             },
         },
         Results::Lint(&Linted { judged, unjudged, .. }) => {
@@ -150,6 +167,7 @@ fn spec<'a>(project: &'a Project, outcome: &'a Outcome) -> Spec<'a> {
             .map(|run| Difference { run: texts(run) })
             .collect(),
         unmatched: outcome.unmatched().into_iter().map(|[from, to]| Arrow { from, to }).collect(),
+        waived: outcome.waived.iter().map(|[from, to]| Arrow { from, to }).collect(),
         kept: &outcome.kept,
         verified: outcome.verified(),
         unverified: outcome.unverified(),
@@ -166,6 +184,7 @@ fn encoding<'a>(project: &'a Project, outcome: &Outcome, checked: &Checked) -> E
         checksum: checked.checksum().map(ToString::to_string),
         authority: outcome.authority == Some(checked.id),
         sketch: encoding.sketch.is_some(),
+        symbol: project.symbols.get(&checked.id).map(String::as_str),
         hidden: encoding.directives().hide.iter().map(|word| &*word.text).collect(),
     }
 }
