@@ -45,10 +45,11 @@ pub fn assign(members: &mut [Member], project: &Project) {
 /// The boxes that may be something other than they seem alone.
 fn roles(figure: &Figure, heading: &str, has_grammar: bool) -> Vec<(NodeId, Role)> {
     let (mut entered, mut exits) = (vec![false; figure.nodes.len()], vec![0u8; figure.nodes.len()]);
-    let mut answered = FxHashSet::default();
+    let (mut answered, mut before_initial) = (FxHashSet::default(), FxHashSet::default());
     for arrow in figure.arrows() {
         (entered[arrow.to], exits[arrow.from]) = (true, exits[arrow.from].saturating_add(1));
         answered.extend(figure.is_answer(arrow).then_some(arrow.from));
+before_initial.extend(figure.nodes[arrow.to].initial.then_some(arrow.from));
     }
     let heading = title_key(heading);
     let role = |node: NodeId| {
@@ -61,6 +62,7 @@ fn roles(figure: &Figure, heading: &str, has_grammar: bool) -> Vec<(NodeId, Role
             has_id("start")
                 || is_drawn && name.key == heading
                 || !has_grammar && is_beginning(&name.text)
+|| !has_grammar && exits[node] == 1 && before_initial.contains(&node)
         };
         match own.role {
             _ if own.rewritten => None,

@@ -133,21 +133,34 @@ pub fn borrow_markers(
 ) {
     let are_whole = |it: &Related| it.pair.iter().all(|&at| !members[at].is_partial());
     let twins = Vec::from_iter(related.iter().filter(|it| it.overlap.are_twins() && are_whole(it)));
-    if twins.is_empty() || !members.iter().filter_map(Member::figure).any(may_borrow) {
+    if twins.is_empty() {
         return;
     }
+    // Beside a grammar, the label of a start is a step that each drawing must show.
+    let lends_labels = members.iter().all(|member| member.figure().is_some());
     for kind in [Kind::Start, Kind::End] {
         let marks: Vec<_> =
             members.iter().map(|m| m.figure().map(|figure| marks(figure, kind))).collect();
         for (at, member) in members.iter_mut().enumerate() {
             let Subject::Drawing(figure) = &mut member.subject else { continue };
             let may_borrow = may_borrow(figure) && !has_terminus(figure, kind);
-            let mut lenders = twins.iter().filter_map(|twins| marks[twins.other(at)?].as_ref());
-            let lent = lenders.find(|marks| !marks.is_empty());
+            let lenders = twins.iter().filter_map(|twins| marks[twins.other(at)?].as_ref());
+            let lent = lenders.clone().find(|marks| !marks.is_empty());
             if let Some(lent) =
                 lent.filter(|_| may_borrow && marks[at].as_ref().is_some_and(Vec::is_empty))
             {
                 adopt(figure, kind, lent, diagnostics);
+                member.amended = true;
+            } else if let (Some([own @ Mark { label: None, arrow: Some(arrow), .. }]), true) =
+                (marks[at].as_deref(), lends_labels && kind == Kind::Start)
+                && let Some([Mark { name, label: Some((label, lent_at)), .. }]) =
+                    lenders.clone().map(Vec::as_slice).find(|it| matches!(it, [Mark { label: Some(_), .. }]))
+                && *name == own.name
+            {
+                let (noun, text) = (figure.notation.noun(), quoted(&label.text));
+                let message = format!("this {noun}'s start has no label, so it borrows {text} from its twin");
+                diagnostics.push(borrowed(message, figure.arrow(*arrow).span, *lent_at));
+                figure.set_label(*arrow, label.clone());
                 member.amended = true;
             }
         }
@@ -169,10 +182,13 @@ fn has_terminus(figure: &Figure, kind: Kind) -> bool {
 pub struct Mark {
     pub name: Option<Text>,
     label: Option<(Label, Span)>,
+    /// The index of the arrow that marks it, if one does.
+    arrow: Option<usize>,
 }
 
 pub fn marks(figure: &Figure, kind: Kind) -> Vec<Mark> {
-    let mark = |node: NodeId, label| Mark {
+    let mark = |node: NodeId, label, arrow| Mark {
+arrow,
         name: figure.twin_name(node).map(|name| name.key.clone()),
         label,
     };
@@ -181,10 +197,10 @@ pub fn marks(figure: &Figure, kind: Kind) -> Vec<Mark> {
         figure.nodes[node].kind == kind
             && figure.parent(node).is_none_or(|outer| figure.nodes[outer].kind == Kind::Subgraph)
     };
-    let drawn = figure.arrows().filter_map(|arrow| {
+    let drawn = figure.arrows().enumerate().filter_map(|(at, arrow)| {
         let (marker, node) = if starting { (arrow.from, arrow.to) } else { (arrow.to, arrow.from) };
         is_marker(marker)
-            .then(|| mark(node, figure.label(arrow).map(|label| (label.clone(), arrow.span))))
+            .then(|| mark(node, figure.label(arrow).map(|label| (label.clone(), arrow.span)), Some(at)))
     });
     let said = |&node: &NodeId| {
         if starting {
@@ -193,7 +209,7 @@ pub fn marks(figure: &Figure, kind: Kind) -> Vec<Mark> {
             figure.nodes[node].terminal
         }
     };
-    drawn.chain(figure.ids().filter(said).map(|node| mark(node, None))).collect()
+    drawn.chain(figure.ids().filter(said).map(|node| mark(node, None, None))).collect()
 }
 
 fn adopt(figure: &mut Figure, kind: Kind, marks: &[Mark], diagnostics: &mut Vec<Diagnostic>) {
@@ -206,7 +222,7 @@ fn adopt(figure: &mut Figure, kind: Kind, marks: &[Mark], diagnostics: &mut Vec<
         }
     }
     let mut marker = None;
-    for Mark { name, label } in marks {
+    for Mark { name, label, .. } in marks {
         let Some(&node) = name.as_ref().and_then(|name| boxes.get(name)) else { continue };
         let span = figure.span(node);
         let marker = *marker.get_or_insert_with(|| figure.add_marker(kind, span));
@@ -214,14 +230,15 @@ fn adopt(figure: &mut Figure, kind: Kind, marks: &[Mark], diagnostics: &mut Vec<
             let (noun, text) = (figure.notation.noun(), quoted(&label.text));
             let end = if kind == Kind::Start { "start" } else { "end" };
             let message = format!("this {noun} marks no {end}, so it borrows {text} from its twin");
-            diagnostics.push(
-                Diagnostic::warning(Code::Borrowed, message)
-                    .at(span, "")
-                    .at(*lent_at, "only this drawing has the label, so nothing verifies it"),
-            );
-            figure.add_label(label.clone())
+            diagnostics.push(borrowed(message, span, *lent_at));
+figure.add_label(label.clone())
         });
         let (from, to) = if kind == Kind::Start { (marker, node) } else { (node, marker) };
         figure.add_arrow(Arrow { from, to, label, span });
     }
+}
+
+fn borrowed(message: String, at: Span, lent_at: Span) -> Diagnostic {
+    let warning = Diagnostic::warning(Code::Borrowed, message).at(at, "");
+    warning.at(lent_at, "only this drawing has the label, so nothing verifies it")
 }

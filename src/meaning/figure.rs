@@ -311,6 +311,10 @@ impl<'a> Figure<'a> {
         self.drawn_labels[arrow] = None;
     }
 
+    pub fn set_label(&mut self, arrow: usize, label: Label) {
+        self.drawn_labels[arrow] = Some(self.add_label(label));
+    }
+
     /// The boxes and composite states that a directive means by `word`.
     pub fn called(&self, word: &Word) -> Result<Vec<NodeId>, Diagnostic> {
         let wanted = key(&word.text);

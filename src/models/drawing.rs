@@ -5,8 +5,9 @@ use std::ops::{Index, IndexMut};
 use arcstr::ArcStr;
 use rustc_hash::FxHashSet;
 
+use super::Doubt;
 use super::railroad::Railroad;
-use crate::base::{Diagnostic, Span, Text};
+use crate::base::{Span, Text};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Drawing {
@@ -21,7 +22,7 @@ pub struct Drawing {
     pub script: Option<Vec<Step>>,
     /// The spots that the reader could not make out. With any, `arrows` holds only those that are
     /// sure, and the source may show more.
-    pub unclear: Vec<Diagnostic>,
+    pub unclear: Doubt,
     /// The guards and actions that stand apart from their labels, in the order of their arrows.
     pub clauses: Vec<Clauses>,
     /// One copy of each label, which all the arrows that have it share.

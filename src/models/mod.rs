@@ -5,6 +5,7 @@ pub mod affixes;
 pub mod annotation;
 pub mod characters;
 pub mod directive;
+mod doubt;
 pub mod drawing;
 pub mod grammar;
 pub mod guard;
@@ -19,6 +20,7 @@ pub mod vocabulary;
 
 pub use affixes::words;
 pub use directive::{Directives, Word};
+pub use doubt::Doubt;
 pub use drawing::{Drawing, Reading};
 pub use grammar::Grammar;
 pub use key::{key, key_text};

@@ -21,7 +21,7 @@ mod target;
 mod unsaid;
 mod words;
 
-pub use arrows::has_arrow;
+pub use arrows::{has_arrow, read_parts as read_lists};
 pub use context::{Context, Editing, Recognition, Writing};
 pub use notation::Notation;
 pub use row::Form;

@@ -52,6 +52,14 @@ pub enum Words {
     Whole,
     /// Words that introduce an earlier or a possible design.
     Version,
+    /// Words that make a sketch of a single path, as in "the primary lifecycle".
+    Usual,
+    /// Headings over runs that only illustrate a machine, such as "Scenarios".
+    Story,
+    /// What may stand before a target, as in "back to Idle".
+    Lead,
+    /// The usual names of states that nothing leaves.
+    Outcome,
 }
 
 impl Words {
@@ -72,6 +80,11 @@ impl Words {
         let unspaced = (!text.is_ascii()).then_some(unspaced).into_iter().flatten();
         let found = unspaced.filter_map(|(word, _)| text.find(word).map(|at| at..at + word.len()));
         found.chain(spaced).min_by_key(|range| (range.start, usize::MAX - range.end))
+    }
+
+    /// What follows a phrase of the list that `text` begins with.
+    pub fn strip(self, text: &str) -> Option<&str> {
+        self.find(text).filter(|found| found.start == 0).map(|found| text[found.end..].trim_start())
     }
 
     /// `text` without the first few phrases of the list, and with one blank between its words.
@@ -114,12 +127,12 @@ struct Lists {
 }
 
 /// In the order of `words.txt`.
-const ALL: [Words; 27] = {
+const ALL: [Words; 31] = {
     use Words::*;
     [
         State, Machine, Transition, From, To, Into, Old, New, Allowed, Filler, Event, Guard,
         Action, Nothing, Any, Live, Same, Start, Terminal, Or, Yes, No, Forbidden, Others, Sketch,
-        Whole, Version,
+        Whole, Version, Usual, Story, Lead, Outcome,
     ]
 };
 

@@ -166,6 +166,14 @@ impl Profile {
     pub fn is_far_from(&self, other: &Self) -> bool {
         self.overlap(other).is_some_and(|overlap| overlap.shared * 2 <= overlap.more())
             && !self.shares_most_keys(other)
+            && !self.has_as_steps(other)
+            && !other.has_as_steps(self)
+    }
+
+    /// Whether half of these boxes are labels in the other, as a flowchart's are in a table.
+    fn has_as_steps(&self, other: &Self) -> bool {
+        let labels = self.box_names.difference(&other.box_names).filter(|it| other.keys.contains(*it));
+        labels.count() * 2 >= self.box_names.len()
     }
 
     /// Whether the two share more than half of the larger one's names and labels.

@@ -53,6 +53,15 @@ impl<'a> Captions<'a> {
         self.headings(block.section).take(2).chain(label).any(|it| Words::Version.is_in(it))
     }
 
+    /// Whether a heading that is over only one of two sections says that it holds examples or tests.
+    pub fn is_one_a_story(&self, sections: [SectionId; 2]) -> bool {
+        let common = self.outline.common(sections[0], sections[1]);
+        let below = |section| self.outline.around(section).take_while(|&outer| outer != common);
+        let mut titles = sections.into_iter().flat_map(below).map(|it| self.outline.title(it));
+        // A machine may well have a state called `Testing`, or be that of a test run.
+        titles.any(|title| Words::Story.is_in(title) && !speaks_of_states(title) && !is_shouted(title))
+    }
+
     /// Whether the block is said to list what must not happen.
     pub fn forbids(&self, block: &Block) -> bool {
         let (introduction, heading) = (self.introduction(block), self.heading(block));
@@ -68,11 +77,13 @@ impl<'a> Captions<'a> {
     }
 
     /// The words that introduce the block as a part of a machine, such as "the happy path". A
-    /// heading counts only if `is_of_block`, and not of the whole document.
-    pub fn sketch(&self, block: &Block, is_of_block: bool) -> Option<Sketch> {
+    /// heading counts only if `is_of_block`, and not of the whole document. For what `is_path`, with
+    /// no branch, a word such as "primary" is enough.
+    pub fn sketch(&self, block: &Block, is_of_block: bool, is_path: bool) -> Option<Sketch> {
         let words = |text: &str| {
             let is_undone = Words::Whole.is_in(text) || Words::Forbidden.is_in(text);
-            Words::Sketch.find(text).filter(|_| !is_undone)
+            let usual = || Words::Usual.find(text).filter(|_| is_path);
+Words::Sketch.find(text).or_else(usual).filter(|_| !is_undone)
         };
         let (start, introduction) = self.placed_introduction(block);
         let introduces = is_label(introduction) || introduction.ends_with([':', '：']);
@@ -144,6 +155,10 @@ fn speaks_of_states(text: &str) -> bool {
     [Words::State, Words::Transition, Words::Machine].iter().any(|list| list.is_in(text))
 }
 
+fn is_shouted(text: &str) -> bool {
+    text.contains(char::is_uppercase) && !text.contains(char::is_lowercase)
+}
+
 fn speaks_of_moves(text: &str) -> bool {
     Words::Transition.is_in(text) || words(text).any(|word| is_among(&word, MOVES))
 }
@@ -161,7 +176,7 @@ fn forbids(text: &str, is_sentence: bool) -> bool {
     let rest = Words::Forbidden.remove(text);
     let is_numbering = |word: &String| word.len() < 3 && word.chars().all(|c| c.is_ascii_digit());
     let is_alone = words(&rest).all(|word| is_numbering(&word));
-    let points = is_sentence && words(text).any(|word| is_among(&word, "these|following"));
+    let points = is_sentence && words(text).any(|word| is_among(&word, "this|these|following"));
     // "Invalid transitions throw an error:" speaks of them, and lists something else.
     let is_caption = !is_sentence || points || is_label(text.split('(').next().unwrap_or(text));
     (is_alone || points || speaks_of_moves(text) || !is_sentence && Words::State.is_in(text))

@@ -34,15 +34,49 @@ impl Grouper<'_> {
         }
     }
 
-    /// Whether two drawings in different sections have little in common, or each has a state of its
-    /// own and their headings give them to different things.
+    /// Whether two blocks in different sections are not meant as copies: they have little in common,
+    /// one only illustrates, or each has a state of its own and headings give them to different things.
     pub(super) fn are_two_machines(&self, a: EncodingId, b: EncodingId) -> bool {
         let [first, second] = [a, b].map(|id| &self.project.encodings[id]);
-        let is_named = self.is_named(a) || self.is_named(b);
-        first.block.section != second.block.section
-            && (!is_named && self.profiles[&a].is_far_from(&self.profiles[&b])
+        let sections = [first.block.section, second.block.section];
+        let is_unlike = || {
+            self.profiles[&a].is_far_from(&self.profiles[&b])
+                || self.has_better_partner(a, b)
+                || self.has_better_partner(b, a)
+                || self.overlap(a, b).is_some() && self.project.captions(first.file).is_one_a_story(sections)
+        };
+        sections[0] != sections[1]
+            && (!self.is_named(a) && !self.is_named(b) && is_unlike()
                 || self.are_headed_apart(a, b)
                     && self.overlap(a, b).is_some_and(|it| it.shared < it.fewer()))
+    }
+
+    /// Finds for each drawing the one nearby, in another notation, that has the most of its states.
+    pub(super) fn find_partners(&mut self, ids: &[EncodingId]) {
+        for (at, &id) in ids.iter().enumerate() {
+            let others = nearby(ids, at).filter(|&other| self.are_whole(id, other));
+            let others = others.filter(|&other| self.project.encodings[id].notation != self.project.encodings[other].notation);
+            let fits = others.filter_map(|other| Some((self.overlap(id, other)?.shared, self.depth(id, other))));
+            self.best_fits.extend(fits.max().map(|fit| (id, fit)));
+        }
+    }
+
+    /// Whether `other` is only loosely like `id`, and some third drawing has more of its states. It
+    /// may still be a stale copy, unless it has a state of its own or the third stands nearer.
+    fn has_better_partner(&self, id: EncodingId, other: EncodingId) -> bool {
+        let fits = self.overlap(id, other).zip(self.best_fits.get(&id));
+        fits.is_some_and(|(it, &(shared, depth))| {
+            it.shared * 4 < it.more() * 3
+                && shared > it.shared
+                && (it.names[1] > it.shared || depth > self.depth(id, other))
+        })
+    }
+
+    /// How deep the smallest section is that holds both.
+    fn depth(&self, a: EncodingId, b: EncodingId) -> usize {
+        let [a, b] = [a, b].map(|id| &self.project.encodings[id]);
+        let outline = &self.project.files[a.file].outline;
+        outline.depth(outline.common(a.block.section, b.block.section))
     }
 
     fn are_headed_apart(&self, a: EncodingId, b: EncodingId) -> bool {
@@ -109,6 +143,8 @@ impl Grouper<'_> {
             return false;
         }
         match self.overlap(id, other) {
+            // One arrow in an example is a mention, and is as often of what must not happen.
+            Some(it) if it.names[0] < 3 && sketch.sketch.is_some_and(|it| it.inferred) => false,
             Some(it) if sketch.is_inferred => it.shared * 3 >= it.names[0] * 2 && it.shared > 1,
             Some(it) if sketch.notation == whole.notation => {
                 it.shared * 2 > it.names[0] && self.shows_states(other)
@@ -131,8 +167,7 @@ impl Grouper<'_> {
     /// The best partner comes first: no sketch, the fewest names apart, and the nearest.
     fn rank(&self, id: EncodingId, other: EncodingId) -> impl Ord + use<> {
         let [a, b] = [id, other].map(|id| &self.project.encodings[id]);
-        let outline = &self.project.files[a.file].outline;
-        let depth = outline.depth(outline.common(a.block.section, b.block.section));
+        let depth = self.depth(id, other);
         let apart = self.overlap(id, other).map_or(usize::MAX, |it| match a.sketch {
             Some(_) => it.names[0] - it.shared,
             None => it.names[0] + it.names[1] - 2 * it.shared,

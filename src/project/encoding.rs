@@ -131,7 +131,7 @@ impl Encoding {
         match &self.content {
             Content::Read(_) => None,
             Content::Unclear(drawing) => {
-                let (first, others) = drawing.unclear.split_first()?;
+                let (first, others) = drawing.unclear.spots.split_first()?;
                 let places = others.iter().filter_map(|spot| Some((spot.span()?, &spot.message)));
                 Some(places.fold(first.clone(), |error, (span, message)| error.at(span, message)))
             }

@@ -61,6 +61,7 @@ impl Groups {
             sets: all.clone().map(alone).collect(),
             pins: Vec::new(),
             profiles: FxHashMap::default(),
+best_fits: FxHashMap::default(),
             groups: Self::default(),
         };
         grouper.groups.forbidden = all.filter(|&id| project.encodings[id].forbids).collect();
@@ -83,6 +84,8 @@ pub struct Grouper<'a> {
     pins: Vec<(EncodingId, Pin)>,
     /// The words of each block that may join another by likeness.
     pub profiles: FxHashMap<EncodingId, Profile>,
+    /// The most states that each drawing shares with another, and how deep their common section is.
+    pub best_fits: FxHashMap<EncodingId, (usize, usize)>,
     pub groups: Groups,
 }
 
@@ -197,7 +200,8 @@ impl<'a> Grouper<'a> {
             let profile = Profile::new(&self.project.encodings[id], subjects.get(id).ok().as_ref());
             self.profiles.insert(id, profile);
         }
-        let sections = self.sections(file, |it| !it.is_inferred && it.sketch.is_none());
+        self.find_partners(&ids);
+let sections = self.sections(file, |it| !it.is_inferred && it.sketch.is_none());
         let mut budget = self.budget();
         // A section comes after those that hold it.
         for blocks in sections.values().rev() {

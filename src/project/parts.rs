@@ -5,15 +5,14 @@
 
 use std::cmp::Reverse;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::affinity::{NEARBY, name_key};
 use super::reading::Reader;
 use super::{Content, Encoding};
 use crate::documents::{Block, SectionId};
 use crate::meaning::Keys;
-use crate::models::drawing::{Clauses, Kind, NodeId};
-use crate::models::{Drawing, Model, key, label};
+use crate::models::{Model, key, label};
 use crate::notations::{self, Notation};
 
 /// `pins` are the offsets of the pins in the document's prose, in order.
@@ -136,6 +135,7 @@ impl Judge<'_> {
             || last.directives().partial.is_some()
             || pins_before(last) != pins_before(next)
             || captions.name_two_machines(sections, is_state)
+            || captions.is_one_a_story(sections)
             || captions.is_other_version(&last.block) != captions.is_other_version(&next.block)
         {
             return false;
@@ -145,7 +145,7 @@ impl Judge<'_> {
         let is_sibling = |section| self.depth(section) <= self.depth(common) + 1;
         let is_beside = at == whole.last + 1 && sections.into_iter().all(is_sibling);
         // Without a part that cannot be read, the rest would seem to lack its arrows.
-        if last.drawing().is_none() || next.drawing().is_none() {
+        if last.sure_part().is_none() || next.sure_part().is_none() {
             return is_headed_alike && is_beside && next.notation == Notation::Table;
         }
         if whole.shape.is_repeated_by(shape, is_headed_alike) {
@@ -213,18 +213,15 @@ pub fn read_together(mut parts: Vec<Encoding>, reader: &Reader) -> Option<Encodi
         return parts.pop();
     }
     let read = match parts[0].notation {
-        Notation::Table => {
-            let mut warnings: Vec<_> = parts.iter().map(|_| Vec::new()).collect();
-            let tables = parts.iter().zip(&mut warnings).map(|(part, warnings)| {
-                (
-                    &part.block.text,
-                    reader.context(&part.block, part.vocabulary.as_deref(), warnings),
-                )
-            });
-            notations::read_tables(&mut tables.collect::<Vec<_>>(), reader.limits)
-        }
-        _ => Ok(merged(parts.iter().filter_map(Encoding::drawing))),
+        Notation::Table => notations::read_tables,
+        _ => notations::read_lists,
     };
+    // Each part has had its say when it was read by itself.
+    let mut warnings: Vec<_> = parts.iter().map(|_| Vec::new()).collect();
+    let texts = parts.iter().zip(&mut warnings).map(|(part, warnings)| {
+        (&part.block.text, reader.context(&part.block, part.vocabulary.as_deref(), warnings))
+    });
+    let read = read(&mut texts.collect::<Vec<_>>(), reader.limits);
     let mut parts = parts.into_iter();
     let mut whole = Encoding { content: Content::new(read.map(Model::Drawing)), ..parts.next()? };
     for part in parts {
@@ -237,35 +234,3 @@ pub fn read_together(mut parts: Vec<Encoding>, reader: &Reader) -> Option<Encodi
     Some(whole)
 }
 
-/// One drawing with the arrows of all, in which one name is one state.
-fn merged<'a>(drawings: impl Iterator<Item = &'a Drawing>) -> Drawing {
-    let mut whole = Drawing::default();
-    let mut ids: FxHashMap<(Kind, String), NodeId> = FxHashMap::default();
-    let mut taken = FxHashSet::default();
-    for drawing in drawings {
-        let mut nodes = Vec::new();
-        for node in &drawing.nodes {
-            let name = key(&label::title(&node.label, &node.body).name);
-            let id = *ids.entry((node.kind, name)).or_insert_with(|| {
-                let mut node = node.clone();
-                while !taken.insert(node.id.clone()) {
-                    node.id = format!("{}'", node.id).into();
-                }
-                whole.add(node)
-            });
-            // A part may mark a state as terminal where an earlier one only led to it.
-            if node.label.lines().count() > whole.nodes[id].label.lines().count() {
-                whole.nodes[id].label = node.label.clone();
-            }
-            nodes.push(id);
-        }
-        let moved = |it: &Clauses| Clauses { arrow: whole.arrows.len() + it.arrow, ..it.clone() };
-        let clauses: Vec<_> = drawing.clauses.iter().map(moved).collect();
-        whole.clauses.extend(clauses);
-        for arrow in &drawing.arrows {
-            whole.connect(nodes[arrow.from], nodes[arrow.to], &arrow.label, arrow.span).heads =
-                arrow.heads;
-        }
-    }
-    whole
-}

@@ -172,7 +172,7 @@ impl Grouper<'_> {
                 |id: EncodingId| encodings[id].span().start.abs_diff(block.opening.start);
             let &(id, _) = nearby.filter(is_copy).min_by_key(|&&(id, _)| distance(id))?;
             let captions = self.project.captions(encodings[id].file);
-            if captions.forbids(block) || captions.sketch(block, true).is_some() {
+            if captions.forbids(block) || captions.sketch(block, true, false).is_some() {
                 return None;
             }
             let (noun, help) = match is_table {

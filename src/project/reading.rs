@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::captions::Captions;
 use super::encoding::sample;
@@ -16,7 +16,7 @@ use crate::documents::Block;
 use crate::meaning::Symbol;
 use crate::models::drawing::Kind;
 use crate::models::{Drawing, Model, Vocabulary, label};
-use crate::notations::{self, Context, Notation};
+use crate::notations::{self, Context, Notation, mermaid};
 
 /// A list may count by its heading, lend its names to a figure, and that in turn to a table.
 const ROUNDS: usize = 3;
@@ -209,7 +209,8 @@ impl<'a> Reader<'a> {
     pub fn shows_states(&self, block: &Block, drawing: &Drawing) -> bool {
         drawing.script.is_none()
             && (self.captions.is_within_states(block)
-                || drawing.nodes.iter().any(|node| node.kind == Kind::Start))
+                || drawing.nodes.iter().any(|node| node.kind == Kind::Start)
+                || mermaid::form(&block.text) == Some(mermaid::Form::State))
     }
 
     fn encoding(&self, block: Block, read: Read) -> Encoding {
@@ -231,11 +232,18 @@ impl<'a> Reader<'a> {
             let is_named = block.directives.spec.is_some();
             let forbids = notation.uses_vocabulary() && !is_named && self.captions.forbids(block);
             if block.directives.first.is_none() && !is_alone && encoding.grammar().is_none() {
-                encoding.sketch = self.captions.sketch(block, block.section != common);
+                let is_path = encoding.drawing().is_some_and(is_path);
+encoding.sketch = self.captions.sketch(block, block.section != common, is_path);
             }
             encoding.forbids = forbids;
         }
     }
+}
+
+/// Whether no state has two ways out.
+fn is_path(drawing: &Drawing) -> bool {
+    let mut sources = FxHashSet::default();
+    drawing.arrows.iter().all(|arrow| sources.insert(arrow.from))
 }
 
 /// Whether other blocks have all the names and most of the labels, so that nothing is in doubt.

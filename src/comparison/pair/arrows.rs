@@ -117,6 +117,15 @@ impl Arrows {
     ) -> Result<Self, Refusal> {
         let mut arrows = Self::paired(sides, setting, Policy::Copies(overlap))?;
         arrows.find_unmatched(Policy::Copies(Overlap::Reworded));
+        // What has unclear spots still surely lacks an arrow between two states that none touches.
+        let (whole, encoding) = (&arrows.sides[1 - part], sides[part].member.encoding);
+        let doubt = encoding.sure_part().filter(|_| encoding.sketch.is_none() && overlap.are_twins());
+        let mut lacking = std::mem::take(&mut arrows.unmatched[1 - part]);
+        lacking.retain(|&at| {
+            let arrow @ Transition { ends: [from, to], .. } = &whole.arrows[at];
+            let is_clear = |end: &usize| doubt.is_some_and(|it| !it.unclear.touches(&whole.states[*end].name));
+            arrow.is_between_states() && from != to && is_clear(from) && is_clear(to)
+        });
         if overlap == Overlap::Twins {
             let by_ends = std::mem::take(&mut arrows.unmatched[part]);
             arrows.find_unmatched(Policy::Copies(overlap));
@@ -124,7 +133,7 @@ impl Arrows {
             arrows.unmatched[part]
                 .retain(|at| !own[*at].key.is_empty() || by_ends.binary_search(at).is_ok());
         }
-        arrows.unmatched[1 - part].clear();
+        arrows.unmatched[1 - part] = lacking;
         let differ = arrows.each(&arrows.unmatched).any(|(_, arrow)| arrow.is_between_states());
         Ok(Self { differ, ..arrows })
     }

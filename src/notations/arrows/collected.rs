@@ -23,8 +23,10 @@ pub struct Written {
 }
 
 pub struct Collected<'a> {
-    excerpt: &'a Excerpt,
+    /// The list that is being read.
+    pub excerpt: &'a Excerpt,
     limits: &'a Limits,
+    pub unclear_lines: usize,
     pub drawing: Drawing,
     /// One for each arrow of the drawing.
     pub written: Vec<Written>,
@@ -32,13 +34,13 @@ pub struct Collected<'a> {
     nodes: FxHashMap<String, NodeId>,
     remarks: FxHashSet<(NodeId, String)>,
     /// Arrows from any state, which wait until all states are known.
-    wildcards: Vec<(Place, NodeId, String, Written)>,
+    wildcards: Vec<(Place, NodeId, String, Written, &'a Excerpt)>,
 }
 
 impl<'a> Collected<'a> {
     pub fn new(excerpt: &'a Excerpt, limits: &'a Limits) -> Self {
         let (drawing, written, nodes, remarks, wildcards) = Default::default();
-        Self { excerpt, limits, drawing, written, nodes, remarks, wildcards }
+        Self { excerpt, limits, unclear_lines: 0, drawing, written, nodes, remarks, wildcards }
     }
 
     pub fn state(&mut self, name: &str, at: Range<usize>) -> NodeId {
@@ -83,9 +85,13 @@ impl<'a> Collected<'a> {
         };
         match source {
             Some(source) => return self.connect(source, target, label, written),
-            None => self.wildcards.push((from.clone(), target, label.to_owned(), written.clone())),
+            None => self.wildcards.push((from.clone(), target, label.to_owned(), written.clone(), self.excerpt)),
         }
         Ok(())
+    }
+
+    pub fn has_wildcards(&self) -> bool {
+        !self.wildcards.is_empty()
     }
 
     /// Gives each wildcard its arrows, as a table would.
@@ -98,7 +104,8 @@ impl<'a> Collected<'a> {
         let wildcards = std::mem::take(&mut self.wildcards);
         let span = self.excerpt.span(0..0);
         self.limits.check(Limit::Arrows, wildcards.len().saturating_mul(states.len()), span)?;
-        for (from, target, label, written) in wildcards {
+        for (from, target, label, written, excerpt) in wildcards {
+self.excerpt = excerpt;
             let Place::Any { live, except } = from else { continue };
             let except = FxHashSet::from_iter(except);
             for (source, name) in &states {

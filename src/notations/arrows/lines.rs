@@ -62,11 +62,12 @@ impl Line<'_> {
 /// The lines of a list. It is lazy, so that a figure is turned away at its first stroke.
 pub fn lines(excerpt: &Excerpt) -> impl Iterator<Item = Line<'_>> {
     let text = excerpt.text();
-    let filled = || text.lines().map(str::trim_start).filter(|line| !line.is_empty());
+    let filled = || text.lines().map(str::trim).filter(|line| !line.is_empty() && !is_bracket(line));
     let is_margin =
         |margin: &&str| filled().all(|line| line.starts_with(margin) || line == margin.trim_end());
-    let margin = MARGINS.into_iter().find(is_margin).unwrap_or("").trim_end();
-    let are_stars_bullets = filled().next().is_some_and(|line| line.starts_with("* "));
+    let star = is_margin(&"*") && are_stars_a_margin(text);
+    let margin = MARGINS.into_iter().find(is_margin).unwrap_or(if star { "*" } else { "" }).trim_end();
+    let are_stars_bullets = !star && filled().next().is_some_and(|line| line.starts_with("* "));
     excerpt.lines().map(move |(start, whole)| {
         let whole = whole.trim_end();
         let outer = whole.trim_start().strip_prefix(margin).unwrap_or("").trim_start();
@@ -81,6 +82,26 @@ pub fn lines(excerpt: &Excerpt) -> impl Iterator<Item = Line<'_>> {
             range,
         }
     })
+}
+
+/// Whether a line only opens or closes a block comment.
+fn is_bracket(line: &str) -> bool {
+    matches!(line, "/*" | "/**" | "/*!" | "*/")
+}
+
+/// Whether the stars that begin every line are those of a block comment. Bullets are all followed
+/// by words, at one distance.
+fn are_stars_a_margin(text: &str) -> bool {
+    let mut rests = text.lines().filter_map(|line| line.trim().strip_prefix('*'));
+    let gap = |rest: &str| rest.len() - rest.trim_start().len();
+    let first = rests.clone().next().map(gap);
+    rests.any(|rest| Some(gap(rest)) != first || rest.split_whitespace().next().is_some_and(is_stroke))
+}
+
+fn is_stroke(word: &str) -> bool {
+    let is_drawing = |c| matches!(c, '\u{2502}'..='\u{254f}' | '\u{2551}'..='\u{257f}' | '↑' | '↓');
+    word.starts_with(is_drawing)
+        || word.chars().all(|c| "|^vV/\\+<>-_.'".contains(c)) && word.contains(|c| "|^vV/\\+".contains(c))
 }
 
 /// The lines, unless they need two dimensions: a stroke that no list has, or a label that stands
@@ -139,10 +160,6 @@ fn after_bullet(line: &str, are_stars_bullets: bool) -> Option<&str> {
 fn is_drawn(line: &Line, above: Option<&Line>) -> bool {
     let is_branch = line.leading_sign().is_some_and(|sign| sign.is_branch);
     let follows_rails = above.is_some_and(|above| matches!(above.kind, LineKind::Rails));
-    let is_stroke = |word: &str| {
-        word.chars().all(|c| "|^vV/\\+<>-_.'".contains(c))
-            && word.contains(|c| "|^vV/\\+".contains(c))
-    };
     let has_stroke = || {
         line.text.contains("+-")
             || line.text.contains(|c| {
@@ -157,7 +174,7 @@ fn is_drawn(line: &Line, above: Option<&Line>) -> bool {
         LineKind::Arrows(statement) => {
             let last = statement.tail.0.split_whitespace().next_back();
             !is_branch && line.text.starts_with(is_rail)
-                || last.is_some_and(|word| word != "+" && is_stroke(word))
+                || last.is_some_and(|word| word != "+" && word.is_ascii() && is_stroke(word))
         }
         LineKind::Words(_) | LineKind::Unparsed => {
             let mut words = line.text.split_whitespace();

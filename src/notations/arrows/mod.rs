@@ -26,18 +26,33 @@ pub use write::write;
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashSet;
 
+use self::collected::Collected;
 use self::lines::{LineKind, flat_lines, is_bulleted};
 use super::{Context, Recognition};
-use crate::base::{Code, Diagnostic, Excerpt, Limit};
+use crate::base::{Code, Diagnostic, Excerpt, Limit, Limits};
 use crate::models::drawing::{Drawing, Kind};
 use crate::models::vocabulary::bare;
 
 pub fn read(excerpt: &Excerpt, context: &mut Context) -> Result<Drawing, Diagnostic> {
-    check_size(excerpt, context)?;
-    let (drawing, _) = read::read(excerpt, &Vec::from_iter(lines::lines(excerpt)), context)?;
+    let limits = context.limits;
+    read_parts(&mut [(excerpt, Context { warnings: context.warnings, ..*context })], limits)
+}
+
+/// Reads several lists as one, so that a wildcard in any of them stands for the states of all.
+pub fn read_parts(
+    parts: &mut [(&Excerpt, Context)],
+    limits: &Limits,
+) -> Result<Drawing, Diagnostic> {
+    let Some(&(first, _)) = parts.first() else { return Ok(Drawing::default()) };
+    let mut collected = Collected::new(first, limits);
+    for (excerpt, context) in parts {
+        check_size(excerpt, context)?;
+        read::read(excerpt, &Vec::from_iter(lines::lines(excerpt)), context, &mut collected)?;
+    }
+    let drawing = collected.finish()?.drawing;
     if drawing.nodes.is_empty() && drawing.unclear.is_empty() {
         let error = Diagnostic::error(Code::Syntax, "there is no arrow in this list");
-        return Err(error.at(excerpt.span(0..0), "").help("write `Source --> Target: label`"));
+        return Err(error.at(first.span(0..0), "").help("write `Source --> Target: label`"));
     }
     Ok(drawing)
 }
@@ -62,7 +77,10 @@ pub fn recognize(
     if !is_bulleted(&lines) && is_figure(context) {
         return is_parsed.into();
     }
-    let Ok((drawing, _)) = read::read(excerpt, &lines, context) else {
+    let mut collected = Collected::new(excerpt, context.limits);
+    let read = read::read(excerpt, &lines, context, &mut collected);
+    let has_wildcards = collected.has_wildcards();
+    let Ok(Collected { drawing, unclear_lines, .. }) = read.and_then(|()| collected.finish()) else {
         // It is past a limit, which reading it will report.
         return Recognition::Yes;
     };
@@ -70,21 +88,21 @@ pub fn recognize(
     let is_meant =
         context.directives.first.is_some() || context.is_tagged || context.is_file && is_clean;
     let vocabulary = context.vocabulary;
-    let is_machine = is_mostly(&drawing, |name| vocabulary.has_state(name))
+    let is_mostly = |known: &dyn Fn(&str) -> bool| {
+        let known = states(&drawing).filter(|name| known(name)).count();
+        // `any → Dropped` is a part of a machine, with one name and no arrow of its own.
+        (known > 1 && drawing.arrows.len() > unclear_lines || has_wildcards && unclear_lines == 0)
+            && 2 * known > states(&drawing).count()
+    };
+    let is_machine = is_mostly(&|name| vocabulary.has_state(name))
         || context.about_states
-            && (is_mostly(&drawing, |name| vocabulary.contains(name))
+            && (is_mostly(&|name| vocabulary.contains(name))
                 || drawing.unclear.is_empty() && has_shape_of_machine(&drawing));
     if is_meant || is_machine { Recognition::Yes } else { Recognition::Perhaps }
 }
 
 fn check_size(excerpt: &Excerpt, context: &Context) -> Result<(), Diagnostic> {
     context.limits.check(Limit::Cells, excerpt.text().chars().count(), excerpt.span(0..0))
-}
-
-/// Whether it has more arrows than unclear lines, and most of the names, two at least, are `known`.
-fn is_mostly(drawing: &Drawing, known: impl Fn(&str) -> bool) -> bool {
-    let known = states(drawing).filter(|name| known(name)).count();
-    drawing.arrows.len() > drawing.unclear.len() && known > 1 && 2 * known > states(drawing).count()
 }
 
 /// Whether three names or more, all short, hang together, with an arrow that leads on from another.

@@ -210,6 +210,15 @@ impl<'a> Names<'a> {
             let (live, except) = wildcard.filter(is_clear).ok_or_else(unclear)?;
             return one(Place::Any { live, except: except.into_iter().map(key).collect() }, "");
         }
+        // `(none, it is final)` is no list of states.
+        if first.in_parentheses && side == Side::Target && !terms.iter().all(|it| self.is_known(it.name)) {
+            if words::says_terminal(first.name, true) || terms.iter().any(|it| words::is_nothing(it.name)) {
+                let is_terminal = words::says_terminal(whole, true);
+                return one(if is_terminal { Place::Terminal } else { Place::Nothing }, "");
+            } else if let Some(phrase) = terms.iter().find(|it| it.follows_comma() && it.name.contains(' ')) {
+                return Err(no_state(phrase.name));
+            }
+        }
         let joined = &text[first.range.start..last.range.end];
         if terms.len() > 1 && self.is_borrowed(joined) {
             return one(Place::State(joined.to_owned()), last.remark.0);
@@ -254,6 +263,11 @@ impl<'a> Names<'a> {
         let (bare, remark, with_remark) = (undressed(term), term.remark.0, &text[term.extent()]);
         if term.form == Form::Literal {
             add(words::unescaped(bare), remark);
+            return Ok(());
+        }
+        let led = Words::Lead.strip(bare).map(|rest| rest.trim_matches(['`', '*']));
+        if let Some(state) = led.filter(|rest| self.stands_alone(rest) && !self.is_borrowed(bare)) {
+            add(state.to_owned(), remark);
             return Ok(());
         }
         // `Stopped (by user)` is all name, unless `Stopped` is a state and it is not.
@@ -302,7 +316,7 @@ impl<'a> Names<'a> {
             state.contains(|c: char| c.is_uppercase() || c == '_')
                 && rest.starts_with(char::is_lowercase)
                 && rest.contains(' ')
-                && self.stands_alone(state)
+                && (self.stands_alone(state) || state.contains('_') && !state.contains(' '))
         };
         cuts.filter(is_cut).last().filter(|_| !self.is_known(text))
     }

@@ -8,16 +8,17 @@ use super::statement::{self, DENIED, Direction, LineReader, Move, Origin, Said};
 use super::syntax::{Sign, Statement};
 use super::words::{self, Mark};
 use crate::base::wording::count;
-use crate::base::{Code, Diagnostic, Excerpt, Limit};
-use crate::models::{Drawing, key};
-use crate::notations::Context;
+use crate::base::{Code, Diagnostic, Excerpt};
+use crate::models::key;
+use crate::notations::{Context, Words};
 
-/// The drawing, and where each of its arrows is written.
-pub fn read(
-    excerpt: &Excerpt,
+/// Adds the states and arrows of one list to those `collected`.
+pub fn read<'a>(
+    excerpt: &'a Excerpt,
     lines: &[Line],
     context: &mut Context,
-) -> Result<(Drawing, Vec<Written>), Diagnostic> {
+    collected: &mut Collected<'a>,
+) -> Result<(), Diagnostic> {
     let names = Names::new(lines, context.vocabulary);
     let mut reader = Reader {
         text: excerpt.text(),
@@ -38,7 +39,8 @@ pub fn read(
         forbidden: None,
     };
     reader.rows.fans_out = fans_out(lines);
-    let mut collected = Collected::new(excerpt, context.limits);
+    reader.rows.is_chain = is_chain(lines);
+    collected.excerpt = excerpt;
     let (mut asides, mut at) = (Vec::new(), 0);
     while let Some(line) = lines.get(at) {
         let span = excerpt.span(line.range.clone());
@@ -46,7 +48,7 @@ pub fn read(
         match reader.line(at, wrapped) {
             Ok(said) => {
                 asides.extend(said.has_aside.then_some(span));
-                add(said, &mut collected)?;
+                add(said, collected)?;
             }
             Err(reason) => {
                 let error =
@@ -57,8 +59,14 @@ pub fn read(
                 } else {
                     help
                 };
-                collected.drawing.unclear.push(error.at(span, reason).help(help));
-                context.limits.check(Limit::Arrows, collected.drawing.unclear.len(), span)?;
+                collected.unclear_lines += 1;
+                let doubt = &mut collected.drawing.unclear;
+                doubt.add(error.at(span, reason).help(help));
+                [line].into_iter().chain(wrapped).for_each(|line| doubt.touch(line.text));
+                // Its source may be on another line, and its target a phrase.
+                if names.mentioned(line.text).is_empty() {
+                    doubt.touch_all();
+                }
             }
         }
         at += 1 + wrapped.len();
@@ -68,8 +76,7 @@ pub fn read(
             format!("words on {} of this list were not compared", count(asides.len(), "line"));
         context.warnings.push(Diagnostic::warning(Code::Aside, message).at(first, ""));
     }
-    let Collected { drawing, written, .. } = collected.finish()?;
-    Ok((drawing, written))
+    Ok(())
 }
 
 struct Reader<'a> {
@@ -171,6 +178,7 @@ impl<'a> Reader<'a> {
             }
             (Some((places, _)), Some(_)) => elsewhere(places),
             (None, Some(sign)) => elsewhere(self.continued(line, sign)?),
+            (None, None) if let Some(origin) = reader.origin_after(statement) => origin,
             (None, None) => reader.origin(statement, self.owner().filter(|_| self.has_events))?,
         };
         let first = origin.places.clone();
@@ -362,6 +370,29 @@ fn fans_out(lines: &[Line]) -> bool {
     heads.len() > 1
         && !heads.is_disjoint(&targets)
         && 3 * heads.len() > heads.union(&targets).count()
+}
+
+/// Whether the list is one path, written downwards: a state, and then an arrow and a state on each
+/// line. Arrows that are set in could as well all leave the first state, so there it takes a long
+/// column with nothing like `failed` before its end.
+fn is_chain(lines: &[Line]) -> bool {
+    const LONG: usize = 4;
+    let lines = Vec::from_iter(lines.iter().filter(|line| !matches!(line.kind, LineKind::Blank)));
+    let [first, steps @ ..] = &lines[..] else { return false };
+    let is_step = |line: &&Line| {
+        let is_single = |it: &Statement| it.steps.iter().all(|step| step.terms.len() == 1);
+        !line.has_bullet
+            && line.indent == steps[0].indent
+            && line.leading_sign().is_some_and(|sign| !sign.is_branch && sign.label.is_none())
+            && matches!(&line.kind, LineKind::Arrows(it) if is_single(it))
+    };
+    let is_outcome = |line: &&Line| Words::Outcome.is_in(line.text.split('(').next().unwrap_or(""));
+    matches!(first.kind, LineKind::Words(Some(_)))
+        && !first.is_caption()
+        && steps.len() > 1
+        && steps.iter().all(is_step)
+        && (steps.len() >= LONG || steps[0].indent == first.indent)
+        && !steps[..steps.len() - 1].iter().any(is_outcome)
 }
 
 fn statements<'a>(lines: &'a [Line<'a>]) -> impl Iterator<Item = &'a Statement<'a>> {

@@ -25,6 +25,8 @@ pub struct Rows {
     /// Whether arrows that stand in a column under a lone state all leave it. They may instead be
     /// a chain, written downwards.
     pub fans_out: bool,
+    /// Whether they are such a chain. If neither is set, they are unclear.
+    pub is_chain: bool,
     /// Whether the line that is being read is the rest of a chain that was too long for its line.
     wraps: bool,
 }
@@ -59,6 +61,9 @@ impl Rows {
 
     /// The sources of `sign`, which begins a line. `None` if there are two ways to read it.
     pub fn sources(&mut self, sign: &Sign) -> Option<Vec<Place>> {
+        if self.is_chain {
+            return Some(self.rows.last()?.stops.last()?.places.clone());
+        }
         let column = sign.column;
         let is_beside = |row: &mut Row| {
             let is_short = !sign.is_branch

@@ -9,6 +9,7 @@ use super::rows::Stop;
 use super::syntax::{Form, Sign, Statement, Step, Term, find_arrow};
 use super::words::{self, CROSSES, Mark};
 use crate::models::key;
+use crate::notations::Words;
 
 /// Arrows from each of some places to one place.
 #[derive(Debug)]
@@ -101,6 +102,16 @@ impl<'a> LineReader<'a> {
             }
             _ => Origin { places: self.stop(terms, Side::Source)?, range, event },
         })
+    }
+
+    /// The origin of `stop → Halted (from any state)`, which names it last.
+    pub fn origin_after(&self, statement: &'a Statement<'a>) -> Option<Origin<'a>> {
+        let ([event], [step]) = (&statement.first[..], &statement.steps[..]) else { return None };
+        let rest = &self.text[step.terms.last()?.range.end..statement.tail.1 + statement.tail.0.len()];
+        let sources = Words::From.strip(rest.trim_start_matches([' ', '`', '*', '(']))?;
+        let (live, except) = words::wildcard(sources.split(['.', ')']).next()?)??;
+        let places = vec![Place::Any { live, except: except.into_iter().map(key).collect() }];
+        (!self.names.is_borrowed(undressed(event))).then_some(Origin { places, range: None, event: event.name })
     }
 
     /// Reads the steps of a line and its tail, which may go on in the lines below as `wrapped`.

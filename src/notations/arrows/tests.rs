@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::base::{Limits, Span};
+use crate::base::Span;
 use crate::models::drawing::{Node, NodeId};
 use crate::models::{Vocabulary, key};
 
@@ -49,7 +49,7 @@ fn cases() {
                 text[..found.span().unwrap().range().start].matches('\n').count() + 1
             };
             let mut found = arrows(&drawing);
-            found.extend(drawing.unclear.iter().map(|spot| format!("?{}", line(spot))));
+            found.extend(drawing.unclear.spots.iter().map(|spot| format!("?{}", line(spot))));
             found.extend(warnings.iter().map(|_| "!".to_owned()));
             if found.join("; ") != expected.trim() {
                 faults.push(format!("{title}: {}", found.join("; ")));
@@ -120,7 +120,7 @@ proptest! {
         let read = read(&Excerpt::detached(&text), &mut Context::new(&Limits::default(), &mut Vec::new()));
         let drawing = read.unwrap_or_default();
         let spans = drawing.arrows.iter().map(|arrow| arrow.span).chain(drawing.nodes.iter().map(|node| node.span));
-        for span in spans.chain(drawing.unclear.iter().filter_map(Diagnostic::span)) {
+        for span in spans.chain(drawing.unclear.spots.iter().filter_map(Diagnostic::span)) {
             prop_assert!(text.get(span.range()).is_some());
         }
     }

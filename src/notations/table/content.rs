@@ -84,9 +84,10 @@ impl<'a> Cells<'a> {
         let headed = event.map_or(0, |at| count(at).0);
         let others = (0..self.columns.len()).rev().filter(|&at| at != from && at != to);
         // With fewer, the column is one of remarks that now and then repeat a label.
-        let holding = others
-            .map(|at| (at, count(at)))
-            .filter(|&(_, (known, all))| known > headed.max(1) && known * 4 >= all * 3);
+        let holding = others.map(|at| (at, count(at))).filter(|&(at, (known, all))| {
+            let fewest = if columns::is_remark(&self.headings[at]) { all * 4 } else { all * 3 };
+            known > headed.max(1) && known * 4 >= fewest
+        });
         let best = holding.max_by_key(|&(_, (known, _))| known);
         Layout::List { from, event: best.map(|(at, _)| at).or(event), to }
     }

@@ -5,21 +5,22 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claims::{self, Claim};
-use super::columns::{self, Layout};
+use super::columns::{self, Axis, Layout};
 use super::content::{self, Cells};
 use super::rows::{self, Row};
 use super::sheet::{self, Sheet};
-use super::states::{Item, Mark, Place};
+use super::states::{Item, Mark, Place, is_plain_name, pieces};
 use crate::base::{Code, Diagnostic, Excerpt, Limit, Limits, Severity, Span};
 use crate::models::drawing::{Clauses, Drawing, Kind, Node, NodeId};
-use crate::models::{Vocabulary, key};
+use crate::models::{Doubt, Vocabulary, key};
 use crate::notations::Context;
 
 /// Trying a wildcard on this many states costs about as much as an arrow.
 const TRIES_PER_ARROW: usize = 16;
 
 pub fn read(excerpt: &Excerpt, context: &mut Context) -> Result<Drawing, Diagnostic> {
-    Ok(draw(&checked_claims(excerpt, context)?, context.limits)?.0)
+    let limits = context.limits;
+    read_parts(&mut [(excerpt, Context { warnings: context.warnings, ..*context })], limits)
 }
 
 /// Reads several tables as one, so that a wildcard in any of them stands for the states of all.
@@ -27,18 +28,39 @@ pub fn read_parts(
     parts: &mut [(&Excerpt, Context)],
     limits: &Limits,
 ) -> Result<Drawing, Diagnostic> {
-    let mut claims = Vec::new();
+    let (mut claims, mut doubt) = (Vec::new(), Doubt::default());
     for (excerpt, context) in parts {
-        claims.extend(checked_claims(excerpt, context)?);
+        claims.extend(sure_claims(excerpt, context, &mut doubt)?);
     }
-    Ok(draw(&claims, limits)?.0)
+    let mut drawing = draw(&claims, limits)?.0;
+    match doubt.spots.first() {
+        Some(spot) if drawing.arrows.is_empty() => Err(spot.clone()),
+        _ => {
+            drawing.unclear = doubt;
+            Ok(drawing)
+        }
+    }
 }
 
-fn checked_claims(excerpt: &Excerpt, context: &mut Context) -> Result<Vec<Claim>, Diagnostic> {
+/// What the rows say that are clear. The others are added to `doubt`.
+fn sure_claims(
+    excerpt: &Excerpt,
+    context: &mut Context,
+    doubt: &mut Doubt,
+) -> Result<Vec<Claim>, Diagnostic> {
     context.limits.check(Limit::Cells, excerpt.text().chars().count(), excerpt.span(0..0))?;
     let table = Table::new(excerpt, context)?;
     let warnings = &mut *context.warnings;
-    let claims = table.claims().into_iter().collect::<Result<Vec<_>, _>>()?;
+    let mut claims = Vec::new();
+    for claim in table.claims() {
+        match claim {
+            Ok(claim) => claims.push(claim),
+            Err(spot) => {
+                table.doubt_source(&spot, doubt);
+                doubt.add(spot);
+            }
+        }
+    }
     if let Some((start, line)) = table.sheet.outside().find(|(_, line)| sheet::is_ruled(line)) {
         return Err(Diagnostic::error(Code::Unsupported, "this block holds more than a table")
             .at(excerpt.span(start..start + line.len()), "")
@@ -115,6 +137,20 @@ impl<'a> Table<'a> {
 
     pub fn with_rows(self) -> Self {
         Self { rows: rows::rows(&self.sheet, self.layout, self.source.as_deref()), ..self }
+    }
+
+    /// Puts in doubt the arrows of the row that holds `spot`, or all if it does not name its source.
+    fn doubt_source(&self, spot: &Diagnostic, doubt: &mut Doubt) {
+        let before = self.rows.partition_point(|row| Some(row.span(&self.sheet).start) <= spot.span().map(|it| it.start));
+        let source = match (self.layout, self.rows[..before].last()) {
+            (Layout::List { from, .. }, Some(row)) => row.cell(from),
+            (Layout::Matrix { side: Axis::From, .. }, Some(row)) => row.cell(0),
+            _ => "",
+        };
+        match pieces(source)[..] {
+            [name] if is_plain_name(name) => doubt.touch(name),
+            _ => doubt.touch_all(),
+        }
     }
 
     /// What each row or cell says, or why that is not clear.

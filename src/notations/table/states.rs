@@ -22,8 +22,6 @@ const STARTS: &str = "create|created|creation|entry|absent|nonexistent|no|not|no
 const ENDS: &str = "exit|done|deleted|removed|destroyed|gone|terminated|dropped|stop";
 /// Beginnings of the names that authors like to decorate with a cross.
 const FAILURES: &str = "fail|err|reject|cancel|den|declin|abort|expir|block|invalid|revok|dead";
-const LEADS: &str =
-    "go to |goto |back to |return to |stay in |stays |stay |remains |remain in |to ";
 const REFUSALS: &str = "ignore|ignored|reject|refuse|invalid|illegal|forbidden|not allowed|no op|\
                         noop|no|x|err|impossible|cannot happen";
 
@@ -306,11 +304,8 @@ impl<'a> Names<'a> {
         if self.is_borrowed(text) && !words(text).is_empty() {
             return Some(text);
         }
-        let leads = LEADS.split('|').filter(|_| side == Side::Target);
-        let mut rests = leads.filter_map(|lead| {
-            text.split_at_checked(lead.len()).filter(|(start, _)| start.eq_ignore_ascii_case(lead))
-        });
-        let is_state = |(_, rest): &(&str, &str)| self.is_source(rest) || self.is_borrowed(rest);
+        let led = Words::Lead.strip(text).filter(|_| side == Side::Target);
+        let is_state = |rest: &&str| self.is_source(rest) || self.is_borrowed(rest);
         // As in `Status.PAID` and `Status::Paid`.
         let qualified = text.rsplit_once(['.', ':']).filter(|_| !text.contains(' '));
         if let Some((_, name)) = qualified
@@ -321,7 +316,7 @@ impl<'a> Names<'a> {
         if self.is_on_both_sides(text) && !words(text).is_empty() {
             return Some(text);
         }
-        let text = rests.find(is_state).map_or(text, |(_, rest)| rest);
+        let text = led.filter(is_state).unwrap_or(text);
         let said = words(text);
         let vague = "any|all|the|previous|prior|same|back|depends|see|varies|then|else|either|etc";
         let is_prose = said.is_empty()
@@ -409,7 +404,7 @@ pub fn is_plain_name(name: &str) -> bool {
         && Words::Or.find(name).is_none_or(|joiner| joiner.len() == name.len())
         && !Names::default().refuses(name)
         && !["/", " and ", " & "].iter().any(|joiner| name.contains(joiner))
-        && !LEADS.split('|').any(|lead| name.to_ascii_lowercase().starts_with(lead))
+        && Words::Lead.strip(name).is_none_or(str::is_empty)
         && count("([{") == count(")]}")
 }
 

@@ -9,16 +9,21 @@ use super::glyph::{Glyph, is_arrow};
 use super::grid::{Dir, Strip};
 use super::names::{self, BareNode, States};
 use super::routes::Route;
+use super::stretches::StretchId;
 use super::text;
 use super::wires::Link;
 use crate::base::Diagnostic;
 use crate::models::Vocabulary;
-use crate::models::drawing::Heads;
+use crate::models::drawing::{Heads, Node};
 use crate::notations::Words;
 
 pub struct BareText<'a> {
     pub distances: &'a Distances<'a>,
-    pub box_count: usize,
+    pub boxed: &'a [(Strip, Node)],
+    /// Whether the vocabulary has most of the boxes.
+    pub knows_boxes: bool,
+    /// How many texts stand by a line, or in one.
+    pub labels: usize,
     pub nodes: &'a [BareNode],
     /// How many arrows leave and enter each box and bare node.
     pub degrees: &'a [[usize; 2]],
@@ -37,6 +42,56 @@ impl BareText<'_> {
         });
     }
 
+    /// The bare nodes that are no states but say what starts the machine, as `create()` does over
+    /// the first box. Each comes with the line that leaves it, whose label it is.
+    pub fn entries(&self, routes: &[Route]) -> Vec<(usize, StretchId)> {
+        let grid = self.distances.grid;
+        let are_capitals = self.boxed.iter().all(|(_, it)| it.label.starts_with(char::is_uppercase));
+        let entry = |route: &Route| {
+            let line = self.loose_text(route.from).filter(|_| route.heads == Heads::One)?;
+            let text = text::join(grid, &self.node(route.from)?.lines);
+            let is_call = text.ends_with(')') && text.split(' ').next()?.find('(').is_some_and(|at| at > 0);
+            let is_word = names::is_identifier(&text) && are_capitals && text.starts_with(char::is_lowercase);
+            let is_event = is_call || is_word || self.vocabulary.has_event(&text);
+            // Read alone, such text may be the first step of a flowchart.
+            let is_sure = self.knows_boxes && self.vocabulary.has_state(&self.boxed.get(route.to.node()?)?.1.label)
+                || is_call && self.runs(route) == Some(Dir::Left)
+                || self.boxed.len() > 2 && self.are_labelled(routes.len());
+            (is_event && is_sure && route.to.node()? < self.boxed.len() && !is_wildcard(grid.text(line)) && !self.mentions_state(&text))
+                .then_some((route.from.node()? - self.boxed.len(), route.path[0].stretch))
+        };
+        routes.iter().filter_map(entry).collect()
+    }
+
+    /// Whether there is a label for every arrow but one, as in a state diagram and in no flowchart.
+    fn are_labelled(&self, arrows: usize) -> bool {
+        self.labels + 1 >= arrows
+    }
+
+    fn mentions_state(&self, text: &str) -> bool {
+        let mut words = text.split(|ch: char| !ch.is_alphanumeric() && ch != '_');
+        words.any(|word| !word.is_empty() && self.vocabulary.has_state(word))
+    }
+
+    /// Whether the text at the end of a line says what comes of a state, and is none itself:
+    /// `(the seller is paid)`, or a sentence after a box that nothing else leaves.
+    fn is_consequence(&self, route: &Route) -> Option<bool> {
+        self.loose_text(route.to)?;
+        let text = text::join(self.distances.grid, &self.node(route.to)?.lines);
+        let (source, is_set_off) = (route.from.node()?, text::is_in_parentheses(&text));
+        let is_known = match self.node(route.from) {
+            Some(node) => self.vocabulary.has_state(self.distances.grid.text(node.lines[0])),
+            None => self.knows_boxes,
+        };
+        let is_sentence = text::is_prose(&text) && text.split_whitespace().count() > 2;
+        let is_last = source < self.boxed.len() && self.degrees[source][0] == 1;
+        Some(match route.heads {
+            _ if route.path.len() > 1 || names::referred(&text).is_some() && is_set_off => false,
+            Heads::None => is_set_off && text::is_prose(&text),
+            _ => is_known && !self.mentions_state(&text) && (is_set_off || is_sentence && is_last),
+        })
+    }
+
     /// Marks the routes at which text could as well be a label or a note.
     pub fn check(&self, states: &States, routes: &mut [Route], findings: &mut Findings) {
         let Distances { grid, stretches, interrupted, .. } = self.distances;
@@ -47,20 +102,20 @@ impl BareText<'_> {
             .map(|(_, node)| names::is_known(&node.label, self.vocabulary))
             .collect();
         // The vocabulary is only a guide if it knows most of the boxes, or else most of the names.
-        let sample = if self.box_count > 0 { &is_known[..self.box_count] } else { &is_known };
+        let sample = if self.boxed.len() > 0 { &is_known[..self.boxed.len()] } else { &is_known };
         let is_guide = 2 * sample.iter().filter(|&&is| is).count() > sample.len();
         let is_weak = |(number, node): (usize, &BareNode)| {
             let is_state =
-                states.of_node[number].iter().all(|&s| s < self.box_count || is_known[s]);
+                states.of_node[number].iter().all(|&s| s < self.boxed.len() || is_known[s]);
             let lies_along_line =
                 node.lines.iter().any(|&line| self.distances.lies_along_line(line));
             !is_state
                 && (is_astray[number]
                     || (is_guide && self.may_be_no_state(number, node.lines[0]))
-                    || (self.box_count > 0 && lies_along_line)
+                    || (self.boxed.len() > 0 && lies_along_line)
                     || self.is_no_name(node))
         };
-        let is_weak: Vec<bool> = (self.box_count..).zip(self.nodes).map(is_weak).collect();
+        let is_weak: Vec<bool> = (self.boxed.len()..).zip(self.nodes).map(is_weak).collect();
         // Two lines between the same texts may be meant for two names with one blank between them.
         let has_blank: Vec<bool> = self
             .nodes
@@ -87,8 +142,8 @@ impl BareText<'_> {
                 }
                 let is_unclear = (route.heads == Heads::None && !route.is_headless_branch())
                     || (is_two_way && interrupted.contains(&first))
-                    || is_weak[number - self.box_count]
-                    || (is_repeated && has_blank[number - self.box_count]);
+                    || is_weak[number - self.boxed.len()]
+                    || (is_repeated && has_blank[number - self.boxed.len()]);
                 let message = "it is not clear that this text is one node";
                 let help = "draw a box round each node, and end each line with an arrowhead";
                 is_unclear.then(|| ambiguous(grid, line, message, help))
@@ -106,16 +161,16 @@ impl BareText<'_> {
     fn may_be_no_state(&self, number: usize, line: Strip) -> bool {
         let (text, [leaving, entering]) = (self.distances.grid.text(line), self.degrees[number]);
         let is_phrase = !names::is_identifier(text) || text::is_in_parentheses(text);
-        let is_start = Words::Start.has(&text.trim_matches(['(', ')', '[', ']']).to_lowercase());
-        match self.box_count {
-            _ if is_start => false,
+        let is_start = Words::Start.strip(text.trim_matches(['(', ')', '[', ']'])).is_some();
+        match self.boxed.len() {
+            _ if is_start && entering == 0 => false,
             0 => entering == 0 && (is_phrase || is_wildcard(text)),
             _ => entering == 0 || leaving == 0 && is_phrase,
         }
     }
 
     fn node(&self, link: Link) -> Option<&BareNode> {
-        self.nodes.get(link.node()?.checked_sub(self.box_count)?)
+        self.nodes.get(link.node()?.checked_sub(self.boxed.len())?)
     }
 
     /// The text at an end, if it is no marker, no known state, and no other line meets it.
@@ -141,15 +196,8 @@ impl BareText<'_> {
                 .loose_text(route.from)
                 .filter(|_| !stretches.tip(route.last()).arm.is_vertical());
         }
-        // Under a known state, `↓ (2 seconds)` only remarks on it.
-        let remark =
-            self.loose_text(route.to).filter(|&line| text::is_in_parentheses(grid.text(line)));
-        let leaves_state = || {
-            self.node(route.from)
-                .is_some_and(|node| self.vocabulary.has_state(grid.text(node.lines[0])))
-        };
-        if remark.is_some() && leaves_state() && route.path.len() == 1 {
-            return remark;
+        if self.is_consequence(route) == Some(true) {
+            return self.loose_text(route.to);
         }
         let line = match (self.runs(route)?, route.heads) {
             (Dir::Left, _) => self.loose_text(route.from)?,
@@ -204,13 +252,13 @@ impl BareText<'_> {
     /// In a figure without boxes, a second part is believed if it is made of names and not of prose.
     fn unconnected(&self, states: &States, routes: &[Route]) -> Vec<bool> {
         let mut parts = UnionFind::<usize>::new(states.all.len());
-        let of = |link: Link| link.node().map_or(&[][..], |node| &states.of_node[node]);
+        let of = |link: Link| states.at(link);
         for route in routes {
             let ends: Vec<usize> = of(route.from).iter().chain(of(route.to)).copied().collect();
             ends.windows(2).for_each(|pair| _ = parts.union(pair[0], pair[1]));
         }
         let mut main: FxHashSet<usize> =
-            (0..self.box_count).map(|state| parts.find(state)).collect();
+            (0..self.boxed.len()).map(|state| parts.find(state)).collect();
         if main.is_empty() {
             main.extend(
                 routes
@@ -226,7 +274,7 @@ impl BareText<'_> {
             let name = &states.all[state].1.label;
             let is_name =
                 !text::is_prose(name) && !name.contains(['\n', ':', '=']) || is_wildcard(name);
-            !main.contains(&parts.find(state)) && (self.box_count > 0 || !(is_list || is_name))
+            !main.contains(&parts.find(state)) && (self.boxed.len() > 0 || !(is_list || is_name))
         };
         states.of_node.iter().map(|states| states.iter().any(is_astray)).collect()
     }

@@ -35,6 +35,16 @@ pub struct Ends {
     pub insets: Vec<Inset>,
 }
 
+/// What shows that text is a label, even if a head points at it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Event {
+    No,
+    /// Its parentheses.
+    Remark,
+    /// Another block has it as one. Then its line may also turn there.
+    Known,
+}
+
 /// Phrases that stand together, and the ends that meet them.
 #[derive(Default)]
 struct Group {
@@ -78,8 +88,12 @@ pub fn attach(
             && !names_in_parentheses
             && !text.contains('_')
             && !text[1..].starts_with(char::is_uppercase);
-        let is_event =
-            !names::is_known(&text, vocabulary) && (is_remark || vocabulary.has_event(&text));
+        let event = match vocabulary.has_event(&text) {
+            _ if names::is_known(&text, vocabulary) => Event::No,
+            true => Event::Known,
+            false if is_remark => Event::Remark,
+            false => Event::No,
+        };
         let (stroke, arm) = group.ends[0];
         let is_label = match lines.is_empty() {
             true => Err(loose_end(grid, wires, stroke, arm)),
@@ -92,7 +106,7 @@ pub fn attach(
             {
                 Ok(false)
             }
-            false => bridge(grid, wires, &group, &lines, is_event),
+            false => bridge(grid, wires, &group, &lines, event),
         };
         if is_label.is_err() || group.phrases.iter().any(|&phrase| phrases[phrase].is_unclear) {
             findings.unclear_strokes.extend(group.ends.iter().map(|&(id, _)| id));
@@ -243,7 +257,7 @@ fn bridge(
     wires: &mut Wires,
     group: &Group,
     lines: &[Strip],
-    is_event: bool,
+    event: Event,
 ) -> Result<bool, Diagnostic> {
     let help = "draw a box round a node, and put a label beside its line";
     let unclear = || ambiguous(grid, lines[0], "this text could be a label or a node", help);
@@ -254,11 +268,15 @@ fn bridge(
     }
     let heads = group.ends.iter().filter(|&&(id, dir)| wires[id].points(dir)).count();
     match group.ends[..] {
-        [(one, dir), (two, arm)] if arm == dir.back() && heads <= usize::from(is_event) => {
+        [(one, dir), (two, arm)] if arm == dir.back() && heads <= usize::from(event != Event::No) => {
             if dir.is_vertical() && (wires[one].at.col - wires[two].at.col).abs() > 3 {
                 return Err(unclear());
             }
             wires.join(one, dir, two);
+            Ok(true)
+        }
+        [(one, dir), (two, arm)] if event == Event::Known && heads == 1 && arm != dir => {
+            wires.join_arms(one, dir, two, arm);
             Ok(true)
         }
         [(id, dir)] => {
@@ -305,7 +323,7 @@ fn gather_lines(grid: &Grid, wires: &Wires, phrases: &mut [Phrase], lines: &mut 
             // A name does not begin with a remark, nor begin in lower case and go on in upper case.
             let [opening, onward] = [line, last].map(|line| grid.char(line.end(Dir::Left)));
             let is_remark = dir == Dir::Up
-                && (opening == '(' || opening.is_lowercase() && onward.is_uppercase());
+                && (opening == '(' || opening.is_lowercase() && onward.is_uppercase() || grid.text(line).ends_with([':', '：']));
             let is_item = !grid
                 .text(line)
                 .starts_with(|ch: char| ch.is_alphanumeric() || "([{<\"'`（/".contains(ch));

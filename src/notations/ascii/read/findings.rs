@@ -2,16 +2,13 @@
 
 use super::grid::{Grid, Strip};
 use super::wires::StrokeId;
-use crate::base::{Code, Diagnostic};
-
-/// Nobody reads more spots than this, and a sheet of noise has one in every cell.
-const MOST_SPOTS: usize = 12;
+use crate::base::{Code, Diagnostic, Severity};
+use crate::models::Doubt;
 
 #[derive(Default)]
 pub struct Findings {
     pub asides: Vec<Diagnostic>,
-    /// In the order of the stages, so that a cause comes before its effects.
-    pub unclear: Vec<Diagnostic>,
+pub unclear: Doubt,
     /// No arrow is read from a line that is joined to one of these.
     pub unclear_strokes: Vec<StrokeId>,
 }
@@ -24,14 +21,17 @@ impl Findings {
             .push(Diagnostic::warning(Code::Aside, message).at(grid.span(line), "").help(help));
     }
 
-    pub fn doubt(&mut self, spot: Diagnostic) {
-        let is_known = self.unclear.iter().any(|known| known.span() == spot.span());
-        if self.unclear.len() < MOST_SPOTS && !is_known {
-            self.unclear.push(spot);
-        }
+    /// For a remark beside a name that is drawn elsewhere too, which leaves nothing to wonder at.
+    pub fn drop_remark(&mut self, grid: &Grid, line: Strip) {
+        let message = "this is the state of that name, and its remark means nothing";
+        self.asides.push(Diagnostic::new(Severity::Note, Code::Aside, message).at(grid.span(line), ""));
     }
 
-    pub fn doubt_line(&mut self, stroke: StrokeId, spot: Diagnostic) {
+    pub fn doubt(&mut self, spot: Diagnostic) {
+        self.unclear.add(spot);
+}
+
+pub fn doubt_line(&mut self, stroke: StrokeId, spot: Diagnostic) {
         self.unclear_strokes.push(stroke);
         self.doubt(spot);
     }

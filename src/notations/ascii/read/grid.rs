@@ -266,8 +266,17 @@ impl<'a> Grid<'a> {
 
     /// The cells of the text that goes on from `from`, across single blanks, `from` included.
     pub fn text_from(&self, from: Pos, dir: Dir) -> impl Iterator<Item = Pos> {
-        let next = move |&at: &Pos| self.next_ink(at, dir, 1).filter(|&at| self.is_text(at));
+        // People put two blanks after an emoji that their editor shows too narrow.
+        let gap = move |at: Pos| if dir == Dir::Right && self.is_picture(at) { 2 } else { 1 };
+        let next = move |&at: &Pos| self.next_ink(at, dir, gap(at)).filter(|&at| self.is_text(at));
         std::iter::successors(Some(from), next)
+    }
+
+    /// Whether the cell holds an emoji that is a word by itself.
+    fn is_picture(&self, at: Pos) -> bool {
+        let first = if self.char(at) == WIDE { at.step(Dir::Left) } else { at };
+        matches!(self.char(first), '\u{2300}'..='\u{23ff}' | '\u{2600}'..='\u{27bf}' | '\u{1f000}'..)
+            && !self.next_ink(first, Dir::Left, 1).is_some_and(|at| self.is_text(at))
     }
 
     /// `strip` without the spaces at its ends, if anything is left.

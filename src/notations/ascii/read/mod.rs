@@ -12,7 +12,7 @@
 //! 6. [`blocks`], [`notes`], [`labels`] and [`placing`] give the remaining text to the lines.
 //!
 //! Every character ends up in a node, an arrow or a note, or in one of the [`findings`], which
-//! costs only the arrows round it. Time and memory are in step with the number of cells and the
+//! costs only the arrows round it, as [`sure`] works out. Time and memory are in step with the number of cells and the
 //! lengths of the routes.
 
 mod ambiguous;
@@ -37,22 +37,22 @@ mod shapes;
 mod stretches;
 mod strokes;
 mod substitutes;
+mod sure;
 #[cfg(test)]
 mod tests;
 mod text;
 mod wires;
 
 use self::bare::BareText;
-use self::blocks::Distances;
+use self::blocks::{ALONG, Distances};
 use self::boxes::Outline;
 use self::findings::Findings;
 use self::glyph::Glyph;
 use self::grid::{Dir, Grid, Owner, Pos, Widths};
-use self::names::States;
 use self::routes::Route;
+use self::text::Phrase;
 use crate::base::{Code, Diagnostic, Excerpt, Limit};
-use crate::models::Vocabulary;
-use crate::models::drawing::{Drawing, Heads, Kind, NodeId};
+use crate::models::drawing::{Drawing, Kind, NodeId};
 use crate::notations::Context;
 
 /// Fails only if nothing at all can be read. Other faults are in [`Drawing::unclear`].
@@ -180,23 +180,35 @@ fn trace(
 
     let distances = Distances::new(grid, &wires, &stretches, &ends.insets);
     let degrees = routes::degrees(&routes, box_count + ends.bare.len());
+    let is_label = |it: &&Phrase| !it.taken && distances.near(it.strip).iter().any(|&(far, _)| far <= ALONG);
+let boxed = names::of_boxes(grid, boxes, vocabulary);
+    let known = boxed.iter().filter(|(_, node)| names::is_known(&node.label, vocabulary));
     let bare = BareText {
         distances: &distances,
-        box_count,
+        boxed: &boxed,
+        knows_boxes: 2 * known.count() > box_count,
+        labels: ends.insets.len() + phrases.iter().filter(is_label).count(),
         nodes: &ends.bare,
         degrees: &degrees,
         vocabulary,
     };
     bare.remove_notes(&mut routes, findings);
+    let entries = bare.entries(&routes);
+    let mut nodes = ends.bare.clone();
+    entries.iter().for_each(|&(node, _)| nodes[node].is_marker = true);
+    let bare = BareText { nodes: &nodes, ..bare };
     ambiguous::check(&distances, boxes, &mut routes, findings);
-    let states = names::identify(grid, boxes, &ends.bare, &degrees, vocabulary, findings);
+    let states = names::identify(grid, &boxed, &nodes, &degrees, vocabulary, findings);
 
     // A list of names makes an arrow for each, a label is copied to each arrow, and all of it counts.
     let names = |link: wires::Link| link.node().map_or(1, |node| states.of_node[node].len().max(1));
     let copies = |route: &Route| names(route.from) * names(route.to);
     limits.check(Limit::Arrows, routes.iter().map(copies).sum(), grid.span(first))?;
     bare.check(&states, &mut routes, findings);
-    let labels = labels::assign(&distances, &phrases, ends.insets, &mut routes, rows, findings);
+    let mut labels = labels::assign(&distances, &phrases, ends.insets, &mut routes, rows, findings);
+    for (node, stretch) in entries {
+        labels[stretch].splice(0..0, ends.bare[node].lines.iter().copied());
+    }
     let sizes: Vec<usize> =
         labels.iter().map(|lines| lines.iter().map(|line| line.width() as usize).sum()).collect();
     let size = |route: &Route| {
@@ -205,22 +217,12 @@ fn trace(
     limits.check(Limit::Cells, routes.iter().map(size).sum(), grid.span(first))?;
 
     if !findings.unclear.is_empty() {
-        keep_sure(&mut routes, &states, box_count, vocabulary);
+        let unsure = sure::keep(&mut routes, &states, box_count, vocabulary);
+        let drawn = sure::Drawn { distances: &distances, phrases: &phrases, bare: &ends.bare, states: &states };
+        drawn.touch(&routes, &unsure, &mut findings.unclear);
     }
     let mut drawing = assemble::drawing(&distances, &states, &ends.bare, &routes, &labels);
     drawing.unclear = std::mem::take(&mut findings.unclear);
     Ok(drawing)
 }
 
-/// Where something is unclear, a line with no head may be a piece of a broken box, and an open end
-/// or text at a tail may be a gap in a longer line.
-fn keep_sure(routes: &mut Vec<Route>, states: &States, box_count: usize, vocabulary: &Vocabulary) {
-    routes.retain(|route| route.is_sure && route.heads != Heads::None);
-    let of = |link: wires::Link| link.node().map_or(&[][..], |node| &states.of_node[node]);
-    let mut is_state: Vec<bool> = (0..states.all.len())
-        .map(|state| state < box_count || names::is_known(&states.all[state].1.label, vocabulary))
-        .collect();
-    routes.iter().flat_map(|route| of(route.to)).for_each(|&state| is_state[state] = true);
-    let is_sure = |link| !of(link).is_empty() && of(link).iter().all(|&state| is_state[state]);
-    routes.retain(|route| is_sure(route.from) && is_sure(route.to));
-}

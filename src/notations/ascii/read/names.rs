@@ -9,14 +9,17 @@ use super::boxes::Outline;
 use super::findings::Findings;
 use super::grid::{Grid, Strip};
 use super::text;
+use super::wires::Link;
 use crate::models::drawing::{Kind, Node};
 use crate::models::vocabulary::bare;
 use crate::models::{Vocabulary, key, label};
+use crate::notations::Words;
 
 /// A name takes no more lines of a box than this.
 const LONGEST_NAME: usize = 3;
 
 /// Text without a box at which lines begin or end. Nodes are numbered on from the boxes.
+#[derive(Clone)]
 pub struct BareNode {
     pub lines: Vec<Strip>,
     pub is_marker: bool,
@@ -29,19 +32,29 @@ pub struct States {
     pub of_node: Vec<Vec<usize>>,
 }
 
+impl States {
+    /// The states at the end of a line.
+    pub fn at(&self, link: Link) -> &[usize] {
+        link.node().map_or(&[], |node| &self.of_node[node])
+    }
+}
+
+/// Each box as a node, with its place.
+pub fn of_boxes(grid: &Grid, boxes: &[Outline], vocabulary: &Vocabulary) -> Vec<(Strip, Node)> {
+    boxes.iter().map(|outline| (outline.top(), with_body(outline.node(grid), vocabulary))).collect()
+}
+
 /// `degrees` counts the arrows that leave and enter each box and bare node.
 pub fn identify(
     grid: &Grid,
-    boxes: &[Outline],
+    boxes: &[(Strip, Node)],
     unboxed: &[BareNode],
     degrees: &[[usize; 2]],
     vocabulary: &Vocabulary,
     findings: &mut Findings,
 ) -> States {
-    let boxed =
-        boxes.iter().map(|outline| (outline.top(), with_body(outline.node(grid), vocabulary)));
-    let mut all: Vec<(Strip, Node)> = boxed.collect();
-    let mut of_node: Vec<Vec<usize>> = (0..boxes.len()).map(|index| vec![index]).collect();
+    let mut all = boxes.to_vec();
+let mut of_node: Vec<Vec<usize>> = (0..boxes.len()).map(|index| vec![index]).collect();
     of_node.resize(boxes.len() + unboxed.len(), Vec::new());
     let mut by_key: FxHashMap<String, usize> = FxHashMap::default();
     for (index, (_, node)) in all.iter().enumerate().rev() {
@@ -50,16 +63,25 @@ pub fn identify(
     let mut names = Vec::new();
     for (index, node) in (boxes.len()..).zip(unboxed).filter(|(_, node)| !node.is_marker) {
         let text = text::join(grid, &node.lines);
-        let parts = alternatives(&text, degrees[index].contains(&0), vocabulary);
+        let inside = text.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+        let text = inside.filter(|name| vocabulary.has_state(name)).unwrap_or(&text);
+        let parts = alternatives(text, degrees[index].contains(&0), vocabulary);
         names.extend(parts.into_iter().map(|name| (index, node.lines[0], name.to_owned())));
     }
-    // Plain names go first, so that `idle (again)` finds `idle` wherever that is written.
-    names.sort_by_key(|(_, place, name)| (without_remark(name).is_some(), *place));
+    // What may only refer to a state goes last, so that it finds that wherever it is written.
+    let is_leaf = |index: usize| degrees[index][0] == 0;
+    names.sort_by_key(|(index, place, name)| (is_leaf(*index), is_leaf(*index) && referred(name).is_some(), *place));
+    // Beside a block that has `idle`, that is `idle (no work)` too, unless there is an `idle (no power)`.
+    let mut by_bare: FxHashMap<String, Option<usize>> = FxHashMap::default();
     for (index, place, name) in names {
-        let leads_back = degrees[index][0] == 0 && !vocabulary.contains(&name);
-        let plain = without_remark(&name).filter(|_| leads_back);
-        let state = if let Some(&state) = plain.and_then(|plain| by_key.get(&key(plain))) {
-            findings.set_aside(grid, place);
+        let leads_back = is_leaf(index) && !by_key.contains_key(&key(&name));
+        let plain = referred(&name).filter(|_| leads_back && !vocabulary.contains(&name));
+        let drawn = plain.and_then(|plain| by_key.get(&key(plain)).copied());
+        let remarked = || by_bare.get(&key(plain.unwrap_or(&name))).copied()?.filter(|_| leads_back);
+        let state = if let Some(state) = drawn.or_else(remarked) {
+            if plain.is_some() {
+                findings.drop_remark(grid, place);
+            }
             state
         } else {
             // A question may be asked in several places, with other ways on from each.
@@ -67,6 +89,9 @@ pub fn identify(
             let first = *by_key.entry(key(&name)).or_insert(all.len());
             let state = if is_question { all.len() } else { first };
             if state == all.len() {
+                if let Some(plain) = without_remark(&name).filter(|it| !is_leaf(index) && vocabulary.has_state(it)) {
+                    by_bare.entry(key(plain)).and_modify(|it| *it = None).or_insert(Some(state));
+                }
                 all.push((place, Node::new("", Kind::Box, name, grid.span(place))));
             }
             state
@@ -84,6 +109,12 @@ pub fn is_known(name: &str, vocabulary: &Vocabulary) -> bool {
 /// Whether the text is one word, such as `in_review` or `Done (final)`.
 pub fn is_identifier(text: &str) -> bool {
     bare(text).contains(char::is_alphanumeric) && !bare(text).contains(char::is_whitespace)
+}
+
+/// The state that text may refer to, as `idle (again)` and `(back to idle)` do.
+pub fn referred(text: &str) -> Option<&str> {
+    let led = Words::Lead.strip(text.trim_start_matches(['(', '[', '（']));
+    led.map(bare).filter(|name| !name.is_empty()).or_else(|| without_remark(text))
 }
 
 /// `idle` for `idle (again)`, but not `step` for `step(2)`.
@@ -121,7 +152,10 @@ fn with_body(node: Node, vocabulary: &Vocabulary) -> Node {
     let breaks = node.label.match_indices('\n').take(LONGEST_NAME);
     let parts = breaks.map(|(at, _)| (&node.label[..at], &node.label[at + 1..]));
     let found = parts.filter(|(name, rest)| {
-        vocabulary.contains(name) && text::is_prose(rest) && !text::is_in_parentheses(rest)
+        let is_description = text::is_prose(rest)
+            || rest.starts_with(char::is_lowercase) && name.starts_with(char::is_uppercase)
+            || Words::Terminal.has(&rest.to_lowercase());
+        is_known(name, vocabulary) && is_description && !text::is_in_parentheses(rest)
     });
     let Some((name, rest)) = found.last() else { return node };
     let (label, body) = (name.into(), format!("{rest}\n{}", node.body).trim_end().into());

@@ -73,7 +73,7 @@ fn reading_beside(text: &str, states: &[&str], events: &[&str]) -> String {
     let alone = drawing.ids().filter(is_alone).map(name);
     let asides =
         warnings.iter().filter_map(|w| Some(format!("aside at {}", place(text, w.span()?))));
-    let unclear = drawing.unclear.iter().map(describe);
+    let unclear = drawing.unclear.spots.iter().map(describe);
     let alone = alone.filter(|_| drawing.unclear.is_empty());
     let lines: Vec<_> = arrows
         .chain(alone)
