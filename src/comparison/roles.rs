@@ -12,7 +12,7 @@ use crate::models::key;
 use crate::project::{Project, Subject};
 
 /// What a first box may be called that only says where runs begin.
-const BEGINNINGS: [&str; 6] = ["new", "begin", "initial", "initialstate", "entry", "none"];
+const BEGINNINGS: [&str; 7] = ["new", "creation", "begin", "initial", "initialstate", "entry", "none"];
 
 pub fn assign(members: &mut [Member], project: &Project) {
     let has_grammar = members.iter().any(|member| member.subject.rules().is_some());
@@ -34,9 +34,16 @@ pub fn assign(members: &mut [Member], project: &Project) {
             has_grammar || figure.name(node).is_some_and(|name| !is_shown(&name.key))
         };
         let mut roles = roles(figure, heading, has_grammar);
+        // `START` is a state after all if a twin has an arrow that leads to it.
+        let termini = figure.ids().filter(|&node| figure.nodes[node].role == Role::Terminus);
+        roles.extend(termini.filter(|&node| !is_own(node)).map(|node| (node, Role::Plain)));
         roles.retain(|&(node, role)| role == Role::Plain || is_own(node));
         if let (Subject::Drawing(figure), false) = (&mut members[at].subject, roles.is_empty()) {
-            roles.into_iter().for_each(|(node, role)| figure.nodes[node].role = role);
+            let left = FxHashSet::from_iter(figure.arrows().map(|arrow| arrow.from));
+            for (node, role) in roles {
+                figure.nodes[node].role = role;
+                figure.nodes[node].initial |= role == Role::Terminus && left.contains(&node);
+            }
             members[at].amended = true;
         }
     }

@@ -43,7 +43,7 @@ impl Grouper<'_> {
             self.profiles[&a].is_far_from(&self.profiles[&b])
                 || self.has_better_partner(a, b)
                 || self.has_better_partner(b, a)
-                || self.overlap(a, b).is_some() && self.project.captions(first.file).is_one_a_story(sections)
+                || self.overlap(a, b).is_some() && self.is_one_a_story(a, b)
         };
         sections[0] != sections[1]
             && (!self.is_named(a) && !self.is_named(b) && is_unlike()
@@ -77,6 +77,11 @@ impl Grouper<'_> {
         let [a, b] = [a, b].map(|id| &self.project.encodings[id]);
         let outline = &self.project.files[a.file].outline;
         outline.depth(outline.common(a.block.section, b.block.section))
+    }
+
+    fn is_one_a_story(&self, a: EncodingId, b: EncodingId) -> bool {
+        let [a, b] = [a, b].map(|id| &self.project.encodings[id]);
+        self.project.captions(a.file).is_one_a_story([a.block.section, b.block.section])
     }
 
     fn are_headed_apart(&self, a: EncodingId, b: EncodingId) -> bool {
@@ -126,12 +131,13 @@ impl Grouper<'_> {
     fn is_copy_in_one_notation(&self, id: EncodingId, other: EncodingId) -> bool {
         self.project.encodings[id].notation == self.project.encodings[other].notation
             && self.are_whole(id, other)
-            && self.size(other) < MOST_COPIES
+            && self.members(other).len() < MOST_COPIES
             && self.overlap(id, other).is_some_and(Overlap::is_nearly_all)
             && self.profiles[&id].repeats(&self.profiles[&other])
             && (self.shows_states(id) || self.shows_states(other))
             && !self.is_excerpt(id, other)
             && !self.are_headed_apart(id, other)
+            && !self.is_one_a_story(id, other)
             && !self.are_versions(id, other)
     }
 
@@ -156,8 +162,9 @@ impl Grouper<'_> {
     /// Beside a spec that has two members already, a block with far fewer arrows only adds remarks
     /// to some, as a table of guards does.
     fn is_excerpt(&self, id: EncodingId, other: EncodingId) -> bool {
-        !self.is_free(other)
-            && self.profiles[&id].arrow_count() * 4 < self.profiles[&other].arrow_count() * 3
+        let members = self.members(other).iter().take(MOST_COPIES);
+        let most = members.filter_map(|it| Some(self.profiles.get(it)?.arrow_count())).max();
+        !self.is_free(other) && self.profiles[&id].arrow_count() * 4 < most.unwrap_or(0) * 3
     }
 
     fn are_whole(&self, a: EncodingId, b: EncodingId) -> bool {

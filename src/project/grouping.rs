@@ -248,12 +248,12 @@ let sections = self.sections(file, |it| !it.is_inferred && it.sketch.is_none());
 
     /// Whether a block is in no group with another, and has no name that asks for one.
     pub fn is_free(&self, id: EncodingId) -> bool {
-        self.size(id) == 1 && !self.is_named(id)
+        self.members(id).len() == 1 && !self.is_named(id)
     }
 
-    /// How many blocks are in the group of this one.
-    pub fn size(&self, id: EncodingId) -> usize {
-        self.sets[self.group[id]].members.len()
+    /// The blocks in the group of this one.
+    pub fn members(&self, id: EncodingId) -> &[EncodingId] {
+        &self.sets[self.group[id]].members
     }
 
     pub fn notations(&self, id: EncodingId) -> u16 {

@@ -145,8 +145,14 @@ impl Judge<'_> {
         let is_sibling = |section| self.depth(section) <= self.depth(common) + 1;
         let is_beside = at == whole.last + 1 && sections.into_iter().all(is_sibling);
         // Without a part that cannot be read, the rest would seem to lack its arrows.
-        if last.sure_part().is_none() || next.sure_part().is_none() {
-            return is_headed_alike && is_beside && next.notation == Notation::Table;
+        if next.notation == Notation::Table && [last, next].iter().any(|it| it.drawing().is_none()) {
+            return is_headed_alike && is_beside;
+        } else if [last, next].iter().any(|it| it.sure_part().is_none()) {
+            return false;
+        }
+        // `any → Dropped` has no states of its own to leave.
+        if shape.arrows.is_empty() && shape.names.len() == 1 && is_beside {
+            return true;
         }
         if whole.shape.is_repeated_by(shape, is_headed_alike) {
             return false;

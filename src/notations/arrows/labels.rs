@@ -15,6 +15,8 @@ pub struct Tail<'a> {
     /// Whether a sign such as a colon says that it belongs to the arrow.
     pub is_introduced: bool,
     pub is_comment: bool,
+    /// Whether a full stop stands before it.
+    pub is_sentence: bool,
 }
 
 impl<'a> Tail<'a> {
@@ -33,6 +35,7 @@ impl<'a> Tail<'a> {
             text: if is_decoration { "" } else { text },
             is_introduced: opened.is_some(),
             is_comment,
+            is_sentence: raw.starts_with(['.', '。']),
         }
     }
 

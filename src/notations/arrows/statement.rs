@@ -145,6 +145,12 @@ impl<'a> LineReader<'a> {
             let drawn = between.take().or(sign.label.clone());
             let takes_remark = ends_chain && at == chain_start && drawn.is_none();
             let named = self.targets(targets, is_last, &from)?;
+            // In `ping → no change`, what stands first is an event that nothing comes of.
+            let is_event = |place: &Place| matches!(place, Place::State(name) if !self.names.is_known(name));
+            if matches!(named[..], [Named { place: Place::Same, .. }]) && from.iter().all(is_event) {
+                self.said = Said { has_aside: true, ..Said::default() };
+                return Ok(());
+            }
             let direction = match (sign.points_left, sign.points_right) {
                 (true, true) => Direction::Both,
                 (true, false) => Direction::Left,
@@ -168,7 +174,10 @@ impl<'a> LineReader<'a> {
                     Some((drawn, _)) => (*drawn).to_owned(),
                     None => {
                         let remark = if is_label { *remark } else { "" };
-                        let [tail, wrapped] = if is_last { [tail.text, wrapped] } else { ["", ""] };
+                        // After `stop → Halted.` a new sentence begins, which is no part of the event.
+                        let is_over = !event.is_empty() && tail.is_sentence;
+                        self.said.has_aside |= is_last && is_over && !tail.text.is_empty();
+                        let [tail, wrapped] = if is_last && !is_over { [tail.text, wrapped] } else { ["", ""] };
                         let end = if tail.is_empty() { term.extent().end } else { tail_range.end };
                         let start = if remark.is_empty() {
                             tail_range.end - tail.len()

@@ -155,7 +155,7 @@ fn with_body(node: Node, vocabulary: &Vocabulary) -> Node {
         let is_description = text::is_prose(rest)
             || rest.starts_with(char::is_lowercase) && name.starts_with(char::is_uppercase)
             || Words::Terminal.has(&rest.to_lowercase());
-        is_known(name, vocabulary) && is_description && !text::is_in_parentheses(rest)
+        is_known(name, vocabulary) && text::is_balanced(name) && is_description && !text::is_in_parentheses(rest)
     });
     let Some((name, rest)) = found.last() else { return node };
     let (label, body) = (name.into(), format!("{rest}\n{}", node.body).trim_end().into());
