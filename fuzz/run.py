@@ -30,9 +30,11 @@ PAST_FAULTS = ["-fork=1", "-ignore_crashes=1", "-ignore_timeouts=1", "-ignore_oo
 FENCE = re.compile(r"^(`{3,}|~{3,})(\w*).*\n((?:.*\n)*?)\1$", re.MULTILINE)
 TABLE = re.compile(r"(?:^\|.*\n){3,}", re.MULTILINE)
 STRING = re.compile(r"""'(?:\\.|[^'])'|r(#*)"(.*?)"\1|"((?:\\.|[^"\\])*)\"""", re.DOTALL)
+CASE_BREAK = re.compile(r"^(?:@@ |=== |=>$|-- gives|-- known).*\n", re.MULTILINE)
 SIGNS = {
     "mermaid": r"^\s*(flowchart|graph|stateDiagram|sequenceDiagram|railroad)",
     "table": r"^\s*\|.*\n\s*\|[ :]*-|^\+=",
+    "arrows": r"\A(?![\s\S]*(?:\+-|[┌│↓]))[\s\S]*\w\W{0,3}(?:->|→)",
     "ascii": r"[─│]|\+--|->|^\s*v$",
     "ebnf": r"::=|=.*;$",
     "abnf": r"^[\w-]+ +=",
@@ -52,6 +54,8 @@ def texts() -> Iterator[str]:
             yield path.read_text(encoding="utf-8", errors="replace")
     for path in sorted((ROOT / "src").rglob("tests.rs")):
         yield from strings(path)
+    for path in sorted((ROOT / "src").rglob("*.txt")):
+        yield from CASE_BREAK.split(path.read_text(encoding="utf-8"))
 
 
 def documents(markdown: str) -> list[str]:

@@ -12,7 +12,8 @@ use crate::models::key;
 use crate::project::{Project, Subject};
 
 /// What a first box may be called that only says where runs begin.
-const BEGINNINGS: [&str; 7] = ["new", "creation", "begin", "initial", "initialstate", "entry", "none"];
+const BEGINNINGS: [&str; 7] =
+    ["new", "creation", "begin", "initial", "initialstate", "entry", "none"];
 
 pub fn assign(members: &mut [Member], project: &Project) {
     let has_grammar = members.iter().any(|member| member.subject.rules().is_some());
@@ -56,7 +57,7 @@ fn roles(figure: &Figure, heading: &str, has_grammar: bool) -> Vec<(NodeId, Role
     for arrow in figure.arrows() {
         (entered[arrow.to], exits[arrow.from]) = (true, exits[arrow.from].saturating_add(1));
         answered.extend(figure.is_answer(arrow).then_some(arrow.from));
-before_initial.extend(figure.nodes[arrow.to].initial.then_some(arrow.from));
+        before_initial.extend(figure.nodes[arrow.to].initial.then_some(arrow.from));
     }
     let heading = title_key(heading);
     let role = |node: NodeId| {
@@ -69,7 +70,7 @@ before_initial.extend(figure.nodes[arrow.to].initial.then_some(arrow.from));
             has_id("start")
                 || is_drawn && name.key == heading
                 || !has_grammar && is_beginning(&name.text)
-|| !has_grammar && exits[node] == 1 && before_initial.contains(&node)
+                || !has_grammar && exits[node] == 1 && before_initial.contains(&node)
         };
         match own.role {
             _ if own.rewritten => None,

@@ -153,12 +153,15 @@ pub fn borrow_markers(
                 member.amended = true;
             } else if let (Some([own @ Mark { label: None, arrow: Some(arrow), .. }]), true) =
                 (marks[at].as_deref(), lends_labels && kind == Kind::Start)
-                && let Some([Mark { name, label: Some((label, lent_at)), .. }]) =
-                    lenders.clone().map(Vec::as_slice).find(|it| matches!(it, [Mark { label: Some(_), .. }]))
+                && let Some([Mark { name, label: Some((label, lent_at)), .. }]) = lenders
+                    .clone()
+                    .map(Vec::as_slice)
+                    .find(|it| matches!(it, [Mark { label: Some(_), .. }]))
                 && *name == own.name
             {
                 let (noun, text) = (figure.notation.noun(), quoted(&label.text));
-                let message = format!("this {noun}'s start has no label, so it borrows {text} from its twin");
+                let message =
+                    format!("this {noun}'s start has no label, so it borrows {text} from its twin");
                 diagnostics.push(borrowed(message, figure.arrow(*arrow).span, *lent_at));
                 figure.set_label(*arrow, label.clone());
                 member.amended = true;
@@ -188,7 +191,7 @@ pub struct Mark {
 
 pub fn marks(figure: &Figure, kind: Kind) -> Vec<Mark> {
     let mark = |node: NodeId, label, arrow| Mark {
-arrow,
+        arrow,
         name: figure.twin_name(node).map(|name| name.key.clone()),
         label,
     };
@@ -199,8 +202,9 @@ arrow,
     };
     let drawn = figure.arrows().enumerate().filter_map(|(at, arrow)| {
         let (marker, node) = if starting { (arrow.from, arrow.to) } else { (arrow.to, arrow.from) };
-        is_marker(marker)
-            .then(|| mark(node, figure.label(arrow).map(|label| (label.clone(), arrow.span)), Some(at)))
+        is_marker(marker).then(|| {
+            mark(node, figure.label(arrow).map(|label| (label.clone(), arrow.span)), Some(at))
+        })
     });
     let said = |&node: &NodeId| {
         if starting {
@@ -231,7 +235,7 @@ fn adopt(figure: &mut Figure, kind: Kind, marks: &[Mark], diagnostics: &mut Vec<
             let end = if kind == Kind::Start { "start" } else { "end" };
             let message = format!("this {noun} marks no {end}, so it borrows {text} from its twin");
             diagnostics.push(borrowed(message, span, *lent_at));
-figure.add_label(label.clone())
+            figure.add_label(label.clone())
         });
         let (from, to) = if kind == Kind::Start { (marker, node) } else { (node, marker) };
         figure.add_arrow(Arrow { from, to, label, span });

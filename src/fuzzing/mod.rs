@@ -40,6 +40,20 @@ pub fn encoding(notation: &str, bytes: &[u8]) {
     }
     show(&lints::lint(&project, &Levels::default(), true).diagnostics, &project);
     canonical(&project);
+    if ["ascii", "table", "arrows"].contains(&notation) {
+        let project = load(&[("md", &beside_twin(&text))]);
+        let check = comparison::check(&project, &Options::default());
+        check.diagnostics().for_each(|found| assert_located(found, &project));
+    }
+}
+
+/// A document that holds `text`, and a diagram with its first words as states, for it to borrow.
+fn beside_twin(text: &str) -> String {
+    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    let words = Vec::from_iter(words.take(12));
+    let arrows = words.windows(2).map(|pair| format!("{} --> {}: go\n", pair[0], pair[1]));
+    let twin = String::from_iter(arrows);
+    format!("# States\n\n```mermaid\nstateDiagram-v2\n{twin}```\n\n~~~~\n{text}\n~~~~\n")
 }
 
 /// Reads source code as a link and as `--code` do. The first byte chooses its language.

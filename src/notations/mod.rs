@@ -19,6 +19,7 @@ pub mod svg;
 mod table;
 mod target;
 mod unsaid;
+mod wildcard;
 mod words;
 
 pub use arrows::{has_arrow, read_parts as read_lists};

@@ -172,7 +172,8 @@ impl Profile {
 
     /// Whether half of these boxes are labels in the other, as a flowchart's are in a table.
     fn has_as_steps(&self, other: &Self) -> bool {
-        let labels = self.box_names.difference(&other.box_names).filter(|it| other.keys.contains(*it));
+        let labels =
+            self.box_names.difference(&other.box_names).filter(|it| other.keys.contains(*it));
         labels.count() * 2 >= self.box_names.len()
     }
 

@@ -36,6 +36,11 @@ impl<'a> Captions<'a> {
         self.placed_introduction(block).1
     }
 
+    /// Whether the block's own heading or introduction speaks of a state machine.
+    pub fn is_titled_states(&self, block: &Block) -> bool {
+        [self.heading(block), self.introduction(block)].into_iter().any(speaks_of_states)
+    }
+
     /// Whether the introduction, the heading or the one above that speaks of a state machine.
     pub fn is_about_states(&self, block: &Block) -> bool {
         let headings = self.headings(block.section).take(2);
@@ -59,7 +64,9 @@ impl<'a> Captions<'a> {
         let below = |section| self.outline.around(section).take_while(|&outer| outer != common);
         let mut titles = sections.into_iter().flat_map(below).map(|it| self.outline.title(it));
         // A machine may well have a state called `Testing`, or be that of a test run.
-        titles.any(|title| Words::Story.is_in(title) && !speaks_of_states(title) && !is_shouted(title))
+        titles.any(|title| {
+            Words::Story.is_in(title) && !speaks_of_states(title) && !is_shouted(title)
+        })
     }
 
     /// Whether the block is said to list what must not happen.
@@ -83,7 +90,7 @@ impl<'a> Captions<'a> {
         let words = |text: &str| {
             let is_undone = Words::Whole.is_in(text) || Words::Forbidden.is_in(text);
             let usual = || Words::Usual.find(text).filter(|_| is_path);
-Words::Sketch.find(text).or_else(usual).filter(|_| !is_undone)
+            Words::Sketch.find(text).or_else(usual).filter(|_| !is_undone)
         };
         let (start, introduction) = self.placed_introduction(block);
         let introduces = is_label(introduction) || introduction.ends_with([':', '：']);

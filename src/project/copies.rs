@@ -41,6 +41,8 @@ impl Grouper<'_> {
         let sections = [first.block.section, second.block.section];
         let is_unlike = || {
             self.profiles[&a].is_far_from(&self.profiles[&b])
+                || self.is_other_art(a, b)
+                || self.is_other_art(b, a)
                 || self.has_better_partner(a, b)
                 || self.has_better_partner(b, a)
                 || self.overlap(a, b).is_some() && self.is_one_a_story(a, b)
@@ -51,12 +53,26 @@ impl Grouper<'_> {
                     && self.overlap(a, b).is_some_and(|it| it.shared < it.fewer()))
     }
 
+    /// Whether an untagged block that cannot be read has only a few of a drawing's states.
+    fn is_other_art(&self, id: EncodingId, other: EncodingId) -> bool {
+        let (encoding, own, theirs) =
+            (&self.project.encodings[id], &self.profiles[&id], &self.profiles[&other]);
+        encoding.block.notation.is_none()
+            && encoding.notation.is_traced()
+            && encoding.sure_part().is_none()
+            && !encoding.is_vast()
+            && own.mentions(theirs) * 2 < theirs.name_count()
+    }
+
     /// Finds for each drawing the one nearby, in another notation, that has the most of its states.
     pub(super) fn find_partners(&mut self, ids: &[EncodingId]) {
         for (at, &id) in ids.iter().enumerate() {
             let others = nearby(ids, at).filter(|&other| self.are_whole(id, other));
-            let others = others.filter(|&other| self.project.encodings[id].notation != self.project.encodings[other].notation);
-            let fits = others.filter_map(|other| Some((self.overlap(id, other)?.shared, self.depth(id, other))));
+            let others = others.filter(|&other| {
+                self.project.encodings[id].notation != self.project.encodings[other].notation
+            });
+            let fits = others
+                .filter_map(|other| Some((self.overlap(id, other)?.shared, self.depth(id, other))));
             self.best_fits.extend(fits.max().map(|fit| (id, fit)));
         }
     }
@@ -159,12 +175,20 @@ impl Grouper<'_> {
         }
     }
 
-    /// Beside a spec that has two members already, a block with far fewer arrows only adds remarks
-    /// to some, as a table of guards does.
+    /// A block with far fewer arrows than a spec only adds remarks to some, as a table of guards does.
+    /// Beside a single block, it may be a stale copy if its caption speaks of states.
     fn is_excerpt(&self, id: EncodingId, other: EncodingId) -> bool {
+        const FEW_ARROWS: usize = 2;
         let members = self.members(other).iter().take(MOST_COPIES);
         let most = members.filter_map(|it| Some(self.profiles.get(it)?.arrow_count())).max();
-        !self.is_free(other) && self.profiles[&id].arrow_count() * 4 < most.unwrap_or(0) * 3
+        let (own, most) = (self.profiles[&id].arrow_count(), most.unwrap_or(0));
+        let encoding = &self.project.encodings[id];
+        let may_be_stale = || {
+            !encoding.is_inferred
+                || own + FEW_ARROWS >= most
+                || self.project.captions(encoding.file).is_titled_states(&encoding.block)
+        };
+        own * 4 < most * 3 && !(self.is_free(other) && may_be_stale())
     }
 
     fn are_whole(&self, a: EncodingId, b: EncodingId) -> bool {

@@ -158,3 +158,7 @@ impl Encoding {
 pub fn sample(text: &Excerpt) -> &str {
     &text.text()[..text.text().floor_char_boundary(SAMPLE)]
 }
+
+pub fn is_table(text: &str) -> bool {
+    text.trim_start().starts_with('|')
+}

@@ -61,7 +61,7 @@ impl Groups {
             sets: all.clone().map(alone).collect(),
             pins: Vec::new(),
             profiles: FxHashMap::default(),
-best_fits: FxHashMap::default(),
+            best_fits: FxHashMap::default(),
             groups: Self::default(),
         };
         grouper.groups.forbidden = all.filter(|&id| project.encodings[id].forbids).collect();
@@ -201,7 +201,7 @@ impl<'a> Grouper<'a> {
             self.profiles.insert(id, profile);
         }
         self.find_partners(&ids);
-let sections = self.sections(file, |it| !it.is_inferred && it.sketch.is_none());
+        let sections = self.sections(file, |it| !it.is_inferred && it.sketch.is_none());
         let mut budget = self.budget();
         // A section comes after those that hold it.
         for blocks in sections.values().rev() {

@@ -6,6 +6,7 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 
 use super::captions::Captions;
+use super::parts;
 use super::reading::Reader;
 use super::search::Searched;
 use super::{Encoding, EncodingId, decoding};
@@ -247,7 +248,8 @@ impl Project {
                 Captions { source, text: self.sources[source].text(), outline: &document.outline };
             let pins = document.pins.iter().map(|(_, pin)| pin.span().range().start);
             let reader = Reader { captions, limits: &self.limits, file: first + at };
-            reader.read_all(blocks, &pins.collect::<Vec<_>>())
+            let (encodings, unread) = reader.read_all(blocks);
+            (parts::join(encodings, &Vec::from_iter(pins), &reader), unread)
         });
         for (((source, format, named), document), read) in
             inputs.into_iter().zip(documents).zip(read)

@@ -12,6 +12,7 @@ mod parts;
 mod passed_over;
 mod reading;
 mod search;
+mod stray_rows;
 mod subject;
 mod tables;
 #[cfg(test)]

@@ -145,7 +145,8 @@ impl Judge<'_> {
         let is_sibling = |section| self.depth(section) <= self.depth(common) + 1;
         let is_beside = at == whole.last + 1 && sections.into_iter().all(is_sibling);
         // Without a part that cannot be read, the rest would seem to lack its arrows.
-        if next.notation == Notation::Table && [last, next].iter().any(|it| it.drawing().is_none()) {
+        if next.notation == Notation::Table && [last, next].iter().any(|it| it.drawing().is_none())
+        {
             return is_headed_alike && is_beside;
         } else if [last, next].iter().any(|it| it.sure_part().is_none()) {
             return false;
@@ -239,4 +240,3 @@ pub fn read_together(mut parts: Vec<Encoding>, reader: &Reader) -> Option<Encodi
     }
     Some(whole)
 }
-

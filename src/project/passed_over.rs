@@ -6,15 +6,13 @@ use std::cmp::Reverse;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::affinity::{NEARBY, Profile, name_key};
-use super::captions::Captions;
 use super::copies::nearby;
-use super::encoding::sample;
+use super::encoding::{is_table, sample};
 use super::grouping::Grouper;
 use super::load::File;
 use super::{Encoding, EncodingId, Subject, Subjects};
-use crate::base::{Code, Diagnostic, Span};
+use crate::base::{Code, Diagnostic};
 use crate::documents::Block;
-use crate::models::{Drawing, label};
 
 /// With fewer states in common, a block is a mere mention of a machine.
 const FEWEST_SHARED: usize = 3;
@@ -189,10 +187,6 @@ impl Grouper<'_> {
     }
 }
 
-pub fn is_table(text: &str) -> bool {
-    text.trim_start().starts_with('|')
-}
-
 /// Whether a row has two different states, each alone in a cell or at an end of an arrow.
 fn joins_states(row: &str, machine: &Profile) -> bool {
     let pieces =
@@ -200,34 +194,4 @@ fn joins_states(row: &str, machine: &Profile) -> bool {
     let states =
         pieces.filter(|piece| piece.len() < LONGEST_NAME && machine.has_name(piece)).map(name_key);
     states.collect::<FxHashSet<_>>().len() > 1
-}
-
-/// The rows after a table that a blank line or a comment has cut off from it.
-pub fn stray_rows(captions: &Captions, table: &Block, drawing: &Drawing) -> Option<Diagnostic> {
-    let end = table.text.span(0..table.text.text().len());
-    let mut start = end.range().end;
-    let after = captions.text.get(start..).filter(|_| end.source == captions.source)?;
-    let mut lines = after.split_inclusive(['\n', '\r']).filter_map(|line| {
-        let row = line.trim_start_matches(|c: char| c.is_whitespace() || c == '>');
-        start += line.len();
-        (!row.is_empty()).then_some((start - row.len(), row.trim_end()))
-    });
-    let ends_search =
-        |row: &str| row.starts_with(['#', '`', '~']) || row.chars().all(|c| "|-=:+ \t".contains(c));
-    let (start, row) = lines
-        .by_ref()
-        .take_while(|(_, row)| !ends_search(row))
-        .find(|(_, row)| row.starts_with('|'))?;
-    // The headings of another table have a rule under them.
-    if lines.next().is_some_and(|(_, next)| next.contains('|') && ends_search(next)) {
-        return None;
-    }
-    let cells: FxHashSet<_> = row.split(['|', ',', '→', '>']).map(name_key).collect();
-    let mut names =
-        drawing.nodes.iter().map(|it| name_key(&label::title(&it.label, &it.body).name));
-    names.any(|name| !name.is_empty() && cells.contains(&name)).then(|| {
-        Diagnostic::warning(Code::Ungrouped, "this row is not part of the table, and was not read")
-            .at(Span::new(captions.source, start..start + row.len()), "")
-            .help("a table ends at a blank line or a comment, so move the row up to join it")
-    })
 }

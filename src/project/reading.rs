@@ -9,8 +9,8 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::captions::Captions;
-use super::encoding::sample;
-use super::{Content, Encoding, parts, passed_over};
+use super::encoding::{is_table, sample};
+use super::{Content, Encoding, stray_rows};
 use crate::base::{Diagnostic, Limits};
 use crate::documents::Block;
 use crate::meaning::Symbol;
@@ -42,8 +42,8 @@ struct Read {
 type Vocabularies = FxHashMap<Option<Notation>, Arc<Vocabulary>>;
 
 impl<'a> Reader<'a> {
-    /// Gives the encodings, and the blocks that hold none. `pins` are the offsets of those in prose.
-    pub fn read_all(&self, blocks: Vec<Block>, pins: &[usize]) -> (Vec<Encoding>, Vec<Block>) {
+    /// Gives the encodings, and the blocks that hold none.
+    pub fn read_all(&self, blocks: Vec<Block>) -> (Vec<Encoding>, Vec<Block>) {
         let mut reads: Vec<_> = blocks.iter().map(|block| self.read(block, None)).collect();
         let inferred: Vec<_> = reads.iter().map(Option::is_none).collect();
         let mut lent = Vocabularies::default();
@@ -62,7 +62,7 @@ impl<'a> Reader<'a> {
             }
         }
         self.apply_captions(&mut encodings);
-        (parts::join(encodings, pins, self), others)
+        (encodings, others)
     }
 
     /// What `blocks` would be in the place of `old`, read with the same names.
@@ -139,7 +139,7 @@ impl<'a> Reader<'a> {
                     }
                     Some(_) => !is_bare,
                     // A table has been given its heading already.
-                    None if is_bare && passed_over::is_table(block.text.text()) => false,
+                    None if is_bare && is_table(block.text.text()) => false,
                     None => !is_bare || self.captions.is_about_states(block),
                 };
             better.extend(
@@ -216,7 +216,7 @@ impl<'a> Reader<'a> {
     fn encoding(&self, block: Block, read: Read) -> Encoding {
         let Read { notation, content, mut warnings, vocabulary } = read;
         if let Some(drawing) = content.sure_part().filter(|_| notation == Notation::Table) {
-            warnings.extend(passed_over::stray_rows(&self.captions, &block, drawing));
+            warnings.extend(stray_rows::warning(&self.captions, &block, drawing));
         }
         Encoding { warnings, vocabulary, ..Encoding::new(block, notation, content, self.file) }
     }
@@ -233,7 +233,7 @@ impl<'a> Reader<'a> {
             let forbids = notation.uses_vocabulary() && !is_named && self.captions.forbids(block);
             if block.directives.first.is_none() && !is_alone && encoding.grammar().is_none() {
                 let is_path = encoding.drawing().is_some_and(is_path);
-encoding.sketch = self.captions.sketch(block, block.section != common, is_path);
+                encoding.sketch = self.captions.sketch(block, block.section != common, is_path);
             }
             encoding.forbids = forbids;
         }

@@ -119,11 +119,13 @@ impl Arrows {
         arrows.find_unmatched(Policy::Copies(Overlap::Reworded));
         // What has unclear spots still surely lacks an arrow between two states that none touches.
         let (whole, encoding) = (&arrows.sides[1 - part], sides[part].member.encoding);
-        let doubt = encoding.sure_part().filter(|_| encoding.sketch.is_none() && overlap.are_twins());
+        let doubt =
+            encoding.sure_part().filter(|_| encoding.sketch.is_none() && overlap.are_twins());
         let mut lacking = std::mem::take(&mut arrows.unmatched[1 - part]);
         lacking.retain(|&at| {
             let arrow @ Transition { ends: [from, to], .. } = &whole.arrows[at];
-            let is_clear = |end: &usize| doubt.is_some_and(|it| !it.unclear.touches(&whole.states[*end].name));
+            let is_clear =
+                |end: &usize| doubt.is_some_and(|it| !it.unclear.touches(&whole.states[*end].name));
             arrow.is_between_states() && from != to && is_clear(from) && is_clear(to)
         });
         if overlap == Overlap::Twins {

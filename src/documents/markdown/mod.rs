@@ -123,6 +123,9 @@ pub(super) fn parse(mut builder: Builder, saved: &Excerpt) -> Document {
                     list.add(&mut builder, clean, within.clone());
                 }
             }
+            Event::Start(Tag::Paragraph) if is_broken_table(&clean.text()[within.clone()]) => {
+                table(&mut builder, range());
+            }
             Event::Start(Tag::Paragraph) => {
                 if depth == 0 && has_arrow(&clean.text()[within.clone()]) {
                     builder.paragraph_of_arrows(range());
@@ -204,6 +207,13 @@ fn listed_tag<'a>(text: &'a str, block: &Range<usize>) -> &'a str {
     let beside = [end..line_end(text, end), line_start(text, start.saturating_sub(1))..start];
     let lists = beside.into_iter().filter_map(|line| text[line].trim().strip_prefix("{:"));
     lists.filter_map(embedded::language).find(|tag| Notation::tagged(tag).is_some()).unwrap_or("")
+}
+
+/// Markdown takes a table for a paragraph if its rule has more or fewer cells than its headings.
+fn is_broken_table(paragraph: &str) -> bool {
+    let rows = || paragraph.lines().map(str::trim);
+    let is_rule = |row: &str| row.contains('-') && row.chars().all(|c| "|-: ".contains(c));
+    rows().all(|row| row.starts_with('|')) && rows().nth(1).is_some_and(is_rule)
 }
 
 fn table(builder: &mut Builder, range: Range<usize>) {

@@ -27,6 +27,8 @@ pub struct Collected<'a> {
     pub excerpt: &'a Excerpt,
     limits: &'a Limits,
     pub unclear_lines: usize,
+    /// The lines of a block that are only words.
+    pub prose_lines: usize,
     pub drawing: Drawing,
     /// One for each arrow of the drawing.
     pub written: Vec<Written>,
@@ -40,7 +42,17 @@ pub struct Collected<'a> {
 impl<'a> Collected<'a> {
     pub fn new(excerpt: &'a Excerpt, limits: &'a Limits) -> Self {
         let (drawing, written, nodes, remarks, wildcards) = Default::default();
-        Self { excerpt, limits, unclear_lines: 0, drawing, written, nodes, remarks, wildcards }
+        Self {
+            excerpt,
+            limits,
+            unclear_lines: 0,
+            prose_lines: 0,
+            drawing,
+            written,
+            nodes,
+            remarks,
+            wildcards,
+        }
     }
 
     pub fn state(&mut self, name: &str, at: Range<usize>) -> NodeId {
@@ -70,7 +82,7 @@ impl<'a> Collected<'a> {
             Place::State(name) => {
                 Some(self.state(name, written.source.clone().unwrap_or(written.sign.clone())))
             }
-            Place::Any { .. } => None,
+            Place::Any(_) => None,
             _ => Some(self.marker(Kind::Start, written)),
         };
         let target = match (to, source) {
@@ -85,7 +97,13 @@ impl<'a> Collected<'a> {
         };
         match source {
             Some(source) => return self.connect(source, target, label, written),
-            None => self.wildcards.push((from.clone(), target, label.to_owned(), written.clone(), self.excerpt)),
+            None => self.wildcards.push((
+                from.clone(),
+                target,
+                label.to_owned(),
+                written.clone(),
+                self.excerpt,
+            )),
         }
         Ok(())
     }
@@ -105,11 +123,10 @@ impl<'a> Collected<'a> {
         let span = self.excerpt.span(0..0);
         self.limits.check(Limit::Arrows, wildcards.len().saturating_mul(states.len()), span)?;
         for (from, target, label, written, excerpt) in wildcards {
-self.excerpt = excerpt;
-            let Place::Any { live, except } = from else { continue };
-            let except = FxHashSet::from_iter(except);
+            self.excerpt = excerpt;
+            let Place::Any(wildcard) = from else { continue };
             for (source, name) in &states {
-                if *source != target && !except.contains(name) && (!live || left.contains(source)) {
+                if *source != target && wildcard.has(name, left.contains(source)) {
                     self.connect(*source, target, &label, &written)?;
                 }
             }

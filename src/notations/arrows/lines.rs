@@ -62,11 +62,13 @@ impl Line<'_> {
 /// The lines of a list. It is lazy, so that a figure is turned away at its first stroke.
 pub fn lines(excerpt: &Excerpt) -> impl Iterator<Item = Line<'_>> {
     let text = excerpt.text();
-    let filled = || text.lines().map(str::trim).filter(|line| !line.is_empty() && !is_bracket(line));
+    let filled =
+        || text.lines().map(str::trim).filter(|line| !line.is_empty() && !is_bracket(line));
     let is_margin =
         |margin: &&str| filled().all(|line| line.starts_with(margin) || line == margin.trim_end());
     let star = is_margin(&"*") && are_stars_a_margin(text);
-    let margin = MARGINS.into_iter().find(is_margin).unwrap_or(if star { "*" } else { "" }).trim_end();
+    let margin =
+        MARGINS.into_iter().find(is_margin).unwrap_or(if star { "*" } else { "" }).trim_end();
     let are_stars_bullets = !star && filled().next().is_some_and(|line| line.starts_with("* "));
     excerpt.lines().map(move |(start, whole)| {
         let whole = whole.trim_end();
@@ -95,13 +97,16 @@ fn are_stars_a_margin(text: &str) -> bool {
     let mut rests = text.lines().filter_map(|line| line.trim().strip_prefix('*'));
     let gap = |rest: &str| rest.len() - rest.trim_start().len();
     let first = rests.clone().next().map(gap);
-    rests.any(|rest| Some(gap(rest)) != first || rest.split_whitespace().next().is_some_and(is_stroke))
+    rests.any(|rest| {
+        Some(gap(rest)) != first || rest.split_whitespace().next().is_some_and(is_stroke)
+    })
 }
 
 fn is_stroke(word: &str) -> bool {
     let is_drawing = |c| matches!(c, '\u{2502}'..='\u{254f}' | '\u{2551}'..='\u{257f}' | '↑' | '↓');
     word.starts_with(is_drawing)
-        || word.chars().all(|c| "|^vV/\\+<>-_.'".contains(c)) && word.contains(|c| "|^vV/\\+".contains(c))
+        || word.chars().all(|c| "|^vV/\\+<>-_.'".contains(c))
+            && word.contains(|c| "|^vV/\\+".contains(c))
 }
 
 /// The lines, unless they need two dimensions: a stroke that no list has, or a label that stands

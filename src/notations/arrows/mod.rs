@@ -80,7 +80,9 @@ pub fn recognize(
     let mut collected = Collected::new(excerpt, context.limits);
     let read = read::read(excerpt, &lines, context, &mut collected);
     let has_wildcards = collected.has_wildcards();
-    let Ok(Collected { drawing, unclear_lines, .. }) = read.and_then(|()| collected.finish()) else {
+    let Ok(Collected { drawing, unclear_lines, prose_lines, .. }) =
+        read.and_then(|()| collected.finish())
+    else {
         // It is past a limit, which reading it will report.
         return Recognition::Yes;
     };
@@ -88,10 +90,13 @@ pub fn recognize(
     let is_meant =
         context.directives.first.is_some() || context.is_tagged || context.is_file && is_clean;
     let vocabulary = context.vocabulary;
+    // Loops alone pair the names of two sets, as `paid → Paid` does.
+    let moves = drawing.arrows.iter().filter(|arrow| arrow.from != arrow.to).count();
+    let is_list = moves > unclear_lines.max(prose_lines) && 3 * moves > drawing.arrows.len();
     let is_mostly = |known: &dyn Fn(&str) -> bool| {
         let known = states(&drawing).filter(|name| known(name)).count();
         // `any → Dropped` is a part of a machine, with one name and no arrow of its own.
-        (known > 1 && drawing.arrows.len() > unclear_lines || has_wildcards && unclear_lines == 0)
+        (known > 1 && is_list || has_wildcards && unclear_lines == 0)
             && 2 * known > states(&drawing).count()
     };
     let is_machine = is_mostly(&|name| vocabulary.has_state(name))

@@ -12,6 +12,7 @@ use crate::base::wording::quoted;
 use crate::models::vocabulary::bare;
 use crate::models::{Vocabulary, key};
 use crate::notations::Words;
+use crate::notations::wildcard::Wildcard;
 
 /// More words than this are a sentence.
 const LONGEST_NAME: usize = 6;
@@ -35,11 +36,7 @@ pub enum Place {
     Terminal,
     /// The source again.
     Same,
-    /// Every state but those named, and but those with no way out if `live`.
-    Any {
-        live: bool,
-        except: Vec<String>,
-    },
+    Any(Wildcard),
 }
 
 /// A place, and the words after it that are no part of its name.
@@ -203,19 +200,25 @@ impl<'a> Names<'a> {
             && !self.is_borrowed(first.name)
             && let Some(wildcard) = words::wildcard(whole)
         {
-            let is_clear = |(_, except): &(bool, Vec<&str>)| {
-                side == Side::Source && except.iter().all(|name| self.stands_alone(name))
+            let is_clear = |wildcard: &Wildcard| {
+                side == Side::Source && wildcard.except.iter().all(|name| self.stands_alone(name))
             };
             let unclear = || format!("it is not clear which states {} stands for", quoted(whole));
-            let (live, except) = wildcard.filter(is_clear).ok_or_else(unclear)?;
-            return one(Place::Any { live, except: except.into_iter().map(key).collect() }, "");
+            return one(Place::Any(wildcard.filter(is_clear).ok_or_else(unclear)?), "");
         }
         // `(none, it is final)` is no list of states.
-        if first.in_parentheses && side == Side::Target && !terms.iter().all(|it| self.is_known(it.name)) {
-            if words::says_terminal(first.name, true) || terms.iter().any(|it| words::is_nothing(it.name)) {
+        if first.in_parentheses
+            && side == Side::Target
+            && !terms.iter().all(|it| self.is_known(it.name))
+        {
+            if words::says_terminal(first.name, true)
+                || terms.iter().any(|it| words::is_nothing(it.name))
+            {
                 let is_terminal = words::says_terminal(whole, true);
                 return one(if is_terminal { Place::Terminal } else { Place::Nothing }, "");
-            } else if let Some(phrase) = terms.iter().find(|it| it.follows_comma() && it.name.contains(' ')) {
+            } else if let Some(phrase) =
+                terms.iter().find(|it| it.follows_comma() && it.name.contains(' '))
+            {
                 return Err(no_state(phrase.name));
             }
         }

@@ -5,7 +5,7 @@ use super::lines::{Line, LineKind, is_bulleted};
 use super::names::{Names, Place, Side, undressed};
 use super::rows::Rows;
 use super::statement::{self, DENIED, Direction, LineReader, Move, Origin, Said};
-use super::syntax::{Sign, Statement};
+use super::syntax::{Sign, Statement, Step};
 use super::words::{self, Mark};
 use crate::base::wording::count;
 use crate::base::{Code, Diagnostic, Excerpt};
@@ -48,6 +48,8 @@ pub fn read<'a>(
         match reader.line(at, wrapped) {
             Ok(said) => {
                 asides.extend(said.has_aside.then_some(span));
+                let is_prose = said.has_aside && said.moves.is_empty() && !reader.is_bulleted;
+                collected.prose_lines += usize::from(is_prose);
                 add(said, collected)?;
             }
             Err(reason) => {
@@ -211,7 +213,7 @@ impl<'a> Reader<'a> {
         let sources = match self.rows.is_empty() {
             _ if line.has_bullet => self.owner().map(|owner| vec![owner]),
             true => (!sign.is_branch && is_at_margin()).then(|| vec![Place::Marker]),
-            false => self.rows.sources(sign),
+            false => self.rows.sources(sign, ends_path(line)),
         };
         sources.ok_or_else(|| "it is not clear which state its arrow leaves".to_owned())
     }
@@ -393,6 +395,13 @@ fn is_chain(lines: &[Line]) -> bool {
         && steps.iter().all(is_step)
         && (steps.len() >= LONG || steps[0].indent == first.indent)
         && !steps[..steps.len() - 1].iter().any(is_outcome)
+}
+
+/// Whether a line goes by ordinary states to one such as `done`, as the rest of a long chain does.
+fn ends_path(line: &Line) -> bool {
+    let LineKind::Arrows(Statement { steps, .. }) = &line.kind else { return false };
+    let is_outcome = |step: &Step| step.terms.iter().any(|term| Words::Outcome.is_in(term.name));
+    steps.len() > 2 && steps.iter().position(is_outcome) == Some(steps.len() - 1)
 }
 
 fn statements<'a>(lines: &'a [Line<'a>]) -> impl Iterator<Item = &'a Statement<'a>> {

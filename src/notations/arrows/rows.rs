@@ -10,6 +10,7 @@ use std::ops::Range;
 
 use super::names::Place;
 use super::syntax::Sign;
+use crate::notations::Words;
 
 /// The states that stand between two arrows of a line.
 #[derive(Debug, Clone)]
@@ -60,7 +61,8 @@ impl Rows {
     }
 
     /// The sources of `sign`, which begins a line. `None` if there are two ways to read it.
-    pub fn sources(&mut self, sign: &Sign) -> Option<Vec<Place>> {
+    /// `ends_path` says whether the line looks like the last part of a chain.
+    pub fn sources(&mut self, sign: &Sign, ends_path: bool) -> Option<Vec<Place>> {
         if self.is_chain {
             return Some(self.rows.last()?.stops.last()?.places.clone());
         }
@@ -76,10 +78,14 @@ impl Rows {
         let before = row.stops.partition_point(|stop| stop.columns.start <= column);
         let stop = row.stops.get(before.saturating_sub(1))?;
         let is_alone = row.stops.len() == 1;
+        let is_outcome =
+            |place: &Place| matches!(place, Place::State(name) if Words::Outcome.is_in(name));
+        let is_cut_short = row.stops.len() > 3 && !row.stops.last()?.places.iter().any(is_outcome);
         let is_clear = if sign.is_branch {
             stop.places.len() == 1 && (before > 0 || is_alone)
         } else if row.wraps && before == 0
             || row.stops.len() > 2 && column < row.stops[0].columns.end
+            || is_cut_short && ends_path && before == 1 && !is_again
         {
             self.wraps = true;
             return row.stops.last().map(|last| last.places.clone());

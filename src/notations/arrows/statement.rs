@@ -107,11 +107,15 @@ impl<'a> LineReader<'a> {
     /// The origin of `stop → Halted (from any state)`, which names it last.
     pub fn origin_after(&self, statement: &'a Statement<'a>) -> Option<Origin<'a>> {
         let ([event], [step]) = (&statement.first[..], &statement.steps[..]) else { return None };
-        let rest = &self.text[step.terms.last()?.range.end..statement.tail.1 + statement.tail.0.len()];
+        let rest =
+            &self.text[step.terms.last()?.range.end..statement.tail.1 + statement.tail.0.len()];
         let sources = Words::From.strip(rest.trim_start_matches([' ', '`', '*', '(']))?;
-        let (live, except) = words::wildcard(sources.split(['.', ')']).next()?)??;
-        let places = vec![Place::Any { live, except: except.into_iter().map(key).collect() }];
-        (!self.names.is_borrowed(undressed(event))).then_some(Origin { places, range: None, event: event.name })
+        let places = vec![Place::Any(words::wildcard(sources.split(['.', ')']).next()?)??)];
+        (!self.names.is_borrowed(undressed(event))).then_some(Origin {
+            places,
+            range: None,
+            event: event.name,
+        })
     }
 
     /// Reads the steps of a line and its tail, which may go on in the lines below as `wrapped`.
@@ -146,8 +150,10 @@ impl<'a> LineReader<'a> {
             let takes_remark = ends_chain && at == chain_start && drawn.is_none();
             let named = self.targets(targets, is_last, &from)?;
             // In `ping → no change`, what stands first is an event that nothing comes of.
-            let is_event = |place: &Place| matches!(place, Place::State(name) if !self.names.is_known(name));
-            if matches!(named[..], [Named { place: Place::Same, .. }]) && from.iter().all(is_event) {
+            let is_event =
+                |place: &Place| matches!(place, Place::State(name) if !self.names.is_known(name));
+            if matches!(named[..], [Named { place: Place::Same, .. }]) && from.iter().all(is_event)
+            {
                 self.said = Said { has_aside: true, ..Said::default() };
                 return Ok(());
             }
@@ -177,7 +183,8 @@ impl<'a> LineReader<'a> {
                         // After `stop → Halted.` a new sentence begins, which is no part of the event.
                         let is_over = !event.is_empty() && tail.is_sentence;
                         self.said.has_aside |= is_last && is_over && !tail.text.is_empty();
-                        let [tail, wrapped] = if is_last && !is_over { [tail.text, wrapped] } else { ["", ""] };
+                        let [tail, wrapped] =
+                            if is_last && !is_over { [tail.text, wrapped] } else { ["", ""] };
                         let end = if tail.is_empty() { term.extent().end } else { tail_range.end };
                         let start = if remark.is_empty() {
                             tail_range.end - tail.len()

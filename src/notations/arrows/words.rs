@@ -1,6 +1,7 @@
 //! The words that mean something in a list, other than as the names of states.
 
 use crate::notations::Words;
+use crate::notations::wildcard::{self, Wildcard};
 
 /// Signs by which authors cross out what must not happen.
 pub const CROSSES: [char; 6] = ['❌', '✗', '✘', '✖', '🚫', '⛔'];
@@ -83,28 +84,9 @@ pub fn forbids(caption: &str) -> bool {
     is_caption && Words::Forbidden.is_in(caption) && !Words::Others.is_in(caption)
 }
 
-/// `Some` for `*`, `any state` and the like. If its meaning is clear, that is whether it leaves
-/// out the states that have no way out, and the names after `except`.
-pub fn wildcard(text: &str) -> Option<Option<(bool, Vec<&str>)>> {
-    let lower = text.to_ascii_lowercase();
-    let cut = ["except for ", "except ", "but "]
-        .iter()
-        .find_map(|word| Some((lower.find(word)?, word.len())));
-    let (head, rest) = cut.map_or((text, ""), |(at, length)| (&text[..at], &text[at + length..]));
-    let is_star = head.trim_start_matches(['[', '(']).starts_with('*') && !is_marker(head);
-    let any =
-        Words::Any.find(head).filter(|any| !head[..any.start].contains(char::is_alphanumeric));
-    if !is_star && (any.is_none() || head.contains('_')) {
-        return None;
-    }
-    let said = words(&Words::State.remove(&head[any.map_or(0, |any| any.end)..]));
-    let said = said.trim_start_matches("other").trim_start();
-    let live = Words::Live.has(said);
-    let names = rest.split([',', '/']).flat_map(|names| names.split(" and "));
-    let names = names
-        .map(|name| name.trim_matches([' ', '`', '*', ')', ']']))
-        .filter(|name| !name.is_empty());
-    Some((live || said.is_empty()).then(|| (live, names.collect())))
+/// As [`wildcard::read`], but `[*]` is a marker.
+pub fn wildcard(text: &str) -> Option<Option<Wildcard>> {
+    wildcard::read(text).filter(|_| !is_marker(text))
 }
 
 /// Any text, spelled so that it stands for itself as a name or as a label.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::markup::{among, words};
+use super::markup::{among, unsealed, words};
 
 pub const CROSSES: [char; 9] = ['✗', '✘', '✕', '×', '❌', '✖', '🚫', '⛔', '🔴'];
 
@@ -106,4 +106,28 @@ fn outside_brackets<'a>(
         done = at + patterns[which].len();
         Some((at..done, which))
     })
+}
+
+/// The label that an event's cell gives.
+pub fn label(cell: &str) -> String {
+    let is_none = cell.chars().all(|c| "-–—―".contains(c)) || among(cell, "(none)|N/A|n/a");
+    if is_none { String::new() } else { unsealed(cell) }
+}
+
+/// The sources and targets on either side of each arrow in `A → B → C` or `A → B; C → D`.
+pub fn steps(cell: &str) -> Vec<(&str, &str)> {
+    let has_arrow = |part: &&str| find_arrow(part).is_some();
+    let lists = [&[";", "\n", ","][..], &[";", "\n"]].map(|breaks| split(cell, breaks));
+    let parts = lists.into_iter().find(|parts| parts.iter().all(has_arrow));
+    let mut steps = Vec::new();
+    for mut rest in parts.unwrap_or_else(|| vec![cell]) {
+        while let Some((arrow, two_heads)) = find_arrow(rest) {
+            let from = rest[..arrow.start].trim();
+            rest = &rest[arrow.end..];
+            let to = rest[..find_arrow(rest).map_or(rest.len(), |(next, _)| next.start)].trim();
+            steps.push((if from.is_empty() { "[*]" } else { from }, to));
+            steps.extend(two_heads.then_some((to, from)));
+        }
+    }
+    steps
 }

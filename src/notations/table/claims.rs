@@ -1,9 +1,10 @@
 //! What each row of a list, or each cell of a matrix, says.
 
-use super::cell::CROSSES;
+pub use super::cell::label;
+use super::cell::{CROSSES, steps};
 use super::columns::{self, Axis, Layout};
 use super::markup::{among, unsealed, words};
-use super::read::Table;
+use super::parsed::Table;
 use super::rows::{self, Row};
 use super::states::{self, Item, Names, Place, Side};
 use crate::base::{Code, Diagnostic, Span, Text, wording};
@@ -31,7 +32,14 @@ pub struct Claim {
 /// Shown text, and where it stands.
 type Cell<'a> = (&'a str, Span);
 
-pub fn all(table: &Table) -> Vec<Result<Claim, Diagnostic>> {
+impl Table<'_> {
+    /// What each row or cell says, or why that is not clear.
+    pub fn claims(&self) -> Vec<Result<Claim, Diagnostic>> {
+        all(self)
+    }
+}
+
+fn all(table: &Table) -> Vec<Result<Claim, Diagnostic>> {
     let mut reader = Reader {
         table,
         names: names(table),
@@ -39,6 +47,8 @@ pub fn all(table: &Table) -> Vec<Result<Claim, Diagnostic>> {
         verdict: columns::verdict(&table.headings),
         has_ticks: table.rows.iter().flat_map(Row::cells).any(|(_, cell)| is_ticked(cell)),
         has_gaps: has_gaps(table),
+        lacks_sources: matches!(table.layout, Layout::List { from, .. }
+            if 2 * table.rows.iter().filter(|row| begins_with_arrow(row.cell(from))).count() > table.rows.len().max(2)),
         above: Default::default(),
         claims: Vec::new(),
     };
@@ -48,12 +58,6 @@ pub fn all(table: &Table) -> Vec<Result<Claim, Diagnostic>> {
         }
     }
     reader.claims
-}
-
-/// The label that an event's cell gives.
-pub fn label(cell: &str) -> String {
-    let is_none = cell.chars().all(|c| "-–—―".contains(c)) || among(cell, "(none)|N/A|n/a");
-    if is_none { String::new() } else { unsealed(cell) }
 }
 
 /// What a cell of a `From \ To` matrix says: no arrow, or one with this label.
@@ -100,6 +104,10 @@ fn has_gaps(table: &Table) -> bool {
         || !table.rows.iter().flat_map(Row::cells).any(is_label)
 }
 
+fn begins_with_arrow(cell: &str) -> bool {
+    states::find_arrow(cell).is_some_and(|(arrow, _)| arrow.start == 0)
+}
+
 fn names<'a>(table: &Table<'a>) -> Names<'a> {
     let mut names = Names::new(table.vocabulary);
     let mut learn = |cell: &str, axis| match axis {
@@ -131,25 +139,6 @@ fn names<'a>(table: &Table<'a>) -> Names<'a> {
     names
 }
 
-/// The sources and targets on either side of each arrow in `A → B → C` or `A → B; C → D`.
-pub fn steps(cell: &str) -> Vec<(&str, &str)> {
-    let has_arrow = |part: &&str| states::find_arrow(part).is_some();
-    let lists = [&[";", "\n", ","][..], &[";", "\n"]].map(|breaks| states::split(cell, breaks));
-    let parts = lists.into_iter().find(|parts| parts.iter().all(has_arrow));
-    let mut steps = Vec::new();
-    for mut rest in parts.unwrap_or_else(|| vec![cell]) {
-        while let Some((arrow, two_heads)) = states::find_arrow(rest) {
-            let from = rest[..arrow.start].trim();
-            rest = &rest[arrow.end..];
-            let to =
-                rest[..states::find_arrow(rest).map_or(rest.len(), |(next, _)| next.start)].trim();
-            steps.push((if from.is_empty() { "[*]" } else { from }, to));
-            steps.extend(two_heads.then_some((to, from)));
-        }
-    }
-    steps
-}
-
 struct Reader<'a> {
     table: &'a Table<'a>,
     names: Names<'a>,
@@ -160,6 +149,8 @@ struct Reader<'a> {
     has_ticks: bool,
     /// Among labels and with no other way to say no, an `x` may mean either.
     has_gaps: bool,
+    /// Where most cells read `→ A`, they are outcomes, and not as many starts.
+    lacks_sources: bool,
     /// The last source, event and target that were written out, for a ditto to stand for.
     above: [Option<&'a str>; 3],
     claims: Vec<Result<Claim, Diagnostic>>,
@@ -226,7 +217,8 @@ impl<'a> Reader<'a> {
                     && pair[0].0 != pair[1].1
                     && states::pieces(pair[0].1).len() > 1
             };
-            if steps.is_empty() || steps.windows(2).any(is_list) {
+            let lacks_source = self.lacks_sources && begins_with_arrow(source.0);
+            if steps.is_empty() || lacks_source || steps.windows(2).any(is_list) {
                 return Err(not_understood(&unsealed(source.0), source.1).help("write `A → B`"));
             }
             return steps.into_iter().try_for_each(|(from, to)| {

@@ -4,8 +4,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::cell::{find_arrow, pieces, undecorated, without_remark};
-use super::claims::{label, steps};
+use super::cell::{find_arrow, label, pieces, steps, undecorated, without_remark};
 use super::columns::{self, Axis, Layout, Role};
 use super::markup::{among, shown, unsealed, words};
 use super::sheet::Sheet;

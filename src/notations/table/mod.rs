@@ -1,7 +1,7 @@
 //! Transition tables, as Markdown pipe tables or drawn as grids.
 //!
 //! A table is cut into lines and cells (`sheet`), its headings (`columns`) or its cells (`content`)
-//! say what each column holds, wrapped lines are joined into rows (`rows`), and each cell is
+//! say what each column holds, wrapped lines are joined into rows (`rows`, `parsed`), and each cell is
 //! understood (`markup`, `cell`, `states`, `claims`) and turned into arrows (`read`).
 //! `recognize` tells a transition table from others.
 
@@ -10,6 +10,7 @@ mod claims;
 mod columns;
 mod content;
 mod markup;
+mod parsed;
 mod read;
 mod recognize;
 mod rows;

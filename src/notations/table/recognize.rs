@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::claims::Claim;
 use super::columns::{self, Axis, Layout};
 use super::markup::{among, mentions, words};
-use super::read::Table;
+use super::parsed::Table;
 use super::sheet::Sheet;
 use super::states::{Item, Place};
 use crate::base::Excerpt;
@@ -57,7 +57,11 @@ fn is_transition_table(table: Table, context: &Context) -> bool {
         }
     };
     if table.is_by_content {
-        return !speaks_of_others(&ends) && !speaks_of(&words(context.heading), MAPPINGS);
+        let is_mapping = matches!(table.layout, Layout::List { from, to, .. }
+            if from != to && [from, to].iter().all(|&at| is_whose_status(&said[at])));
+        return !is_mapping
+            && !speaks_of_others(&ends)
+            && !speaks_of(&words(context.heading), MAPPINGS);
     }
     let says_states = speaks_of_machines(&ends);
     let is_list = matches!(table.layout, Layout::List { from, to, .. } if from != to);
@@ -108,6 +112,13 @@ fn is_transition_table(table: Table, context: &Context) -> bool {
         } else {
             has_event && (is_list || sounds_right)
         }
+}
+
+/// "Carrier status" is, and "old status" is not. Two such columns pair the names of two machines.
+fn is_whose_status(said: &str) -> bool {
+    let directions = [Words::From, Words::To, Words::Old, Words::New, Words::Allowed];
+    (said.ends_with(" status") || said.ends_with(" state"))
+        && !directions.iter().any(|list| list.is_in(said))
 }
 
 fn speaks_of_machines(said: &str) -> bool {

@@ -46,26 +46,31 @@ impl BareText<'_> {
     /// the first box. Each comes with the line that leaves it, whose label it is.
     pub fn entries(&self, routes: &[Route]) -> Vec<(usize, StretchId)> {
         let grid = self.distances.grid;
-        let are_capitals = self.boxed.iter().all(|(_, it)| it.label.starts_with(char::is_uppercase));
+        let are_capitals =
+            self.boxed.iter().all(|(_, it)| it.label.starts_with(char::is_uppercase));
+        // So they are in a state diagram, and in no flowchart.
+        let are_labelled = self.labels + 1 >= routes.len();
         let entry = |route: &Route| {
             let line = self.loose_text(route.from).filter(|_| route.heads == Heads::One)?;
             let text = text::join(grid, &self.node(route.from)?.lines);
-            let is_call = text.ends_with(')') && text.split(' ').next()?.find('(').is_some_and(|at| at > 0);
-            let is_word = names::is_identifier(&text) && are_capitals && text.starts_with(char::is_lowercase);
+            let is_call =
+                text.ends_with(')') && text.split(' ').next()?.find('(').is_some_and(|at| at > 0);
+            let is_word =
+                names::is_identifier(&text) && are_capitals && text.starts_with(char::is_lowercase);
             let is_event = is_call || is_word || self.vocabulary.has_event(&text);
             // Read alone, such text may be the first step of a flowchart.
-            let is_sure = self.knows_boxes && self.vocabulary.has_state(&self.boxed.get(route.to.node()?)?.1.label)
+            let is_sure = self.knows_boxes
+                && self.vocabulary.has_state(&self.boxed.get(route.to.node()?)?.1.label)
                 || is_call && self.runs(route) == Some(Dir::Left)
-                || self.boxed.len() > 2 && self.are_labelled(routes.len());
-            (is_event && is_sure && route.to.node()? < self.boxed.len() && !is_wildcard(grid.text(line)) && !self.mentions_state(&text))
-                .then_some((route.from.node()? - self.boxed.len(), route.path[0].stretch))
+                || self.boxed.len() > 2 && are_labelled;
+            (is_event
+                && is_sure
+                && route.to.node()? < self.boxed.len()
+                && !is_wildcard(grid.text(line))
+                && !self.mentions_state(&text))
+            .then_some((route.from.node()? - self.boxed.len(), route.path[0].stretch))
         };
         routes.iter().filter_map(entry).collect()
-    }
-
-    /// Whether there is a label for every arrow but one, as in a state diagram and in no flowchart.
-    fn are_labelled(&self, arrows: usize) -> bool {
-        self.labels + 1 >= arrows
     }
 
     fn mentions_state(&self, text: &str) -> bool {
@@ -140,7 +145,12 @@ impl BareText<'_> {
                         route.heads == Heads::None || !self.degrees[number].contains(&0);
                     return is_unclear.then(|| ambiguous(grid, line, message, help));
                 }
+                // In `--> success --> [SUCCESS]` the word is more likely a label than a second box.
+                let is_echo = self.degrees[number] == [1, 1]
+                    && route.to.node().is_some_and(|to| to < self.boxed.len())
+                    && states.at(route.from) == states.at(route.to);
                 let is_unclear = (route.heads == Heads::None && !route.is_headless_branch())
+                    || is_echo
                     || (is_two_way && interrupted.contains(&first))
                     || is_weak[number - self.boxed.len()]
                     || (is_repeated && has_blank[number - self.boxed.len()]);

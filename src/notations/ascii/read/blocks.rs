@@ -181,7 +181,9 @@ impl<'a> Distances<'a> {
                     Some((ALONG, stretch))
                 }
                 true => Some((PARTLY_ALONG, stretch)),
-                false => (3 * covered >= line.width() || covered > 3).then_some((A_ROW_APART, stretch)),
+                false => {
+                    (3 * covered >= line.width() || covered > 3).then_some((A_ROW_APART, stretch))
+                }
             }
         };
         seen.chunk_by(|a, b| a == b).filter_map(measure).collect()

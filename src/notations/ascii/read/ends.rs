@@ -268,7 +268,9 @@ fn bridge(
     }
     let heads = group.ends.iter().filter(|&&(id, dir)| wires[id].points(dir)).count();
     match group.ends[..] {
-        [(one, dir), (two, arm)] if arm == dir.back() && heads <= usize::from(event != Event::No) => {
+        [(one, dir), (two, arm)]
+            if arm == dir.back() && heads <= usize::from(event != Event::No) =>
+        {
             if dir.is_vertical() && (wires[one].at.col - wires[two].at.col).abs() > 3 {
                 return Err(unclear());
             }
@@ -323,7 +325,9 @@ fn gather_lines(grid: &Grid, wires: &Wires, phrases: &mut [Phrase], lines: &mut 
             // A name does not begin with a remark, nor begin in lower case and go on in upper case.
             let [opening, onward] = [line, last].map(|line| grid.char(line.end(Dir::Left)));
             let is_remark = dir == Dir::Up
-                && (opening == '(' || opening.is_lowercase() && onward.is_uppercase() || grid.text(line).ends_with([':', '：']));
+                && (opening == '('
+                    || opening.is_lowercase() && onward.is_uppercase()
+                    || grid.text(line).ends_with([':', '：']));
             let is_item = !grid
                 .text(line)
                 .starts_with(|ch: char| ch.is_alphanumeric() || "([{<\"'`（/".contains(ch));

@@ -8,7 +8,7 @@ use crate::models::Doubt;
 #[derive(Default)]
 pub struct Findings {
     pub asides: Vec<Diagnostic>,
-pub unclear: Doubt,
+    pub unclear: Doubt,
     /// No arrow is read from a line that is joined to one of these.
     pub unclear_strokes: Vec<StrokeId>,
 }
@@ -24,14 +24,15 @@ impl Findings {
     /// For a remark beside a name that is drawn elsewhere too, which leaves nothing to wonder at.
     pub fn drop_remark(&mut self, grid: &Grid, line: Strip) {
         let message = "this is the state of that name, and its remark means nothing";
-        self.asides.push(Diagnostic::new(Severity::Note, Code::Aside, message).at(grid.span(line), ""));
+        self.asides
+            .push(Diagnostic::new(Severity::Note, Code::Aside, message).at(grid.span(line), ""));
     }
 
     pub fn doubt(&mut self, spot: Diagnostic) {
         self.unclear.add(spot);
-}
+    }
 
-pub fn doubt_line(&mut self, stroke: StrokeId, spot: Diagnostic) {
+    pub fn doubt_line(&mut self, stroke: StrokeId, spot: Diagnostic) {
         self.unclear_strokes.push(stroke);
         self.doubt(spot);
     }

@@ -157,7 +157,8 @@ impl<'a> Grid<'a> {
         for (start, line) in excerpt.lines() {
             let line = line.trim_end();
             let indent = line.len() - unopened(line).len();
-            let is_comment = is_bracket(line) || (!prefix.starts_with(';') && is_remark(line));
+            let is_comment =
+                is_bracket(line) || line.get(indent + prefix.len()..).is_some_and(is_remark);
             let drawn_from = if is_comment { line.len() } else { indent + prefix.len() };
             let mut cells = Vec::new();
             for (at, cluster) in clusters(line) {

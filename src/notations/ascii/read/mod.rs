@@ -180,8 +180,9 @@ fn trace(
 
     let distances = Distances::new(grid, &wires, &stretches, &ends.insets);
     let degrees = routes::degrees(&routes, box_count + ends.bare.len());
-    let is_label = |it: &&Phrase| !it.taken && distances.near(it.strip).iter().any(|&(far, _)| far <= ALONG);
-let boxed = names::of_boxes(grid, boxes, vocabulary);
+    let is_label =
+        |it: &&Phrase| !it.taken && distances.near(it.strip).iter().any(|&(far, _)| far <= ALONG);
+    let boxed = names::of_boxes(grid, boxes, vocabulary);
     let known = boxed.iter().filter(|(_, node)| names::is_known(&node.label, vocabulary));
     let bare = BareText {
         distances: &distances,
@@ -198,7 +199,8 @@ let boxed = names::of_boxes(grid, boxes, vocabulary);
     entries.iter().for_each(|&(node, _)| nodes[node].is_marker = true);
     let bare = BareText { nodes: &nodes, ..bare };
     ambiguous::check(&distances, boxes, &mut routes, findings);
-    let states = names::identify(grid, &boxed, &nodes, &degrees, vocabulary, findings);
+    let mut states = names::identify(grid, &boxed, &nodes, &degrees, vocabulary, findings);
+    states.widen(&routes, &degrees, box_count, vocabulary);
 
     // A list of names makes an arrow for each, a label is copied to each arrow, and all of it counts.
     let names = |link: wires::Link| link.node().map_or(1, |node| states.of_node[node].len().max(1));
@@ -218,11 +220,15 @@ let boxed = names::of_boxes(grid, boxes, vocabulary);
 
     if !findings.unclear.is_empty() {
         let unsure = sure::keep(&mut routes, &states, box_count, vocabulary);
-        let drawn = sure::Drawn { distances: &distances, phrases: &phrases, bare: &ends.bare, states: &states };
+        let drawn = sure::Drawn {
+            distances: &distances,
+            phrases: &phrases,
+            bare: &ends.bare,
+            states: &states,
+        };
         drawn.touch(&routes, &unsure, &mut findings.unclear);
     }
     let mut drawing = assemble::drawing(&distances, &states, &ends.bare, &routes, &labels);
     drawing.unclear = std::mem::take(&mut findings.unclear);
     Ok(drawing)
 }
-

@@ -3,17 +3,21 @@
 //! Each box is a state of its own. Without a box, one name is one state however often it is
 //! written, and `done | failed` is two.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
 use super::boxes::Outline;
 use super::findings::Findings;
 use super::grid::{Grid, Strip};
+use super::routes::Route;
 use super::text;
 use super::wires::Link;
 use crate::models::drawing::{Kind, Node};
 use crate::models::vocabulary::bare;
 use crate::models::{Vocabulary, key, label};
 use crate::notations::Words;
+use crate::notations::wildcard::{self, Wildcard};
 
 /// A name takes no more lines of a box than this.
 const LONGEST_NAME: usize = 3;
@@ -37,6 +41,43 @@ impl States {
     pub fn at(&self, link: Link) -> &[usize] {
         link.node().map_or(&[], |node| &self.of_node[node])
     }
+
+    /// Lets text such as `any state` stand for the figure's states, if one arrow leaves it for a state
+    /// of the document. `boxes` is their number.
+    pub fn widen(
+        &mut self,
+        routes: &[Route],
+        degrees: &[[usize; 2]],
+        boxes: usize,
+        vocabulary: &Vocabulary,
+    ) {
+        /// Each costs as much as all the states.
+        const MOST_WILDCARDS: usize = 8;
+        let name = |state: usize| &*self.all[state].1.label;
+        let wild = |route: &Route| {
+            let node =
+                route.from.node().filter(|&node| node >= boxes && degrees[node] == [1, 0])?;
+            let (&[own], &[target]) = (self.at(route.from), self.at(route.to)) else { return None };
+            let is_meant = !is_known(name(own), vocabulary) && is_known(name(target), vocabulary);
+            Some((node, target, wildcard::read(name(own)).flatten().filter(|_| is_meant)?))
+        };
+        let wildcards = Vec::from_iter(routes.iter().filter_map(wild).take(MOST_WILDCARDS));
+        let is_drawn =
+            |route: &&Route| wildcards.iter().all(|(node, ..)| route.from.node() != Some(*node));
+        let drawn = || routes.iter().filter(|_| !wildcards.is_empty()).filter(is_drawn);
+        let onward = drawn().filter(|route| !self.at(route.to).is_empty());
+        let left = BTreeSet::from_iter(onward.flat_map(|route| self.at(route.from)));
+        let states = BTreeSet::from_iter(drawn().flat_map(|route| self.at(route.to)));
+        let sources = |(node, target, wildcard): &(usize, usize, Wildcard)| {
+            let is_source = |&state: &usize| {
+                state != *target && wildcard.has(&key(bare(name(state))), left.contains(&state))
+            };
+            (*node, Vec::from_iter(states.union(&left).map(|&&state| state).filter(is_source)))
+        };
+        let widened =
+            Vec::from_iter(wildcards.iter().map(sources).filter(|(_, it)| !it.is_empty()));
+        widened.into_iter().for_each(|(node, states)| self.of_node[node] = states);
+    }
 }
 
 /// Each box as a node, with its place.
@@ -54,7 +95,7 @@ pub fn identify(
     findings: &mut Findings,
 ) -> States {
     let mut all = boxes.to_vec();
-let mut of_node: Vec<Vec<usize>> = (0..boxes.len()).map(|index| vec![index]).collect();
+    let mut of_node: Vec<Vec<usize>> = (0..boxes.len()).map(|index| vec![index]).collect();
     of_node.resize(boxes.len() + unboxed.len(), Vec::new());
     let mut by_key: FxHashMap<String, usize> = FxHashMap::default();
     for (index, (_, node)) in all.iter().enumerate().rev() {
@@ -70,26 +111,35 @@ let mut of_node: Vec<Vec<usize>> = (0..boxes.len()).map(|index| vec![index]).col
     }
     // What may only refer to a state goes last, so that it finds that wherever it is written.
     let is_leaf = |index: usize| degrees[index][0] == 0;
-    names.sort_by_key(|(index, place, name)| (is_leaf(*index), is_leaf(*index) && referred(name).is_some(), *place));
+    names.sort_by_key(|(index, place, name)| {
+        (is_leaf(*index), is_leaf(*index) && referred(name).is_some(), *place)
+    });
     // Beside a block that has `idle`, that is `idle (no work)` too, unless there is an `idle (no power)`.
     let mut by_bare: FxHashMap<String, Option<usize>> = FxHashMap::default();
     for (index, place, name) in names {
         let leads_back = is_leaf(index) && !by_key.contains_key(&key(&name));
         let plain = referred(&name).filter(|_| leads_back && !vocabulary.contains(&name));
         let drawn = plain.and_then(|plain| by_key.get(&key(plain)).copied());
-        let remarked = || by_bare.get(&key(plain.unwrap_or(&name))).copied()?.filter(|_| leads_back);
+        let remarked =
+            || by_bare.get(&key(plain.unwrap_or(&name))).copied()?.filter(|_| leads_back);
         let state = if let Some(state) = drawn.or_else(remarked) {
             if plain.is_some() {
                 findings.drop_remark(grid, place);
             }
             state
         } else {
+            let is_marked = label::title(&name, "").name != name;
+            let known = plain.filter(|plain| vocabulary.has_state(plain) && !is_marked);
+            known.inspect(|_| findings.drop_remark(grid, place));
+            let name = known.map_or(name.clone(), str::to_owned);
             // A question may be asked in several places, with other ways on from each.
             let is_question = name.trim_end_matches([']', ')', '}', '>']).ends_with(['?', '？']);
             let first = *by_key.entry(key(&name)).or_insert(all.len());
             let state = if is_question { all.len() } else { first };
             if state == all.len() {
-                if let Some(plain) = without_remark(&name).filter(|it| !is_leaf(index) && vocabulary.has_state(it)) {
+                if let Some(plain) =
+                    without_remark(&name).filter(|it| !is_leaf(index) && vocabulary.has_state(it))
+                {
                     by_bare.entry(key(plain)).and_modify(|it| *it = None).or_insert(Some(state));
                 }
                 all.push((place, Node::new("", Kind::Box, name, grid.span(place))));
@@ -155,7 +205,10 @@ fn with_body(node: Node, vocabulary: &Vocabulary) -> Node {
         let is_description = text::is_prose(rest)
             || rest.starts_with(char::is_lowercase) && name.starts_with(char::is_uppercase)
             || Words::Terminal.has(&rest.to_lowercase());
-        is_known(name, vocabulary) && text::is_balanced(name) && is_description && !text::is_in_parentheses(rest)
+        is_known(name, vocabulary)
+            && text::is_balanced(name)
+            && is_description
+            && !text::is_in_parentheses(rest)
     });
     let Some((name, rest)) = found.last() else { return node };
     let (label, body) = (name.into(), format!("{rest}\n{}", node.body).trim_end().into());

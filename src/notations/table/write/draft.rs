@@ -3,7 +3,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::notations::table::read::Table;
+use crate::notations::table::parsed::Table;
 use crate::notations::table::sheet::{self, FILLS, Sheet};
 
 pub struct Draft<'a> {

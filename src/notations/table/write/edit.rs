@@ -12,7 +12,7 @@ use crate::models::patch::Patch;
 use crate::models::{Drawing, key, label};
 use crate::notations::table::claims::{self, Claim};
 use crate::notations::table::markup::{among, words};
-use crate::notations::table::read::Table;
+use crate::notations::table::parsed::Table;
 use crate::notations::table::states;
 
 pub struct Edit<'a> {
