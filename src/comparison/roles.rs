@@ -9,11 +9,11 @@ use super::twins::box_names;
 use crate::meaning::{Figure, Label, Role};
 use crate::models::drawing::{Kind, NodeId};
 use crate::models::key;
+use crate::notations::Words;
 use crate::project::{Project, Subject};
 
-/// What a first box may be called that only says where runs begin.
-const BEGINNINGS: [&str; 7] =
-    ["new", "creation", "begin", "initial", "initialstate", "entry", "none"];
+/// What a first box may be called that only says where runs begin, besides [`Words::Start`].
+const BEGINNINGS: [&str; 4] = ["creation", "initialstate", "entry", "none"];
 
 pub fn assign(members: &mut [Member], project: &Project) {
     let has_grammar = members.iter().any(|member| member.subject.rules().is_some());
@@ -89,7 +89,8 @@ fn roles(figure: &Figure, heading: &str, has_grammar: bool) -> Vec<(NodeId, Role
 /// `Begin`, `NEW REQUEST` or `[launch]`. Beside a grammar, such a box may well be a step.
 fn is_beginning(name: &str) -> bool {
     let is_new = name.split_once(' ').is_some_and(|(first, _)| first.eq_ignore_ascii_case("new"));
-    is_new || BEGINNINGS.contains(&&*key(name)) || name.starts_with('[') && name.ends_with(']')
+    let is_set_off = name.starts_with(['[', '(']) && name.ends_with([']', ')']);
+    is_new || is_set_off || BEGINNINGS.contains(&&*key(name)) || Words::Start.has(&key(name))
 }
 
 /// A composite state with no arrow inside only lists what it holds, and is a state like any other.

@@ -100,7 +100,8 @@ impl Slot {
             Enclosure::Paragraph => line.trim().is_empty(),
             Enclosure::Grid => {
                 let fits = if is_first { opens_grid(line) } else { is_grid_row(line) };
-                return (!fits).then_some("is no row of a grid table");
+                // Set in, it would belong to the block above.
+                return (!fits || line.starts_with(' ')).then_some("is no row of a grid table");
             }
             Enclosure::Fence(fence) => closes_fence(line, fence),
             Enclosure::Delimiter(delimiter) => line.trim_end() == delimiter,

@@ -67,8 +67,9 @@ fn a_table_is_known_by_the_names_of_a_diagram() {
     let page =
         |heading| format!("# {heading}\n\n{}{}", mermaid(KILN), table("Mistä | Mihin", KILN));
     assert_eq!(grouped(&page("Kiln states")), "mermaid+table");
+    assert_eq!(grouped(&page("Layers")), "mermaid+table");
     // Nothing says that these boxes are states.
-    assert_eq!(grouped(&page("Layers")), "mermaid");
+    assert_eq!(grouped(&page("Layers").replace("stateDiagram-v2", "flowchart LR")), "mermaid");
 }
 
 #[test]
@@ -218,6 +219,58 @@ fn a_row_that_has_come_loose_is_reported() {
     assert_eq!(warned("<!-- new -->\n| Sold | Raw |\n"), ["| Sold | Raw |"]);
     assert!(warned("| Raw | Price |\n|---|---|\n| 1 | 2 |\n").is_empty());
     assert!(warned("```sh\n| Sold | Raw |\n```\n").is_empty());
+}
+
+fn list(arrows: &str) -> String {
+    ends(arrows).map(|(from, to)| format!("- {from} → {to}\n")).chain(["\n".into()]).collect()
+}
+
+#[test]
+fn the_names_of_two_machines_side_by_side_are_no_copy() {
+    let page = |block: String| format!("# Kiln states\n\n{}{block}", mermaid(KILN));
+    let pairs = "Raw>Hot Hot>Cold Cold>Sold";
+    assert!(!grouped(&page(table("Shop status | Kiln status", pairs))).contains("table"));
+    assert_eq!(grouped(&page(table("Old status | New status", pairs))), "mermaid+table");
+    assert!(!grouped(&page(list("raw>Raw hot>Hot cold>Cold sold>Sold"))).contains("arrows"));
+}
+
+#[test]
+fn a_few_arrows_are_a_copy_only_under_a_caption_about_states() {
+    let whole = mermaid("Raw>Hot Hot>Cold Cold>Sold Hot>Split Cold>Split Split>Raw Cold>Hot");
+    let page = |heading| {
+        format!("# Kiln\n\n{whole}## {heading}\n\n{}", list("Raw>Hot Hot>Cold Cold>Sold"))
+    };
+    assert_eq!(grouped(&page("Transitions")), "mermaid+arrows");
+    assert_eq!(grouped(&page("Who is told")), "mermaid; arrows; 1 warning");
+}
+
+#[test]
+fn runs_that_only_illustrate_a_machine_do_not_join_it() {
+    let page = |heading| {
+        format!("# Kiln\n\n## States\n\n{}## {heading}\n\n{}", mermaid(KILN), table(HEADINGS, KILN))
+    };
+    assert_eq!(grouped(&page("Rules")), "mermaid+table");
+    assert!(grouped(&page("Test scenarios")).starts_with("mermaid; table"));
+}
+
+#[test]
+fn the_primary_path_is_a_sketch_unless_it_branches() {
+    let page = |arrows| format!("Primary flow:\n\n{}{}", mermaid(arrows), table(HEADINGS, KILN));
+    assert_eq!(grouped(&page("Raw>Hot Hot>Cold Cold>Sold")), "~mermaid+table");
+    assert_eq!(grouped(&page(KILN)), "mermaid+table");
+}
+
+#[test]
+fn lists_are_read_together_so_that_a_wildcard_has_all_their_states() {
+    let parts = [list("Raw>Hot Hot>Cold Cold>Sold"), list("any>Split")].join("Besides:\n\n");
+    let project = load(&format!("# States\n\n{}{parts}", mermaid(KILN)));
+    assert_eq!(project.encodings[1].drawing().unwrap().arrows.len(), 7);
+}
+
+#[test]
+fn a_table_whose_rule_has_too_few_cells_is_still_read() {
+    let page = table(HEADINGS, "Raw>Hot Hot>Cold").replace("|---|---|", "|---|");
+    assert_eq!(table_arrows(&page).unwrap(), ["Raw>Hot", "Hot>Cold"]);
 }
 
 const STATES: [&str; 5] = ["Raw", "Hot", "Cold", "Fired_dry", "Sold"];

@@ -72,7 +72,8 @@ pub fn lines(excerpt: &Excerpt) -> impl Iterator<Item = Line<'_>> {
     let are_stars_bullets = !star && filled().next().is_some_and(|line| line.starts_with("* "));
     excerpt.lines().map(move |(start, whole)| {
         let whole = whole.trim_end();
-        let outer = whole.trim_start().strip_prefix(margin).unwrap_or("").trim_start();
+        let outer = whole.trim_start().strip_prefix(margin);
+        let outer = outer.filter(|_| !is_bracket(whole.trim_start())).unwrap_or("").trim_start();
         let inner = after_bullet(outer, are_stars_bullets);
         let content = inner.unwrap_or(outer);
         let range = start + whole.len() - content.len()..start + whole.len();

@@ -173,6 +173,7 @@ impl<'a> Reader<'a> {
         // The arrow is on the line above, so here it takes no room.
         let place = line.range.start..line.range.start;
         let carried = unfinished.as_ref().map(|(_, sign)| Sign { range: place, ..sign.clone() });
+        let mut tail = statement.tail;
         let origin = match (unfinished, line.leading_sign()) {
             (Some((places, _)), None) => {
                 steps.splice(0..0, carried.as_ref().map(|sign| (sign, &statement.first[..])));
@@ -180,12 +181,17 @@ impl<'a> Reader<'a> {
             }
             (Some((places, _)), Some(_)) => elsewhere(places),
             (None, Some(sign)) => elsewhere(self.continued(line, sign)?),
-            (None, None) if let Some(origin) = reader.origin_after(statement) => origin,
+            (None, None) if let Some(origin) = reader.origin_after(statement) => {
+                // The words that name the sources are no part of the label.
+                let end = tail.0.find('.').unwrap_or(tail.0.len());
+                tail = (&tail.0[end..], tail.1 + end);
+                origin
+            }
             (None, None) => reader.origin(statement, self.owner().filter(|_| self.has_events))?,
         };
         let first = origin.places.clone();
         let wrapped = Vec::from_iter(wrapped.iter().map(|line| line.text)).join(" ");
-        reader.steps(origin, &steps, statement.tail, &wrapped)?;
+        reader.steps(origin, &steps, tail, &wrapped)?;
         let mut said = reader.said;
         if let Some(&(sign, terms)) = steps.last().filter(|_| line.is_unfinished()) {
             let sources = match terms {
@@ -401,7 +407,7 @@ fn is_chain(lines: &[Line]) -> bool {
 fn ends_path(line: &Line) -> bool {
     let LineKind::Arrows(Statement { steps, .. }) = &line.kind else { return false };
     let is_outcome = |step: &Step| step.terms.iter().any(|term| Words::Outcome.is_in(term.name));
-    steps.len() > 2 && steps.iter().position(is_outcome) == Some(steps.len() - 1)
+    steps.len() > 1 && steps.iter().position(is_outcome) == Some(steps.len() - 1)
 }
 
 fn statements<'a>(lines: &'a [Line<'a>]) -> impl Iterator<Item = &'a Statement<'a>> {

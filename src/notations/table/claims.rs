@@ -244,6 +244,7 @@ impl<'a> Reader<'a> {
                 [(before, target)] if !self.names.is_source(before) => (before, target),
                 _ => return Err(not_understood(&unsealed(piece), span)),
             };
+            let event = if event == "[*]" { "" } else { event };
             self.claim(number, None, source, unsealed(event), (target, span))
         })
     }

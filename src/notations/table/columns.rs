@@ -4,6 +4,7 @@ use std::cell::LazyCell;
 
 use rustc_hash::FxHashSet;
 
+use super::cell::steps;
 use super::markup::{among, mentions, shown, unsealed, words};
 use super::sheet::Sheet;
 use super::states::{self, Names};
@@ -67,7 +68,14 @@ pub fn directed(headings: &[String], columns: &[Word; 3]) -> Result<Layout, Diag
 
 pub fn layout(sheet: &Sheet, headings: &[String]) -> Option<Layout> {
     let said: Vec<_> = headings.iter().map(|heading| words(heading)).collect();
-    let arrows = || arrow_column(sheet, &said).map(|column| (column, column));
+    let arrows = || {
+        let column = arrow_column(sheet, &said)?;
+        let own = headings.iter().position(|heading| role(heading) == Some(Role::Own));
+        Some((
+            own.filter(|&own| own < column && has_events(sheet, own, column)).unwrap_or(column),
+            column,
+        ))
+    };
     (ends(sheet, headings).or_else(arrows).map(|(from, to)| list(headings, from, to)))
         .or_else(|| named_matrix(headings.first()?))
         .or_else(|| unnamed_matrix(sheet, headings))
@@ -229,6 +237,20 @@ fn arrow_column(sheet: &Sheet, said: &[String]) -> Option<usize> {
     };
     let tally = LazyCell::new(|| tally(sheet, |cell| Some(states::find_arrow(cell).is_some())));
     (0..said.len()).find(|&at| is_about(&said[at]) && tally[at].0 * 2 > tally[at].1)
+}
+
+/// Whether a column reads `timeout → OPEN`: its arrows lead to the states of `own`, from other words.
+fn has_events(sheet: &Sheet, own: usize, column: usize) -> bool {
+    let cells = |column| body(sheet).map(move |line| shown(sheet.typed(line, column)));
+    let states = FxHashSet::from_iter(cells(own).map(|cell| key(&cell)));
+    let (mut sources, mut targets) = (0, 0);
+    for cell in cells(column) {
+        for (from, to) in steps(&cell) {
+            sources += usize::from(states.contains(&key(from)));
+            targets += usize::from(states.contains(&key(to)));
+        }
+    }
+    sources == 0 && targets > 1
 }
 
 /// A matrix whose corner names its axes, as `From \ To` does.

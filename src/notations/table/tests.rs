@@ -169,6 +169,7 @@ fn what_is_not_understood_is_reported() {
         ("From | To ;; (whatever) | B", "(whatever)"),
         ("From | To ;; any except Z | B", "any except Z"),
         ("From | To ;; \" | B", "\""),
+        ("Transition | Event ;; → B | x ;; → C | y ;; → D | z", "→ B"),
         ("From | To ;; A | B | C", "| A | B | C |"),
         ("From | Event | To ;; A | go |", "  "),
         ("From \\ To | A | B ;; A | ⚠️ | ✓", "⚠️"),
@@ -176,13 +177,33 @@ fn what_is_not_understood_is_reported() {
         ("Transition | Event ;; A → B | x ;; B → C | y ;; tidy up | z", "tidy up"),
     ] {
         let text = pipes(rows);
-        let error = parsed(&text).expect_err(rows);
+        let spot = |drawing: Drawing| drawing.unclear.spots.into_iter().next().expect(rows);
+        let error = parsed(&text).map_or_else(|error| error, spot);
         assert_eq!(
             (error.code, text[error.span().unwrap().range()].trim()),
             (Code::Syntax, place.trim())
         );
     }
     assert_eq!(parsed(&format!("{GRID}\n{GRID}")).unwrap_err().code, Code::Unsupported);
+}
+
+#[test]
+fn an_unclear_row_puts_only_its_source_in_doubt() {
+    let drawing = parsed(&pipes("From | To ;; A | B ;; B | the previous state ;; C | A")).unwrap();
+    assert_eq!(drawing.arrows.len(), 2);
+    assert_eq!(["A", "B", "C"].map(|name| drawing.unclear.touches(name)), [false, true, false]);
+}
+
+#[test]
+fn a_target_may_follow_an_event_or_a_lead() {
+    assert_arrows(
+        &pipes("State | Transition ;; Hot | draught → Cold ;; Cold | fire → Hot, wait → Cold"),
+        "Hot -draught> Cold; Cold -fire> Hot; Cold -wait> Cold",
+    );
+    assert_arrows(
+        &pipes("From | To ;; Hot | Cold ;; Cold | back to Hot"),
+        "Hot -> Cold; Cold -> Hot",
+    );
 }
 
 fn columns(headings: [&str; 3]) -> [Word; 3] {

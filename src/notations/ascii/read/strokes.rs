@@ -66,6 +66,7 @@ fn candidate(grid: &Grid, at: Pos) -> Option<Glyph> {
         '.' if run('.') >= 3 => Some(Glyph::HORIZONTAL),
         '.' if is_dotted_upright(grid, at) => Some(Glyph::VERTICAL),
         '|' if is_or(grid, at) => None,
+        '┼' if is_tee(grid, at) => Glyph::of('┴'),
         '_' | '~' if run(ch) >= 2 => Some(Glyph::HORIZONTAL),
         ':' if run('.') >= 3 => Some(Glyph::Joint),
         '/' | '\\' if is_mid_slant(grid, at) => Glyph::of(ch),
@@ -85,6 +86,14 @@ fn candidate(grid: &Grid, at: Pos) -> Option<Glyph> {
         }
         _ => Glyph::of(ch),
     }
+}
+
+/// Whether a `┼` forks a line that comes down, with nothing at all under its fourth arm.
+fn is_tee(grid: &Grid, at: Pos) -> bool {
+    let below = at.step(Dir::Down);
+    is_vertical(grid.char(at.step(Dir::Up)))
+        && (-6..=6).all(|by| grid.is_blank(below.go(Dir::Right, by)))
+        && Glyph::of(grid.char(below.step(Dir::Down))).is_none()
 }
 
 /// Whether `at` is in a column of dots that ends in a head or a joint. Without, it is an ellipsis.

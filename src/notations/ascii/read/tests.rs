@@ -112,6 +112,52 @@ fn contents(drawing: &Drawing) -> Vec<String> {
 }
 
 #[test]
+fn any_state_stands_for_the_states_of_the_figure() {
+    let figure = |any| format!("cold → hot\n        ↓\n      drunk\n\n{any} → spilt");
+    let read = |any| reading_beside(&figure(any), &["cold", "hot", "drunk", "spilt"], &[]);
+    let sources = |any| {
+        let arrows = read(any);
+        Vec::from_iter(arrows.lines().filter_map(|line| line.strip_suffix(" -> [spilt]"))).concat()
+    };
+    assert_eq!(sources("any state"), "[cold][hot][drunk]");
+    assert_eq!(sources("any non-terminal"), "[cold][hot]");
+    assert_eq!(sources("any but cold"), "[hot][drunk]");
+    assert!(read("any warm state").contains("ambiguous"));
+}
+
+#[test]
+fn a_remark_after_a_known_state_is_no_part_of_its_name() {
+    let read = reading_beside(
+        "cold → hot\n        ↓\n      drunk (with milk)",
+        &["cold", "hot", "drunk"],
+        &[],
+    );
+    assert!(read.starts_with("[cold] -> [hot]\n[hot] -> [drunk]\n"), "{read}");
+}
+
+#[test]
+fn an_event_over_the_first_box_labels_the_start() {
+    let figure = "\
+ fill()
+   |
+   v
++------+    +-----+
+| Cold |--->| Hot |
++------+    +-----+";
+    let read = reading_beside(figure, &["Cold", "Hot"], &[]);
+    assert_eq!(read, "[*]start -> [Cold]: fill()\n[Cold] -> [Hot]");
+}
+
+#[test]
+fn a_word_that_repeats_the_box_after_it_is_no_loop() {
+    let figure = "\
++-----+             +------+
+| Hot |--> cold --> | COLD |
++-----+             +------+";
+    assert!(!reading(figure).contains("[COLD] -> [COLD]"), "{}", reading(figure));
+}
+
+#[test]
 fn the_vocabulary_tells_states_from_labels_and_descriptions() {
     let chain = "cold → heat → hot\n               ↓\n          drunk or sold";
     assert_eq!(

@@ -133,8 +133,11 @@ pub fn protect_quotes(grid: &mut Grid) {
 fn quotes_in(grid: &Grid, row: i32) -> Vec<Strip> {
     let mut quotes: Vec<Strip> = Vec::new();
     for at in grid.row(row).cells().filter(|&at| grid.is_free(at)) {
-        let is_bend = is_vertical(grid.char(at.step(Dir::Up)))
-            && Dir::HORIZONTAL.iter().any(|&dir| is_horizontal(grid.char(at.step(dir))));
+        let is_line = |dir, length| (1..=length).all(|by| is_horizontal(grid.char(at.go(dir, by))));
+        let hangs = |from: Pos| is_vertical(grid.char(from.step(Dir::Up)));
+        let is_bend = Dir::HORIZONTAL.into_iter().any(|dir| {
+            hangs(at) && is_line(dir, 1) || hangs(at.step(dir.back())) && is_line(dir, 4)
+        });
         match (grid.char(at), quotes.last_mut()) {
             ('`', Some(run)) if run.right + 1 == at.col && grid.char(run.end(Dir::Left)) == '`' => {
                 run.right = at.col;
