@@ -7,13 +7,13 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
+use super::Encoding;
 use super::affinity::{NEARBY, name_key};
 use super::reading::Reader;
-use super::{Content, Encoding};
 use crate::documents::{Block, SectionId};
 use crate::meaning::Keys;
-use crate::models::{Model, key, label};
-use crate::notations::{self, Notation};
+use crate::models::{key, label};
+use crate::notations::Notation;
 
 /// `pins` are the offsets of the pins in the document's prose, in order.
 pub fn join(encodings: Vec<Encoding>, pins: &[usize], reader: &Reader) -> Vec<Encoding> {
@@ -39,7 +39,7 @@ pub fn join(encodings: Vec<Encoding>, pins: &[usize], reader: &Reader) -> Vec<En
     }
     let mut wholes: Vec<Vec<Encoding>> = firsts.iter().map(|_| Vec::new()).collect();
     encodings.into_iter().zip(firsts).for_each(|(encoding, first)| wholes[first].push(encoding));
-    wholes.into_iter().filter_map(|parts| read_together(parts, reader)).collect()
+    wholes.into_iter().filter_map(|parts| reader.read_together(parts)).collect()
 }
 
 fn may_be_part(encoding: &Encoding) -> bool {
@@ -213,30 +213,4 @@ fn has_only_columns(block: &Block) -> bool {
 
 fn first_line(block: &Block) -> String {
     key(block.text.text().lines().next().unwrap_or(""))
-}
-
-pub fn read_together(mut parts: Vec<Encoding>, reader: &Reader) -> Option<Encoding> {
-    if parts.len() < 2 {
-        return parts.pop();
-    }
-    let read = match parts[0].notation {
-        Notation::Table => notations::read_tables,
-        _ => notations::read_lists,
-    };
-    // Each part has had its say when it was read by itself.
-    let mut warnings: Vec<_> = parts.iter().map(|_| Vec::new()).collect();
-    let texts = parts.iter().zip(&mut warnings).map(|(part, warnings)| {
-        (&part.block.text, reader.context(&part.block, part.vocabulary.as_deref(), warnings))
-    });
-    let read = read(&mut texts.collect::<Vec<_>>(), reader.limits);
-    let mut parts = parts.into_iter();
-    let mut whole = Encoding { content: Content::new(read.map(Model::Drawing)), ..parts.next()? };
-    for part in parts {
-        whole.warnings.extend(part.warnings);
-        whole.sketch = whole.sketch.filter(|_| part.sketch.is_some());
-        whole.is_inferred &= part.is_inferred;
-        whole.vocabulary = whole.vocabulary.or(part.vocabulary);
-        whole.parts.push(part.block);
-    }
-    Some(whole)
 }

@@ -75,7 +75,35 @@ impl<'a> Reader<'a> {
                 ..self.encoding(block, read)
             })
         };
-        parts::read_together(blocks.into_iter().map(part).collect::<Option<_>>()?, self)
+        self.read_together(blocks.into_iter().map(part).collect::<Option<_>>()?)
+    }
+
+    /// The one encoding that these are the parts of.
+    pub fn read_together(&self, mut parts: Vec<Encoding>) -> Option<Encoding> {
+        if parts.len() < 2 {
+            return parts.pop();
+        }
+        let read = match parts[0].notation {
+            Notation::Table => notations::read_tables,
+            _ => notations::read_lists,
+        };
+        // Each part has had its say when it was read by itself.
+        let mut warnings: Vec<_> = parts.iter().map(|_| Vec::new()).collect();
+        let texts = parts.iter().zip(&mut warnings).map(|(part, warnings)| {
+            (&part.block.text, self.context(&part.block, part.vocabulary.as_deref(), warnings))
+        });
+        let read = read(&mut texts.collect::<Vec<_>>(), self.limits);
+        let mut parts = parts.into_iter();
+        let mut whole =
+            Encoding { content: Content::new(read.map(Model::Drawing)), ..parts.next()? };
+        for part in parts {
+            whole.warnings.extend(part.warnings);
+            whole.sketch = whole.sketch.filter(|_| part.sketch.is_some());
+            whole.is_inferred &= part.is_inferred;
+            whole.vocabulary = whole.vocabulary.or(part.vocabulary);
+            whole.parts.push(part.block);
+        }
+        Some(whole)
     }
 
     /// What a block's reader is given. Without a vocabulary, the block is read alone.

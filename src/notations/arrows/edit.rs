@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::collected::Written;
+use super::collected::{Collected, Written};
 use super::ways::{self, Named};
 use super::{lines, read};
 use crate::base::{Code, Diagnostic, Excerpt, Limit};
@@ -93,7 +93,9 @@ impl List {
         let excerpt = Excerpt::detached(&text);
         let lines = Vec::from_iter(lines::lines(&excerpt));
         let context = &mut Context { warnings: &mut Vec::new(), ..*context };
-        let (drawing, written) = read::read(&excerpt, &lines, context).ok()?;
+        let mut collected = Collected::new(&excerpt, context.limits);
+        read::read(&excerpt, &lines, context, &mut collected).ok()?;
+        let Collected { drawing, written, .. } = collected.finish().ok()?;
         let row = |((at, whole), line): ((usize, &str), &lines::Line)| Row {
             whole: at..at + whole.len(),
             start: line.range.start,
