@@ -22,7 +22,7 @@ pub struct Drawing {
     pub script: Option<Vec<Step>>,
     /// The spots that the reader could not make out. With any, `arrows` holds only those that are
     /// sure, and the source may show more.
-    pub unclear: Doubt,
+    pub unclear: Box<Doubt>,
     /// The guards and actions that stand apart from their labels, in the order of their arrows.
     pub clauses: Vec<Clauses>,
     /// One copy of each label, which all the arrows that have it share.

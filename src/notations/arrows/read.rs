@@ -161,9 +161,7 @@ impl<'a> Reader<'a> {
         wrapped: &[Line],
     ) -> Result<Said, String> {
         let line = &self.lines[at];
-        if statement::is_crossed_out(line.text)
-            || statement.event.is_some_and(|event| words::forbids(event))
-        {
+        if statement::is_crossed_out(line.text) || statement.event.is_some_and(words::forbids) {
             return Err(DENIED.to_owned());
         }
         let mut reader = LineReader { text: self.text, names: self.names, said: Said::default() };

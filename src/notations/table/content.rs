@@ -55,11 +55,8 @@ impl<'a> Cells<'a> {
     pub fn layout(&self, headed: Option<Layout>) -> Option<Layout> {
         let holds_states = |at: usize| self.columns.get(at).is_some_and(|it| self.are_states(it));
         match headed {
-            Some(Layout::List { from, to, .. }) if from != to => {
-                if holds_states(from) && holds_states(to) {
-                    return None;
-                }
-            }
+            Some(Layout::List { from, to, .. })
+                if from != to && !(holds_states(from) && holds_states(to)) => {}
             Some(_) => return None,
             None => {}
         }

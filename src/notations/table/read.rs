@@ -35,7 +35,7 @@ pub fn read_parts(
     match doubt.spots.first() {
         Some(spot) if drawing.arrows.is_empty() => Err(spot.clone()),
         _ => {
-            drawing.unclear = doubt;
+            *drawing.unclear = doubt;
             Ok(drawing)
         }
     }

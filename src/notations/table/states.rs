@@ -342,7 +342,7 @@ impl<'a> Names<'a> {
         let said = words(head);
         let starred = head.trim_matches(['(', ')', ' ']) == "*" || head.starts_with("* ");
         let begins = |list: Words| list.find(&said).is_some_and(|found| found.start == 0);
-        if !starred && !(begins(Words::Any) && !head.contains('_')) && !begins(Words::Live) {
+        if !(starred || begins(Words::Any) && !head.contains('_') || begins(Words::Live)) {
             return None;
         }
         let kind = [Words::Any, Words::State, Words::Filler];

@@ -107,7 +107,7 @@ impl BareText<'_> {
             .map(|(_, node)| names::is_known(&node.label, self.vocabulary))
             .collect();
         // The vocabulary is only a guide if it knows most of the boxes, or else most of the names.
-        let sample = if self.boxed.len() > 0 { &is_known[..self.boxed.len()] } else { &is_known };
+        let sample = if !self.boxed.is_empty() { &is_known[..self.boxed.len()] } else { &is_known };
         let is_guide = 2 * sample.iter().filter(|&&is| is).count() > sample.len();
         let is_weak = |(number, node): (usize, &BareNode)| {
             let is_state =
@@ -117,7 +117,7 @@ impl BareText<'_> {
             !is_state
                 && (is_astray[number]
                     || (is_guide && self.may_be_no_state(number, node.lines[0]))
-                    || (self.boxed.len() > 0 && lies_along_line)
+                    || (!self.boxed.is_empty() && lies_along_line)
                     || self.is_no_name(node))
         };
         let is_weak: Vec<bool> = (self.boxed.len()..).zip(self.nodes).map(is_weak).collect();
@@ -284,7 +284,7 @@ impl BareText<'_> {
             let name = &states.all[state].1.label;
             let is_name =
                 !text::is_prose(name) && !name.contains(['\n', ':', '=']) || is_wildcard(name);
-            !main.contains(&parts.find(state)) && (self.boxed.len() > 0 || !(is_list || is_name))
+            !main.contains(&parts.find(state)) && (!self.boxed.is_empty() || !(is_list || is_name))
         };
         states.of_node.iter().map(|states| states.iter().any(is_astray)).collect()
     }

@@ -229,6 +229,6 @@ fn trace(
         drawn.touch(&routes, &unsure, &mut findings.unclear);
     }
     let mut drawing = assemble::drawing(&distances, &states, &ends.bare, &routes, &labels);
-    drawing.unclear = std::mem::take(&mut findings.unclear);
+    *drawing.unclear = std::mem::take(&mut findings.unclear);
     Ok(drawing)
 }
