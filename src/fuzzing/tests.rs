@@ -109,9 +109,5 @@ fn a_bare_grid_is_not_replaced_by_what_would_no_longer_be_a_block() {
     document(format!("40{text}").as_bytes());
     let synced = crate::Workspace::new([Source::new("a.rst", text)]).sync(&SyncOptions::default());
     assert!(synced.rewrites.is_empty());
-    assert!(
-        synced.found[0].message.ends_with("would not be read as a true copy"),
-        "{:?}",
-        synced.found
-    );
+    assert!(synced.found[0].message.ends_with("is no row of a grid table"), "{:?}", synced.found);
 }
