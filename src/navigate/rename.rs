@@ -10,6 +10,7 @@ use crate::base::{Code, Diagnostic, Span, Text};
 use crate::comparison::Member;
 use crate::documents::Block;
 use crate::models::{key, key_text};
+use crate::notations::Notation;
 use crate::project::{EncodingId, Project};
 
 /// Each mention costs one reading of its block. No more bytes than this are read for one block.
@@ -45,7 +46,8 @@ pub fn rename(
     }
     let renaming = Renaming { cursor, old, name, typed_over: text_at(project, place) };
     let mut edits = Vec::new();
-    for &id in &cursor.spec.members {
+    let is_code = |id: EncodingId| project.encodings[id].notation == Notation::Code;
+    for id in cursor.spec.members.iter().copied().filter(|&id| !is_code(id)) {
         edits.extend(renaming.encoding(id)?);
     }
     edits.retain(|(span, text)| text_at(project, *span) != text);

@@ -220,3 +220,24 @@ fn nothing_but_exit_ends_the_server() {
     editor.tell("exit", Value::Null);
     assert!(editor.server.wait().unwrap().success());
 }
+
+#[cfg(feature = "code")]
+#[test]
+fn code_is_found_followed_as_it_is_typed_and_never_renamed() {
+    let code = "NEXT = {'new': ['paid'], 'paid': ['sent', 'void']}\n";
+    let states = "stateDiagram-v2\nNew --> Paid\nPaid --> Sent\nPaid --> Void\n";
+    let mut editor = Editor::with(&[("triglot.toml", "code = true"), ("src/shop.py", code), ("order.mmd", "")]);
+    editor.open("order.mmd", states);
+    editor.tell("textDocument/didSave", json!({ "textDocument": { "uri": editor.uri("order.mmd") } }));
+    let found = editor.ask("textDocument/definition", editor.at("order.mmd", 2, 10)).unwrap();
+    assert_eq!(found[0]["uri"], editor.uri("src/shop.py").as_str());
+    let mut params = editor.at("order.mmd", 2, 10);
+    params["newName"] = json!("Gone");
+    let edit = editor.ask("textDocument/rename", params).unwrap();
+    assert_eq!(edit["changes"].as_object().unwrap().len(), 1);
+    assert_eq!(editor.edited(&edit, "order.mmd", states), states.replace("Sent", "Gone"));
+    editor.open("src/shop.py", &code.replace(']', ""));
+    assert_eq!(editor.codes("order.mmd"), [""; 0]);
+    editor.type_in("src/shop.py", &code.replace("'void'", "'void', 'new'"));
+    assert_eq!([editor.codes("src/shop.py")], [["mismatch"]]);
+}

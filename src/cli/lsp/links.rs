@@ -23,12 +23,12 @@ pub struct Links {
 
 impl Links {
     /// Sets the links of the file `name`, given its text and the files that it was seen to load.
-    pub fn set(&mut self, name: &str, text: &str, loaded: &[String]) {
+    pub fn set<'a>(&mut self, name: &'a str, text: &str, loaded: impl Iterator<Item = &'a String>) {
         let said = text.split(directive::PREFIX).skip(1).filter_map(|rest| rest.lines().next());
         let specs = said.filter_map(|said| said.trim_start().strip_prefix("spec"));
         // The end of a comment, and quotes, are no part of the name.
         let specs = specs.map(|name| name.trim_matches(|c: char| !c.is_alphanumeric()));
-        let stems = [name].into_iter().chain(loaded.iter().map(String::as_str)).map(stem);
+        let stems = [name].into_iter().chain(loaded.map(String::as_str)).map(stem);
         let links = Vec::from_iter(stems.chain(specs.map(|name| Link::Spec(key(name)))));
         for link in self.of_file.insert(name.to_owned(), links.clone()).unwrap_or_default() {
             self.files.entry(link).or_default().remove(name);

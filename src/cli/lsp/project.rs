@@ -11,15 +11,21 @@ use super::positions;
 use crate::base::parallel;
 use crate::cli::arguments::Reading;
 use crate::cli::roots::Roots;
-use crate::cli::{files, input, lock};
+use crate::cli::{code, files, input, lock};
 use crate::documents::Format;
-use crate::{Diagnostic, Location, Source, Workspace};
+use crate::notations::code::Language;
+use crate::project::Sift;
+use crate::{Diagnostic, Location, Report, Source, Spec, Workspace};
 
 /// Files go by their paths from the working directory, which is the root of the workspace.
 pub struct Project {
     pub reading: Reading,
     pub buffers: HashMap<String, Buffer>,
     links: Links,
+    /// The source files that `code = true` searches.
+    sources: BTreeSet<String>,
+    /// For each document, the files in which the last search found its tables.
+    tables: HashMap<String, Vec<String>>,
 }
 
 pub struct Buffer {
@@ -37,7 +43,8 @@ pub struct Snapshot {
 
 impl Project {
     pub fn new(reading: Reading) -> Self {
-        Self { reading, buffers: HashMap::new(), links: Links::default() }
+        let (buffers, links, sources, tables) = Default::default();
+        Self { reading, buffers, links, sources, tables }
     }
 
     pub fn name(uri: &Url) -> String {
@@ -50,10 +57,13 @@ impl Project {
         open.or_else(|| Url::from_file_path(input::absolute(Path::new(name))).ok())
     }
 
-    /// The files in a folder that `check` would read.
-    pub fn files_in(&self, folder: &Path) -> impl Iterator<Item = String> {
-        let found = files::walk(folder, &self.reading, &Roots::new(&[]), &mut Vec::new());
-        found.into_iter().flatten().map(|path| input::name(&path))
+    /// The files in some folders that `check` would read.
+    pub fn walk(&mut self, folders: &[PathBuf]) -> Vec<String> {
+        let mut sources = Vec::new();
+        let walk = |it: &PathBuf| files::walk(it, &self.reading, &Roots::new(&[]), &mut sources);
+        let found = Vec::from_iter(folders.iter().flat_map(walk).flatten());
+        self.sources = sources.iter().map(|path| input::name(path)).collect();
+        found.iter().chain(&sources).map(|path| input::name(path)).collect()
     }
 
     /// The files beside `name` that share its stem. No walk has found those of a file from elsewhere.
@@ -67,28 +77,29 @@ impl Project {
 
     /// Checks `names` and all that is linked to them, before their last change or since. It gives
     /// those files, and the findings of `check` and, in an open file's lone blocks, of `lint`.
+    ///
+    /// With `search`, tables are sought in all source files, and not only where they were before.
     pub fn check(
         &mut self,
         names: BTreeSet<String>,
+        search: bool,
     ) -> (BTreeSet<String>, Snapshot, Vec<Diagnostic>) {
         let mut names = self.links.around(&names);
         loop {
-            let (found, snapshot) = self.run(&names, |workspace| {
-                let report = workspace.check();
-                let members = report.specs().iter().flat_map(|spec| spec.encodings());
-                (
-                    report.diagnostics().to_vec(),
-                    Vec::from_iter(members.map(|it| it.location.clone())),
-                )
-            });
-            for name in &names {
-                let text = snapshot.texts.get(name).map_or("", Source::text);
-                self.links.set(name, text, snapshot.loaded.get(name).map_or(&[], Vec::as_slice));
+            let (report, snapshot) = self.run(&names, search, |workspace| workspace.check());
+            if search {
+                self.tables.retain(|document, _| !names.contains(document));
+                report.specs().iter().for_each(|spec| self.note_tables(spec));
             }
-            let linked = self.links.around(&snapshot.texts.keys().chain(&names).cloned().collect());
+            for name in &names {
+                let loaded = snapshot.loaded.get(name).into_iter().chain(self.tables.get(name));
+                let text = snapshot.texts.get(name).map_or("", Source::text);
+                self.links.set(name, text, loaded.flatten());
+            }
+let linked = self.links.around(&snapshot.texts.keys().chain(&names).cloned().collect());
             if linked.iter().all(|name| names.contains(name) || !self.is_input(name)) {
-                let lints = self.lints(&linked, &found.0, &found.1);
-                return (linked, snapshot, [found.0, lints].concat());
+                let found = [report.diagnostics(), &self.lints(&linked, &report)].concat();
+                return (linked, snapshot, found);
             }
             names = linked;
         }
@@ -100,31 +111,39 @@ impl Project {
     }
 
     pub fn is_unknown_input(&self, name: &str) -> bool {
-        !self.links.has_file(name) && self.is_input(name)
+        let is_source = self.reading.searches_code() && code::is_searched(Path::new(name));
+        !self.links.has_file(name) && (is_source || self.is_input(name))
     }
 
     /// Asks `question` of the file `name` and those that are linked to it.
     pub fn ask<T>(&self, name: &str, question: impl FnOnce(&Workspace) -> T) -> (T, Snapshot) {
-        self.run(&self.links.around(&[name.to_owned()].into()), question)
+        self.run(&self.links.around(&[name.to_owned()].into()), false, question)
+    }
+
+    fn note_tables(&mut self, spec: &Spec) {
+        let files = spec.encodings().iter().map(|it| &it.location.source);
+        let code = Vec::from_iter(files.clone().filter(|it| self.sources.contains(*it)).cloned());
+        for file in files.filter(|_| !code.is_empty()) {
+            self.tables.entry(file.clone()).or_default().extend(code.iter().cloned());
+        }
     }
 
     /// `check` only counts the faults of a lone block, but whoever edits it wants to see them.
     fn lints(
         &self,
         names: &BTreeSet<String>,
-        said: &[Diagnostic],
-        members: &[Location],
+        report: &Report,
     ) -> Vec<Diagnostic> {
         let open = names.iter().filter(|name| self.buffers.contains_key(*name)).cloned().collect();
-        let (mut lints, _) = self.run(&open, |workspace| workspace.lint().diagnostics().to_vec());
+        let (mut lints, _) = self.run(&open, false, |workspace| workspace.lint().diagnostics().to_vec());
         let is_new = |at: &Location| {
             // A finding about a whole block stands on its fence, a line above the block.
             let holds = |it: &Location| {
                 it.source == at.source && (it.line - 1..=it.end_line).contains(&at.line)
             };
             open.contains(&at.source)
-                && !members.iter().any(holds)
-                && said.iter().all(|found| found.location() != Some(at))
+                && !report.specs().iter().flat_map(Spec::encodings).any(|it| holds(&it.location))
+                && report.diagnostics().iter().all(|found| found.location() != Some(at))
         };
         lints.retain(|found| found.location().is_some_and(is_new));
         lints
@@ -139,6 +158,7 @@ impl Project {
     fn run<T>(
         &self,
         names: &BTreeSet<String>,
+        search: bool,
         work: impl FnOnce(&Workspace) -> T,
     ) -> (T, Snapshot) {
         let (buffers, limits) = (&self.buffers, self.reading.limits());
@@ -146,10 +166,11 @@ impl Project {
             Some(buffer) => Ok(buffer.source.clone()),
             None => input::read(Path::new(name), &limits).map_err(|failure| failure.message),
         };
-        let names = Vec::from_iter(names.iter().filter(|name| self.is_input(name)));
+        let searched = if search { &self.sources } else { &(names & &self.sources) };
+        let inputs = Vec::from_iter(names.iter().filter(|name| self.is_input(name)));
         // A file that has gone has no findings any more.
         let sources =
-            Vec::from_iter(parallel::map(&names, |name| read(name)).into_iter().flatten());
+            Vec::from_iter(parallel::map(&inputs, |name| read(name)).into_iter().flatten());
         let text = |source: &Source| (source.name().to_owned(), source.clone());
         let texts = sources.iter().map(text).collect();
         let snapshot = RefCell::new(Snapshot { texts, ..Snapshot::default() });
@@ -163,8 +184,18 @@ impl Project {
             snapshot.texts.extend([text(&source)]);
             Ok(source)
         };
+        let searcher = |sift: Sift| {
+            let hits = parallel::map(searched, |name| {
+                let source = read(name).ok()?;
+                Some((sift(source.clone(), Language::of_file(name)?, names.contains(name))?, source))
+            });
+            let (hits, sources): (Vec<_>, Vec<_>) = hits.into_iter().flatten().unzip();
+            snapshot.borrow_mut().texts.extend(sources.iter().map(text));
+            hits.into_iter().map(Some).collect()
+        };
         let paths = Vec::from_iter(names.iter().map(PathBuf::from));
-        let workspace = Workspace::default().with_found(sources).with_loader(load);
+        let workspace = Workspace { searcher: Some(Box::new(searcher)), ..Workspace::default() };
+        let workspace = workspace.with_found(sources).with_loader(load);
         let workspace = workspace.with_options(self.reading.options());
         let answer = work(&lock::with_lock(workspace, &paths, &self.reading));
         (answer, snapshot.into_inner())

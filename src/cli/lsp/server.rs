@@ -24,19 +24,19 @@ pub struct Server {
     may_watch: bool,
     /// The files that have changed since findings were last published.
     changed: BTreeSet<String>,
+    /// Whether their tables are to be sought in all source files, which is too slow for each key.
+    search: bool,
 }
 
 impl Server {
     pub fn new(reading: Reading) -> Self {
-        let (published, is_shut_down, folders, may_watch, changed) = Default::default();
+        let (published, is_shut_down, folders, may_watch, changed, search) = Default::default();
         Self {
             project: Project::new(reading),
             published,
             is_shut_down,
             folders,
-            may_watch,
-            changed,
-        }
+            may_watch, changed, search }
     }
 
     pub fn asked(&mut self, Request { id, method, params }: Request) {
@@ -75,7 +75,8 @@ impl Server {
         if changed.is_empty() || self.is_shut_down {
             return;
         }
-        let checked = guarded(|| Ok(self.project.check(changed.clone())));
+        let search = std::mem::take(&mut self.search);
+        let checked = guarded(|| Ok(self.project.check(changed, search)));
         let Ok((names, snapshot, found)) = checked.map_err(|it| log(it.message)) else { return };
         let mut by_file = BTreeMap::from_iter(names.into_iter().map(|name| (name, Vec::new())));
         for found in found {
@@ -124,8 +125,14 @@ impl Server {
         let watching = params.capabilities.workspace.and_then(|it| it.did_change_watched_files);
         self.may_watch = watching.and_then(|it| it.dynamic_registration) == Some(true);
         self.start_afresh();
+        let sync = lsp::TextDocumentSyncOptions {
+            open_close: Some(true),
+            change: Some(lsp::TextDocumentSyncKind::FULL),
+            save: Some(true.into()),
+            ..Default::default()
+        };
         let capabilities = lsp::ServerCapabilities {
-            text_document_sync: Some(lsp::TextDocumentSyncKind::FULL.into()),
+            text_document_sync: Some(lsp::TextDocumentSyncCapability::Options(sync)),
             code_action_provider: Some(true.into()),
             definition_provider: Some(lsp::OneOf::Left(true)),
             rename_provider: Some(lsp::OneOf::Left(true)),
@@ -142,9 +149,8 @@ impl Server {
             let params = lsp::ShowMessageParams { typ: lsp::MessageType::ERROR, message };
             send(Notification::new("window/showMessage".into(), params));
         }
-        for folder in self.folders.iter().flatten() {
-            self.changed.extend(self.project.files_in(folder));
-        }
+        self.search = true;
+        self.changed.extend(self.project.walk(self.folders.as_deref().unwrap_or_default()));
         self.changed.extend(self.project.buffers.keys().chain(self.published.keys()).cloned());
     }
 
@@ -166,6 +172,11 @@ impl Server {
                 if let Some(whole) = params.content_changes.pop().filter(|it| it.range.is_none()) {
                     self.edit(params.text_document.uri, whole.text);
                 }
+            }
+            "textDocument/didSave" if self.project.reading.searches_code() => {
+                let params = from_value::<lsp::DidSaveTextDocumentParams>(params)?;
+                self.changed.insert(Project::name(&params.text_document.uri));
+                self.search = true;
             }
             "textDocument/didClose" => {
                 let params = from_value::<lsp::DidCloseTextDocumentParams>(params)?;
