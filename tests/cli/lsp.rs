@@ -226,9 +226,13 @@ fn nothing_but_exit_ends_the_server() {
 fn code_is_found_followed_as_it_is_typed_and_never_renamed() {
     let code = "NEXT = {'new': ['paid'], 'paid': ['sent', 'void']}\n";
     let states = "stateDiagram-v2\nNew --> Paid\nPaid --> Sent\nPaid --> Void\n";
-    let mut editor = Editor::with(&[("triglot.toml", "code = true"), ("src/shop.py", code), ("order.mmd", "")]);
+    let mut editor =
+        Editor::with(&[("triglot.toml", "code = true"), ("src/shop.py", code), ("order.mmd", "")]);
     editor.open("order.mmd", states);
-    editor.tell("textDocument/didSave", json!({ "textDocument": { "uri": editor.uri("order.mmd") } }));
+    editor.tell(
+        "textDocument/didSave",
+        json!({ "textDocument": { "uri": editor.uri("order.mmd") } }),
+    );
     let found = editor.ask("textDocument/definition", editor.at("order.mmd", 2, 10)).unwrap();
     assert_eq!(found[0]["uri"], editor.uri("src/shop.py").as_str());
     let mut params = editor.at("order.mmd", 2, 10);

@@ -96,7 +96,7 @@ impl Project {
                 let text = snapshot.texts.get(name).map_or("", Source::text);
                 self.links.set(name, text, loaded.flatten());
             }
-let linked = self.links.around(&snapshot.texts.keys().chain(&names).cloned().collect());
+            let linked = self.links.around(&snapshot.texts.keys().chain(&names).cloned().collect());
             if linked.iter().all(|name| names.contains(name) || !self.is_input(name)) {
                 let found = [report.diagnostics(), &self.lints(&linked, &report)].concat();
                 return (linked, snapshot, found);
@@ -129,13 +129,10 @@ let linked = self.links.around(&snapshot.texts.keys().chain(&names).cloned().col
     }
 
     /// `check` only counts the faults of a lone block, but whoever edits it wants to see them.
-    fn lints(
-        &self,
-        names: &BTreeSet<String>,
-        report: &Report,
-    ) -> Vec<Diagnostic> {
+    fn lints(&self, names: &BTreeSet<String>, report: &Report) -> Vec<Diagnostic> {
         let open = names.iter().filter(|name| self.buffers.contains_key(*name)).cloned().collect();
-        let (mut lints, _) = self.run(&open, false, |workspace| workspace.lint().diagnostics().to_vec());
+        let (mut lints, _) =
+            self.run(&open, false, |workspace| workspace.lint().diagnostics().to_vec());
         let is_new = |at: &Location| {
             // A finding about a whole block stands on its fence, a line above the block.
             let holds = |it: &Location| {
@@ -187,7 +184,10 @@ let linked = self.links.around(&snapshot.texts.keys().chain(&names).cloned().col
         let searcher = |sift: Sift| {
             let hits = parallel::map(searched, |name| {
                 let source = read(name).ok()?;
-                Some((sift(source.clone(), Language::of_file(name)?, names.contains(name))?, source))
+                Some((
+                    sift(source.clone(), Language::of_file(name)?, names.contains(name))?,
+                    source,
+                ))
             });
             let (hits, sources): (Vec<_>, Vec<_>) = hits.into_iter().flatten().unzip();
             snapshot.borrow_mut().texts.extend(sources.iter().map(text));

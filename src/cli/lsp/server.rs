@@ -36,7 +36,10 @@ impl Server {
             published,
             is_shut_down,
             folders,
-            may_watch, changed, search }
+            may_watch,
+            changed,
+            search,
+        }
     }
 
     pub fn asked(&mut self, Request { id, method, params }: Request) {
