@@ -27,9 +27,11 @@ export function byId<Kind extends HTMLElement = HTMLElement>(id: string): Kind {
   return document.getElementById(id) as Kind;
 }
 
-/** A sentence of triglot's, which sets names between backticks. */
+/** A sentence of triglot's, which sets names between backticks, and gives places as `FILE:LINE`. */
 export function prose(text: string): Child[] {
-  return text.split(/`([^`\n]+)`/).map((part, at) => (at % 2 ? element("code", {}, part) : part));
+  return text.split(/`([^`\n]+)`/).map((part, at) =>
+    at % 2 ? element("code", {}, part) : part.replaceAll(/\bdocument(\.\w+)?:(?=\d)/g, "line "),
+  );
 }
 
 export function download(name: string, text: string): void {

@@ -36,7 +36,6 @@ export interface Picture {
 
 export interface Checked {
   report: { specs: Spec[]; diagnostics: Diagnostic[]; summary: { lone: number; unreadable: number } };
-  totals: string;
   /** The index of the spec that is drawn. */
   shown: number;
   picture: Picture | { refusal: string } | null;

@@ -1,24 +1,22 @@
 /** Ties the editor, the engine and the controls together. */
 
 import { button, byId, dismiss, download, element, fill, notify, prose } from "./dom.ts";
+import { type Draft, fromFragment, recall, remember, toFragment } from "./draft.ts";
 import { Editor, viewer } from "./editor.ts";
 import { type Checked, Outdated, ask, interrupt } from "./engine.ts";
 import { EXAMPLES, FIRST } from "./examples.ts";
-import { type Draft, fromFragment, toFragment } from "./link.ts";
 import { MOST_FINDINGS, type Verdict, canvas, copies, figure, findings, verdict } from "./results.ts";
 
 const TYPING_PAUSE_MS = 200;
 /** The pixels that a picture gives each column of text. */
 const COLUMN = 8;
-/** A reload keeps the document. Each tab has its own, until it is closed. */
-const STORED = "triglot";
 
 const format = byId<HTMLSelectElement>("format");
 const specChoice = byId<HTMLSelectElement>("spec");
 const tabs = [...document.querySelectorAll<HTMLElement>("[role=tab]")];
 const showWritten = viewer(byId("written"));
 
-const restored: Draft = JSON.parse(sessionStorage.getItem(STORED) ?? "null") ?? { format: "", text: FIRST };
+const restored = recall() ?? { format: "", text: FIRST };
 format.value = restored.format;
 const editor = new Editor(byId("editor"), restored.text, edited);
 
@@ -72,7 +70,7 @@ async function current<Answer>(answer: Promise<Answer>): Promise<Answer> {
 async function refresh(): Promise<void> {
   outdate();
   interrupt();
-  remember();
+  remember(draft());
   try {
     showCheck(await current(ask("check", ...input(), chosenSpec, columns())));
     if (!byId("convert").hidden) await convert();
@@ -81,14 +79,6 @@ async function refresh(): Promise<void> {
     showFailure(failure as Error);
   }
   document.body.classList.remove("checking");
-}
-
-function remember(): void {
-  try {
-    sessionStorage.setItem(STORED, JSON.stringify(draft()));
-  } catch {
-    notify("This document is too large to keep, so a reload would lose it.");
-  }
 }
 
 function showVerdict({ tone, headline, detail }: Verdict): void {
@@ -155,8 +145,9 @@ function targetChoice(name: string): HTMLElement {
 
 async function sync(): Promise<void> {
   const { files: [file], diagnostics } = await current(ask("sync", ...input()));
-  const errors = diagnostics.filter(({ severity }) => severity === "error");
-  const refusals = errors.slice(0, 3).flatMap(({ message, help }) => [message, ...help]);
+  // The first error says why a block was left alone. The check shows all that is still wrong.
+  const error = diagnostics.find(({ severity }) => severity === "error");
+  const refusals = error ? [error.message, ...error.help] : [];
   if (!file) return notify(["Sync changed nothing.", ...refusals].join("\n"));
   editor.apply(file.edit);
   const changes = file.changes.map(({ line, text }) => `line ${line}: ${text}`);
@@ -168,12 +159,19 @@ async function sync(): Promise<void> {
 
 async function share(): Promise<void> {
   history.replaceState(null, "", await toFragment(draft()));
-  await copy(location.href, "Link copied. The document is in the link itself, and on no server.");
+  const copied = await copy(location.href);
+  const where = copied ? "Link copied." : "The link is in the address bar.";
+  notify(`${where} The document is in the link itself, and on no server.`);
 }
 
-async function copy(text: string, done: string): Promise<void> {
-  await navigator.clipboard.writeText(text);
-  notify(done);
+/** A browser may refuse, and has no clipboard at all for a site without HTTPS. */
+async function copy(text: string): Promise<boolean> {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /** Puts another document in the editor, and offers the way back if the user's own was there. */
@@ -234,7 +232,7 @@ on("spec", "change", () => {
 });
 on("sync", "click", sync);
 on("share", "click", share);
-on("copy", "click", () => copy(written, "Copied."));
+on("copy", "click", async () => notify((await copy(written)) ? "Copied." : "The browser would not copy it."));
 on("save", "click", () => download(`${checked?.report.specs[checked.shown]?.name ?? "converted"}.${target}`, written));
 tabs.forEach((tab, at) => {
   tab.addEventListener("click", () => selectTab(tab));
@@ -243,7 +241,7 @@ tabs.forEach((tab, at) => {
   });
 });
 addEventListener("hashchange", openLink);
-addEventListener("pagehide", remember);
+addEventListener("pagehide", () => remember(draft()));
 
 await openLink();
 await refresh();

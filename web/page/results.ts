@@ -19,8 +19,11 @@ export interface Verdict {
 const and = new Intl.ListFormat("en-GB");
 
 /** The worst news leads, and "Equivalent" is said only if there is no error at all. */
-export function verdict({ report: { specs, diagnostics, summary }, totals }: Checked): Verdict {
+export function verdict({ report: { specs, diagnostics, summary } }: Checked): Verdict {
   const error = diagnostics.find(({ severity }) => severity === "error");
+  const verdicts = [...new Set(specs.map((spec) => spec.verdict))].sort();
+  const counts = verdicts.map((word) => `${specs.filter((spec) => spec.verdict === word).length} ${word}`);
+  const totals = `Specs: ${and.format(counts)}.`;
   const reason = error?.message.split("\n")[0] ?? totals;
   const has = (wanted: Spec["verdict"]) => specs.some((spec) => spec.verdict === wanted);
   const [only] = specs.length === 1 ? specs : [];
@@ -56,12 +59,13 @@ export function canvas(svg: string, alt: string): HTMLElement {
   const [, width = "0", height = "0"] = /width="(\d+)" height="(\d+)"/.exec(svg) ?? [];
   Object.assign(image, { width: Number(width), height: Number(height) });
   image.style.minWidth = `${Number(width) * LEAST_SCALE}px`;
+  image.style.minHeight = `${Number(height) * LEAST_SCALE}px`;
   return element("div", { class: "canvas", tabindex: "0", role: "group", "aria-label": "Picture" }, image);
 }
 
 export function figure({ svg, legend, partial }: Picture, name: string): HTMLElement {
   const key = (tone: string, sign: string, text: string) =>
-    element("li", { "data-tone": tone }, `${sign} ${text.replace(/ at document[.\w]*:/, " at line ")}`);
+    element("li", { "data-tone": tone }, ...prose(`${sign} ${text}`));
   const keys = legend
     ? [key("different", "(−)", legend[0]), key("equivalent", "(+)", legend[1])]
     : [element("li", {}, name)];
@@ -85,15 +89,14 @@ export function findings(all: Diagnostic[], editor: Editor): HTMLElement {
 }
 
 function finding(found: Diagnostic, editor: Editor): HTMLElement {
-  const aside = (word: string, text: string) => {
-    const fix = found.fixes.find(({ title }) => title === text);
-    const apply = fix && button("Apply", () => editor.apply(fix), "fix");
-    return row(element("span", { class: "aside" }, word), text, apply);
-  };
+  const aside = (word: string, text: string, action?: Node) =>
+    row(element("span", { class: "aside" }, word), text, action);
+  const help = found.help.filter((text) => !found.fixes.some(({ title }) => title === text));
   const rows = [
     ...found.marks.slice(0, MOST_ROWS).map((mark) => row(link(mark, editor), mark.text)),
     ...found.notes.slice(0, MOST_ROWS).map((text) => aside("note", text)),
-    ...found.help.map((text) => aside("help", text)),
+    ...help.map((text) => aside("help", text)),
+    ...found.fixes.map((fix) => aside("fix", fix.title, button("Apply", () => editor.apply(fix), "fix"))),
     found.code === "limit" && aside("note", "the playground has lower limits than the command"),
   ];
   return element(

@@ -122,6 +122,16 @@ visit("a finding selects its text, after wide characters and in CRLF too", async
   assert.equal(await page.evaluate(() => String(getSelection())), "C --> D");
 });
 
+visit("a hint is applied with one press", async (page) => {
+  const states = "stateDiagram-v2\n[*] --> New\nNew --> Shut\nShut --> Open\nOpen --> Gone\nOpen --> Ajar\n";
+  const labelled = states.replace("Gone", "Gone: burn").replace("Ajar", "Ajar: pull");
+  await paste(page, [states, labelled].map((chart) => `\`\`\`mermaid\n${chart}\`\`\`\n`).join("\n"));
+  await page.getByRole("button", { name: "Apply" }).click();
+  await headline(page, "Equivalent");
+  assert.match(await page.locator("#editor .fresh").innerText(), /%% triglot: read boxes/);
+  assert.equal(await page.locator(".finding").count(), 0);
+});
+
 visit("a grammar converts to every notation", async (page) => {
   await paste(page, "job = fetch 1*build ship\n");
   await headline(page, "Nothing to compare");

@@ -1,8 +1,8 @@
 //! The library, as the playground's worker calls it. Each function takes one document and gives
 //! JSON, whose shapes `page/engine.ts` states.
 
-use serde_json::{Value, json};
-use triglot::{ConvertOptions, Format, Options, Report, Source, SyncOptions, Verdict, Workspace};
+use serde_json::json;
+use triglot::{ConvertOptions, Options, Source, Spec, SyncOptions, Verdict, Workspace, Written};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 /// Lower than the command's, since a phone has little memory and the answer is awaited key by key.
@@ -16,7 +16,7 @@ const LIMITS: [(&str, usize); 6] = [
 ];
 
 /// Checks a document, and draws one spec within `width` columns: the one at `spec`, or else the
-/// first that does not hold. A document with no spec is drawn as it is.
+/// first that does not hold.
 #[wasm_bindgen]
 pub fn check(name: &str, text: &str, spec: Option<usize>, width: usize) -> String {
     let workspace = workspace(name, text);
@@ -24,29 +24,23 @@ pub fn check(name: &str, text: &str, spec: Option<usize>, width: usize) -> Strin
     let specs = report.specs();
     let failing = || specs.iter().position(|spec| spec.verdict() != Verdict::Equivalent);
     let shown = spec.filter(|&at| at < specs.len()).or_else(failing).unwrap_or(0);
-    let picture = if specs.is_empty() {
-        lone_picture(&workspace, width)
-    } else {
-        match report.picture(shown, width) {
-            Ok(picture) => json!(picture),
-            Err(refusal) => json!({ "refusal": refusal.message() }),
-        }
+    // With no difference to show, the author's own names say more than the graph's numbers.
+    let own = match specs.get(shown) {
+        Some(spec) if spec.verdict() != Verdict::Equivalent => None,
+        spec => converted(&workspace, spec.map(Spec::name), "svg", width)
+            .text()
+            .map(|svg| json!({ "svg": svg })),
     };
-    json!({
-        "report": report,
-        "totals": totals(&report),
-
-        "shown": shown,
-        "picture": picture,
-    })
-    .to_string()
+    let picture = own.unwrap_or_else(|| match report.picture(shown, width) {
+        Ok(picture) => json!(picture),
+        Err(refusal) => json!({ "refusal": refusal.message() }),
+    });
+    json!({ "report": report, "shown": shown, "picture": picture }).to_string()
 }
 
 #[wasm_bindgen]
 pub fn convert(name: &str, text: &str, spec: Option<String>, to: &str, width: usize) -> String {
-    let mut options = ConvertOptions::to(to);
-    (options.spec, options.width) = (spec, Some(width));
-    json!(workspace(name, text).convert(&options)).to_string()
+    json!(converted(&workspace(name, text), spec.as_deref(), to, width)).to_string()
 }
 
 #[wasm_bindgen]
@@ -63,17 +57,14 @@ fn workspace(name: &str, text: &str) -> Workspace<'static> {
     let limit = |options: Options, (name, most)| options.limit(name, most);
     // Whoever pastes a block wants to hear why it was not read.
     let options = LIMITS.into_iter().try_fold(Options::default().verbose(true), limit);
-    Workspace::new([Source::decode(name, text.into())])
+    // `Source::decode` would drop the byte order mark too, but it brings large tables with it.
+    Workspace::new([Source::new(name, text.trim_start_matches('\u{feff}'))])
         .with_options(options.expect("each is the name of a limit"))
         .with_loader(|_, _| Err("the playground has only this one document".to_owned()))
 }
 
-fn lone_picture(workspace: &Workspace, width: usize) -> Value {
-    let mut options = ConvertOptions::to("svg");
-    options.width = Some(width);
-    workspace.convert(&options).text().map_or(Value::Null, |svg| json!({ "svg": svg }))
-}
-
-fn totals(report: &Report) -> String {
-    report.render(Format::Concise).lines().next_back().unwrap_or_default().to_owned()
+fn converted(workspace: &Workspace, spec: Option<&str>, to: &str, width: usize) -> Written {
+    let mut options = ConvertOptions::to(to);
+    (options.spec, options.width) = (spec.map(str::to_owned), Some(width));
+    workspace.convert(&options)
 }

@@ -1,4 +1,6 @@
-/** A document in the fragment of a link, which a browser sends to no server. */
+/** Keeps a document in the tab's storage, or in the fragment of a link, which goes to no server. */
+
+import { notify } from "./dom.ts";
 
 export interface Draft {
   /** An extension, or nothing if the text is to say what it is. */
@@ -10,6 +12,27 @@ export interface Draft {
 const MOST_BYTES = 4_000_000;
 /** Browsers refuse much longer links. */
 const LONGEST_FRAGMENT = 1_000_000;
+
+let wasKept = true;
+
+/** Storage may be full, or switched off. */
+export function remember(draft: Draft): void {
+  try {
+    sessionStorage.setItem("triglot", JSON.stringify(draft));
+    wasKept = true;
+  } catch {
+    if (wasKept) notify("The browser will not keep this document, so a reload would lose it.");
+    wasKept = false;
+  }
+}
+
+export function recall(): Draft | null {
+  try {
+    return JSON.parse(sessionStorage.getItem("triglot") ?? "null");
+  } catch {
+    return null;
+  }
+}
 
 export async function toFragment({ format, text }: Draft): Promise<string> {
   const plain = new Blob([text]);
