@@ -17,6 +17,8 @@ type Searcher<'a> = Box<dyn Fn(Sift) -> Vec<Option<Hit>> + 'a>;
 #[derive(Default)]
 pub struct Workspace<'a> {
     pub(crate) inputs: Vec<Input>,
+    /// Files that only lend their rules.
+    pub(crate) with: Vec<Input>,
     pub(crate) options: Options,
     /// Why some files are not among the inputs.
     pub(crate) failures: Vec<Diagnostic>,
@@ -92,6 +94,7 @@ impl<'a> Workspace<'a> {
                 project = load(inputs.collect());
             }
         }
+        project.lend_to_all(&self.with, loader);
         project.diagnostics.splice(0..0, self.failures.iter().cloned());
         // In a spec an unreachable arrow stands in the way of the verdict, so a setting that allows
         // it must reach the comparison, as if each block had the directive.

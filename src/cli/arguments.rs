@@ -27,6 +27,9 @@ pub struct Reading {
     /// Search source files for each drawing's transition table, and read the diagrams in comments
     #[arg(long, help_heading = INPUT)]
     pub code: bool,
+    /// Take the rules that a grammar lacks or cites from this grammar or RFC
+    #[arg(long, value_name = "FILE", help_heading = INPUT)]
+    pub with: Vec<PathBuf>,
     /// Change a limit, as in `--limit states=10000000`; a refusal names the one to raise
     #[arg(long, value_name = "NAME=N", value_parser = limit, help_heading = INPUT)]
     limit: Vec<(Limit, usize)>,

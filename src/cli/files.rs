@@ -63,6 +63,8 @@ pub fn workspace<'a>(paths: &'a [PathBuf], reading: &Reading) -> Workspace<'a> {
         let limits = limits.clone();
         move |sift: Sift| code::search(&sources, &limits, sift)
     };
+    let lent = reading.with.iter().map(|path| read(path, &limits).map_err(|it| failures.push(it)));
+    let with = lent.flatten().map(|source| Input::new(source, None, true)).collect();
     let include = move |from: &str, path: &str| {
         let folder = folder_of(Path::new(from));
         let path = folder.join(path);
@@ -72,6 +74,7 @@ pub fn workspace<'a>(paths: &'a [PathBuf], reading: &Reading) -> Workspace<'a> {
     progress::say(|| format!("reading the blocks of {}", count(inputs.len(), "file")));
     Workspace {
         inputs,
+        with,
         failures,
         options: reading.options(),
         searcher: Some(Box::new(searcher)),

@@ -18,6 +18,7 @@ mod slot;
 mod sphinx;
 #[cfg(test)]
 mod tests;
+mod vouching;
 mod xml;
 
 pub use block::Block;

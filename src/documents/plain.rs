@@ -7,14 +7,16 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::builder::{self, Builder, Line};
-use super::rules::{self, Rule};
+use super::rules;
 use super::slot::Enclosure;
+use super::vouching::{self, Paragraph};
 use super::{Document, Slot};
 use crate::base::SourceId;
-use crate::models::grammar::CORE_NAMES;
 
 /// How far down an RFC's front page says what it is.
 const FRONT_LINES: usize = 40;
+/// The longest line that an RFC may have.
+const WIDTH: usize = 72;
 
 /// Whether a text is laid out as an RFC, rather than being one encoding.
 pub fn is_document(text: &str) -> bool {
@@ -30,7 +32,9 @@ pub fn is_document(text: &str) -> bool {
 
 pub fn read(source: SourceId, text: &str) -> Document {
     let mut builder = Builder::new(source, text);
-    let all: Vec<_> = builder::lines(text).collect();
+    let written: Vec<_> = builder::lines(text).collect();
+    let kept = (0..written.len()).filter(|&at| !is_wrapped_comment(&written, at));
+    let all = Vec::from_iter(kept.map(|at| written[at]));
     let is_paginated = all.iter().any(|line| is_footer(line.text) || line.text.contains('\x0c'));
     let (lines, paragraphs) = paragraphs(&all);
     let parts = parts(&lines, paragraphs, text.contains("BNF") || text.contains("Backus"));
@@ -49,7 +53,12 @@ pub fn read(source: SourceId, text: &str) -> Document {
         let (content, margin) = builder.dedented(lines, first.start);
         let slot = Slot::new(builder.span(first.start..last.end), &margin, Enclosure::Open);
         let whole = first.offset_of(first.text.trim_start())..last.end;
-        builder.code(tag, content, whole, Some(slot).filter(|_| !is_paginated));
+        builder.code(
+            tag,
+            content,
+            whole,
+            Some(slot).filter(|_| !is_paginated && all.len() == written.len()),
+        );
     }
     builder.finish()
 }
@@ -104,20 +113,33 @@ fn parts<'a>(
     has_grammar: bool,
 ) -> Vec<Part<'a>> {
     let texts = |range: &Range<usize>| lines[range.clone()].iter().map(|line| line.text);
-    let paragraphs = if has_grammar { with_continuations(lines, paragraphs) } else { paragraphs };
-    let found: Vec<_> =
-        paragraphs.iter().map(|range| rules::rules(texts(range)).filter(|_| has_grammar)).collect();
-    let names = Names::new(&found);
+    let paragraphs = match has_grammar {
+        true => with_continuations(lines, apart_from_prose(lines, paragraphs)),
+        false => paragraphs,
+    };
+    let found = Vec::from_iter(paragraphs.iter().map(|range| Paragraph {
+        rules: rules::rules(texts(range).filter(|_| has_grammar)),
+        indent: lines[range.start].indent(),
+    }));
+    let chosen = vouching::grammar(&found);
 
     let mut parts: Vec<Part> = Vec::new();
-    let mut defined = FxHashSet::default();
-    for (range, rules) in paragraphs.into_iter().zip(&found) {
+    let (mut defined, mut follows_broken) = (FxHashSet::default(), false);
+    for ((range, found), is_chosen) in paragraphs.into_iter().zip(&found).zip(chosen) {
         let paragraph = &lines[range.clone()];
-        let rules = rules.as_deref().filter(|rules| names.vouch_for(rules));
+        let rules = is_chosen.then_some(&found.rules);
+        // A rule that cannot be read stands alone, so that those around it still can be.
+        let is_broken = is_chosen && found.rules.iter().any(|rule| rule.elements.is_none());
+        let is_apart = std::mem::replace(&mut follows_broken, is_broken) || is_broken;
         let above = parts.last().map(|part| part.kind);
         let kind = match heading(paragraph) {
             _ if rules.is_some() => Kind::Rules,
-            _ if above == Some(Kind::Rules) && texts(&range).all(rules::is_comment) => Kind::Rules,
+            _ if above == Some(Kind::Rules)
+                && !is_apart
+                && texts(&range).all(rules::is_comment) =>
+            {
+                Kind::Rules
+            }
             _ if is_figure(paragraph) => Kind::Figure,
             Some((level, title)) => Kind::Heading(level, title),
             None => Kind::Prose,
@@ -127,7 +149,7 @@ fn parts<'a>(
         let own = || bases().map(|rule| rule.name.to_lowercase());
         let joins = above == Some(kind)
             && (kind == Kind::Figure
-                || kind == Kind::Rules && !own().any(|name| defined.contains(&name)));
+                || kind == Kind::Rules && !is_apart && !own().any(|name| defined.contains(&name)));
         if !joins && !defined.is_empty() {
             defined = FxHashSet::default();
         }
@@ -187,39 +209,46 @@ fn with_continuations(lines: &[Line], paragraphs: Vec<Range<usize>>) -> Vec<Rang
     joined
 }
 
-/// The names in those paragraphs that are plainly ABNF, in lower case.
-struct Names {
-    defined: FxHashSet<String>,
-    used: FxHashSet<String>,
+/// Cuts off the prose that touches rules with no blank line between: a line such as `where` before
+/// them, or the next sentence after a run of them.
+fn apart_from_prose(lines: &[Line], paragraphs: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    let is_start = |&at: &usize| rules::start(lines[at].text).is_some();
+    let is_plain = |&at: &usize| !is_start(&at) && !rules::is_comment(lines[at].text);
+    let are_elements =
+        |range: Range<usize>| rules::elements(lines[range].iter().map(|it| it.text)).is_some();
+    let (mut apart, mut follows_rules) = (Vec::new(), false);
+    for Range { start, end } in paragraphs {
+        let first = (start..end).find(is_start);
+        let margin = first.map_or(0, |first| lines[first].indent());
+        let head = first.filter(|&first| {
+            let introduces = |it: &Line| it.indent() < margin || it.text.trim_end().ends_with(':');
+            first > start && is_plain(&(first - 1)) && introduces(&lines[first - 1])
+        });
+        let tail = first.and_then(|first| {
+            (first..end).find(|at| is_plain(at) && lines[*at].indent() <= margin)
+        });
+        let tail = tail.filter(|&tail| {
+            let is_sure = follows_rules
+                || lines[tail].indent() < margin
+                || (start..tail).filter(is_start).count() > 1;
+            is_sure && !are_elements(tail..(tail..end).find(is_start).unwrap_or(end))
+        });
+        let cuts = Vec::from_iter([Some(start), head, tail, Some(end)].into_iter().flatten());
+        apart.extend(cuts.windows(2).map(|pair| pair[0]..pair[1]));
+        follows_rules = first == Some(start) && tail.is_none();
+    }
+    apart
 }
 
-impl Names {
-    fn new(paragraphs: &[Option<Vec<Rule>>]) -> Self {
-        let plain = || paragraphs.iter().flatten().filter(|rules| is_telling(rules)).flatten();
-        let defined = plain().map(|rule| rule.name).chain(CORE_NAMES).map(str::to_lowercase);
-        let used = plain().flat_map(|rule| &rule.elements).flat_map(|found| &found.names);
-        Self { defined: defined.collect(), used: used.map(|name| name.to_lowercase()).collect() }
-    }
-
-    /// `x = the first octet` has the form of a rule, so bare words need a tie to the grammar.
-    fn vouch_for(&self, rules: &[Rule]) -> bool {
-        let is_tied = |rule: &Rule| {
-            let names = rule.elements.as_ref().map_or(&[][..], |found| &found.names);
-            let known =
-                names.iter().filter(|name| self.defined.contains(&name.to_lowercase())).count();
-            let is_worded = |name: &&str| name.contains('-');
-            !names.is_empty()
-                && !names.iter().any(|name| ["the", "of", "is", "an"].contains(name))
-                && (known * 2 >= names.len()
-                    || self.used.contains(&rule.name.to_lowercase()) && names.len() < 3
-                    || rule.name.contains('-') && names.iter().any(is_worded))
-        };
-        is_telling(rules) || rules.iter().any(is_tied)
-    }
-}
-
-fn is_telling(rules: &[Rule]) -> bool {
-    rules.iter().flat_map(|rule| &rule.elements).any(|found| found.is_telling)
+/// Whether a line is the rest of a comment that was too long, and lost its `;` as it was wrapped.
+fn is_wrapped_comment(lines: &[Line], at: usize) -> bool {
+    let Some([above, line, below]) = lines.get(at.wrapping_sub(1)..at + 2) else { return false };
+    let Some(word) = line.text.split_whitespace().next() else { return false };
+    [above, below].iter().all(|it| rules::is_comment(it.text) && it.indent() == line.indent())
+        && line.indent() > WIDTH / 3
+        && above.text.trim_end().len() + 1 + word.len() > WIDTH
+        && !above.text.trim_end().ends_with(['.', ':'])
+        && line.text.chars().all(|c| c.is_ascii_lowercase() || c == ' ')
 }
 
 fn is_footer(line: &str) -> bool {

@@ -2,6 +2,8 @@
 //!
 //! This only looks at the characters. Whether the rules are well formed is for their reader to say.
 
+use super::vouching::Paragraph;
+
 /// What a stretch of a rule is made of.
 #[derive(Debug, Default)]
 pub struct Elements<'a> {
@@ -10,12 +12,14 @@ pub struct Elements<'a> {
     pub is_telling: bool,
     /// Whether it stops in brackets or after a `/`.
     pub is_unfinished: bool,
+    has_alternatives: bool,
 }
 
-/// A rule's name, whether it is written with `=/`, and the rest of its first line.
+/// A rule's name, whether it is written with `=/`, and the rest of its first line. Older RFCs
+/// define with `:=`.
 pub fn start(line: &str) -> Option<(&str, bool, &str)> {
     let (name, rest) = line.split_once('=')?;
-    let name = name.trim();
+    let name = name.strip_suffix(':').unwrap_or(name).trim();
     let is_name = name.starts_with(|c: char| c.is_ascii_alphabetic()) && name.chars().all(in_name);
     let is_rule = is_name && !rest.starts_with(['=', '>']);
     is_rule.then(|| (name, rest.starts_with('/'), rest.strip_prefix('/').unwrap_or(rest)))
@@ -39,6 +43,7 @@ pub fn elements<'a>(lines: impl IntoIterator<Item = &'a str>) -> Option<Elements
             let Some(first) = rest.chars().next().filter(|&c| c != ';') else { break };
             let after = &rest[first.len_utf8()..];
             elements.is_unfinished = matches!(first, '/' | '|');
+            elements.has_alternatives |= elements.is_unfinished;
             elements.is_telling |= matches!(first, '"' | '%' | '<' | '[' | '*' | '#' | '0'..='9');
             rest = match first {
                 '"' => after.split_once('"')?.1,
@@ -47,7 +52,10 @@ pub fn elements<'a>(lines: impl IntoIterator<Item = &'a str>) -> Option<Elements
                     let element =
                         rest.trim_start_matches(|c: char| c.is_ascii_digit() || "*#".contains(c));
                     let starts_element = |c: char| c.is_ascii_alphabetic() || "([\"%<".contains(c);
-                    Some(element).filter(|element| element.starts_with(starts_element))?
+                    // `2163bc1d0ad8…` is a dump of octets.
+                    let is_dump = rest.bytes().take_while(u8::is_ascii_hexdigit).count() >= 16;
+                    Some(element)
+                        .filter(|element| element.starts_with(starts_element) && !is_dump)?
                 }
                 'a'..='z' | 'A'..='Z' => {
                     let (name, after) =
@@ -73,30 +81,50 @@ pub fn elements<'a>(lines: impl IntoIterator<Item = &'a str>) -> Option<Elements
 pub struct Rule<'a> {
     pub name: &'a str,
     pub is_incremental: bool,
+    /// Whether its `=` touches its name.
+    pub is_cramped: bool,
     /// `None` if it is not ABNF.
     pub elements: Option<Elements<'a>>,
 }
 
-/// The rules on these lines, if most of what they hold is rules.
-pub fn rules<'a>(lines: impl IntoIterator<Item = &'a str>) -> Option<Vec<Rule<'a>>> {
-    let mut bodies: Vec<(&str, bool, Vec<&str>)> = Vec::new();
-    for line in lines.into_iter().filter(|line| !is_comment(line) && !line.trim().is_empty()) {
-        match start(line) {
-            Some((name, is_incremental, rest)) => bodies.push((name, is_incremental, vec![rest])),
-            None => bodies.last_mut()?.2.push(line),
-        }
+impl<'a> Rule<'a> {
+    pub fn names(&self) -> &[&'a str] {
+        self.elements.as_ref().map_or(&[], |found| &found.names)
     }
-    let rule =
-        |(name, is_incremental, body)| Rule { name, is_incremental, elements: elements(body) };
-    let rules: Vec<_> = bodies.into_iter().map(rule).collect();
-    let sound = rules.iter().filter(|rule| rule.elements.is_some()).count();
-    (sound * 2 > rules.len()).then_some(rules)
+
+    pub fn is_telling(&self) -> bool {
+        self.elements.as_ref().is_some_and(|found| found.is_telling)
+    }
+
+    pub fn is_choice(&self) -> bool {
+        self.elements.as_ref().is_some_and(|found| found.has_alternatives)
+    }
 }
 
-/// Whether a block of its own holds rules, and shows it.
+/// The rules on these lines, if they begin with one.
+pub fn rules<'a>(lines: impl IntoIterator<Item = &'a str>) -> Vec<Rule<'a>> {
+    let mut bodies: Vec<(Rule, Vec<&str>)> = Vec::new();
+    for line in lines.into_iter().filter(|line| !is_comment(line) && !line.trim().is_empty()) {
+        match (start(line), bodies.last_mut()) {
+            (Some((name, is_incremental, rest)), _) => {
+                let is_cramped = line.trim_start()[name.len()..].starts_with('=');
+                bodies
+                    .push((Rule { name, is_incremental, is_cramped, elements: None }, vec![rest]));
+            }
+            (None, Some((_, body))) => body.push(line),
+            (None, None) => break,
+        }
+    }
+    bodies.into_iter().map(|(rule, body)| Rule { elements: elements(body), ..rule }).collect()
+}
+
+/// Whether a block of its own holds rules, and shows it. With `:=` it is more likely a program.
 pub fn are_rules(text: &str) -> bool {
-    let is_telling = |rule: &Rule| rule.elements.as_ref().is_some_and(|found| found.is_telling);
-    rules(text.lines()).is_some_and(|rules| rules.iter().any(is_telling))
+    let assigns = |line: &str| {
+        line.split_once(":=").is_some_and(|(name, _)| name.trim().chars().all(in_name))
+    };
+    let paragraph = Paragraph { rules: rules(text.lines()), indent: 0 };
+    paragraph.is_telling() && !text.lines().any(assigns)
 }
 
 fn in_name(c: char) -> bool {

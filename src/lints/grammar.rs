@@ -9,6 +9,7 @@ use crate::base::wording::{first_of, list, nearest, quoted};
 use crate::base::{Code, Diagnostic, Sources, Span};
 use crate::meaning::{RuleId, Rules};
 use crate::models::Grammar;
+use crate::models::citation::Citation;
 use crate::models::grammar::{CORE_NAMES, Count, Expr, ExprKind};
 use crate::project::{Encoding, EncodingId, Project};
 
@@ -21,16 +22,24 @@ pub struct Names<'a> {
     defined: BTreeMap<String, &'a str>,
     /// The grammars that use each name.
     users: FxHashMap<String, Vec<&'a Grammar>>,
+    /// The names that blocks which cannot be read seem to define.
+    unread: FxHashSet<String>,
     /// How many names of each grammar are compared with all the defined ones.
     searches: usize,
 }
 
 impl<'a> Names<'a> {
-    pub fn new(grammars: impl Iterator<Item = &'a Grammar>) -> Self {
+    pub fn new(document: &'a [Encoding]) -> Self {
+        let broken =
+            document.iter().filter(|it| it.notation.is_grammar() && it.grammar().is_none());
+        let heads =
+            broken.flat_map(|it| it.block.text.text().lines()).filter_map(|it| it.split_once('='));
+        let unread =
+            heads.map(|(name, _)| name.trim_end_matches(':').trim().to_lowercase()).collect();
         let mut defined = BTreeMap::from(CORE_NAMES.map(|name| (name.to_lowercase(), name)));
         let mut users: FxHashMap<_, Vec<&Grammar>> = FxHashMap::default();
         let mut count = 0;
-        for grammar in grammars {
+        for grammar in document.iter().filter_map(Encoding::grammar) {
             count += 1;
             for rule in &grammar.definitions {
                 if !rule.incremental {
@@ -38,7 +47,12 @@ impl<'a> Names<'a> {
                 }
                 // A block that adds to a rule uses the block that defines it.
                 let mut used = Vec::from_iter(rule.incremental.then_some(&*rule.name));
-                rule.body.for_each_leaf(&mut |leaf| used.extend(leaf.name()));
+                rule.body.for_each_leaf(&mut |leaf| match &leaf.kind {
+                    ExprKind::Prose(text) => used.extend(
+                        Citation::new(text, None).map(|it| it.name).filter(|it| *it != rule.name),
+                    ),
+                    _ => used.extend(leaf.name()),
+                });
                 for name in used {
                     let users = users.entry(name.to_lowercase()).or_default();
                     if !users.last().is_some_and(|&last| std::ptr::eq(last, grammar)) {
@@ -47,7 +61,7 @@ impl<'a> Names<'a> {
                 }
             }
         }
-        Self { searches: COMPARISONS / defined.len() / count.max(1), defined, users }
+        Self { searches: COMPARISONS / defined.len() / count.max(1), defined, users, unread }
     }
 
     /// The rule that `name` is likely a slip for, other than the one that uses it.
@@ -73,7 +87,9 @@ pub fn undefined(
     let (mut uses, mut searches) = (Vec::new(), 0..names.searches);
     for rule in &rules.rules[..grammar.rules().len()] {
         rule.body.for_each_leaf(&mut |leaf| {
-            let lacking = leaf.name().filter(|name| rules.find(name).is_none());
+            let lacking = leaf.name().filter(|name| {
+                rules.find(name).is_none() && !names.unread.contains(&name.to_lowercase())
+            });
             let first = lacking.filter(|name| seen.insert(name.to_lowercase()) && !is_drawn(name));
             uses.extend(first.map(|name| (name, rule.name.as_str(), leaf.span)));
         });
@@ -81,7 +97,9 @@ pub fn undefined(
     let report = |(name, user, span): (&str, &str, Span)| {
         let help = match searches.next().and_then(|_| names.meant(name, user)) {
             Some(near) => format!("did you mean `{near}`?"),
-            None => format!("define it, or say where it comes from: `{name} = <see …>`"),
+            None => format!(
+                "define it, take it from another file with `--with`, or cite it: `{name} = <see …>`"
+            ),
         };
         Diagnostic::warning(Code::Undefined, format!("{} is not defined", quoted(name)))
             .at(span, "")
@@ -185,9 +203,16 @@ fn finishing(rules: &Rules) -> Vec<bool> {
     waits[..rules.rules.len()].iter().map(|&waits| waits == 0).collect()
 }
 
-pub fn no_base(grammar: &Grammar, names: &Names) -> Vec<Diagnostic> {
+/// `is_lent` says whether another file defines a name.
+pub fn no_base(
+    grammar: &Grammar,
+    names: &Names,
+    is_lent: impl Fn(&str) -> bool,
+) -> Vec<Diagnostic> {
     let rules = grammar.rules().into_iter();
-    let baseless = rules.filter(|rule| !names.defined.contains_key(&rule.name.to_lowercase()));
+    let baseless = rules.filter(|rule| {
+        !names.defined.contains_key(&rule.name.to_lowercase()) && !is_lent(&rule.name)
+    });
     let reports = baseless.map(|rule| {
         let name = &rule.name;
         Diagnostic::warning(Code::NoBase, format!("`=/` adds to `{name}`, which is not defined"))

@@ -145,7 +145,7 @@ impl<'a> Linter<'a> {
         let Some(written) = encoding.grammar() else { return Vec::new() };
         let names = self.names[encoding.file].get_or_init(|| {
             let document = &project.encodings[project.files[encoding.file].encodings.clone()];
-            Names::new(document.iter().filter_map(|encoding| encoding.grammar()))
+            Names::new(document)
         });
         let has_drawing = spec.iter().any(|&id| project.encodings[id].drawing().is_some());
         let drawn = OnceCell::new();
@@ -160,7 +160,10 @@ impl<'a> Linter<'a> {
         found.extend(unused.map(|unused| grammar::offer_start(unused, project, id, rules)));
         found.extend(grammar::duplicates(written));
         found.extend(grammar::never_ending(written, rules, has_drawing));
-        found.extend(grammar::no_base(written, names));
+        let lenders = self.subjects.seen_by(id).lenders;
+        found.extend(grammar::no_base(written, names, |name| {
+            lenders.iter().any(|it| it.defines(name))
+        }));
         found.extend(grammar::empty_ranges(written));
         if encoding.notation == Notation::Abnf {
             found.extend(grammar::extensions(written, &project.sources));

@@ -28,7 +28,9 @@ impl Language {
         let start = start.map_or_else(|| encoding.directives().start.clone(), word);
         let directives = Directives { start, ..Directives::default() };
         let limits = &subjects.project.limits;
-        Self::within(Rules::new(grammar, &subjects.seen_by(id), &directives, limits)?, limits)
+        let mut others = subjects.seen_by(id);
+        others.is_for_text = true;
+        Self::within(Rules::new(grammar, &others, &directives, limits)?, limits)
     }
 
     /// The blocks `ids` as one grammar, to which `spare` blocks give only the rules that it lacks.
@@ -91,7 +93,8 @@ impl Language {
         let encodings = &subjects.project.encodings;
         let grammars: Vec<_> =
             (0..encodings.len()).filter(|&id| encodings[id].grammar().is_some()).collect();
-        for encoding in encodings {
+        let lent = subjects.project.lenders.iter().flat_map(|lender| &lender.grammars);
+        for encoding in encodings.iter().chain(lent) {
             let is_grammar = encoding.notation.is_grammar();
             if encoding.grammar().is_some() {
                 remarks.extend(encoding.directives().errors.iter().cloned());

@@ -5,7 +5,7 @@ use super::expected::expected;
 use super::network::{Network, Opened};
 use super::terms::{Language, Term, TermId};
 use super::text::{CR, LF, Text, code_point};
-use super::tree::{self, Branch};
+use super::tree::{Branch, Parser};
 use crate::automata::Exhausted;
 use crate::base::wording::quoted;
 use crate::base::{Code, Diagnostic, Limit, Limits, Span};
@@ -19,8 +19,9 @@ pub struct Matcher<'a> {
     rule: RuleId,
     limits: &'a Limits,
     quick: Chart,
-    /// A chart in which every rule keeps its name, for failures and for parses. Made on demand.
+    /// A chart in which every rule keeps its name, for failures. Made on demand, as is the parser.
     named: Option<Chart>,
+    parser: Option<Parser>,
 }
 
 impl<'a> Matcher<'a> {
@@ -30,7 +31,7 @@ impl<'a> Matcher<'a> {
         limits: &'a Limits,
     ) -> Result<Self, Diagnostic> {
         let quick = Chart::new(Network::new(language, &[rule], Opened::Small, limits)?);
-        Ok(Self { language, rule, limits, quick, named: None })
+        Ok(Self { language, rule, limits, quick, named: None, parser: None })
     }
 
     /// The error has [`Code::NoMatch`] only if no derivation can exist. `span` is where `text` is.
@@ -46,8 +47,9 @@ impl<'a> Matcher<'a> {
     pub fn parse(&mut self, text: Text, span: Span) -> Result<Vec<Branch>, Diagnostic> {
         self.judge(text, span)?;
         let (rule, limits) = (self.rule, self.limits);
-        let chart = self.named()?;
-        tree::parse(chart, rule, text, limits.get(Limit::Work)).map_err(|Exhausted| {
+        let parser =
+            self.parser.take().map_or_else(|| Parser::new(self.language, rule, limits), Ok)?;
+        self.parser.insert(parser).parse(rule, text, limits.get(Limit::Work)).map_err(|Exhausted| {
             refusal(limits, span).note("the text matches, but its parse is too large")
         })
     }
@@ -118,9 +120,15 @@ impl<'a> Matcher<'a> {
         let error = Diagnostic::error(Code::Undecided, message);
         let Term::Unknown(written) = &language.terms[term] else { return error };
         let (what, help) = if written.starts_with('<') {
-            ("this is prose, which only a person can apply", "put rules in its place".to_owned())
+            (
+                "this is prose, which only a person can apply",
+                "put rules in its place, or give the file that it cites with `--with`".to_owned(),
+            )
         } else {
-            ("nothing defines this rule", format!("add a definition of {}", quoted(written)))
+            (
+                "nothing defines this rule",
+                format!("define {}, or give a file that does with `--with`", quoted(written)),
+            )
         };
         let needed = format!("{} may begin here", quoted(written));
         error.at(place, needed).at(language.spans[term], what).help(help)

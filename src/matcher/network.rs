@@ -14,7 +14,7 @@ const SMALL: usize = 256;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Opened {
-    /// Only core rules, so that a parse can name every other.
+    /// Only core rules, so that a failure can name every other.
     Core,
     /// Every small rule that is not recursive.
     Small,
@@ -57,11 +57,26 @@ impl Network {
         opened: Opened,
         limits: &Limits,
     ) -> Result<Self, Diagnostic> {
-        let rules = language.bodies.len();
         let opens = match opened {
             Opened::Core => language.rules.rules.iter().map(|rule| rule.core).collect(),
             Opened::Small => small_rules(language, roots),
         };
+        Self::of(language, roots, limits, |rule, budget| {
+            let opening = Opening { language, opens: &|rule| opens[rule], loops: None, budget };
+            let fragment = opening.fragment(rule)?;
+            // The matcher can do without a deterministic automaton, so a large one is not made.
+            Ok(fragment.minimal(budget.min(4 * fragment.edges.len() + 64)).unwrap_or(fragment))
+        })
+    }
+
+    /// `make` gives the automaton of a rule, with no more than so many states.
+    pub fn of(
+        language: &Language,
+        roots: &[RuleId],
+        limits: &Limits,
+        make: impl Fn(RuleId, usize) -> Result<Fragment, Exhausted>,
+    ) -> Result<Self, Diagnostic> {
+        let rules = language.bodies.len();
         let mut network = Self {
             nodes: vec![Node::default()],
             starts: vec![ACCEPT; rules],
@@ -74,12 +89,8 @@ impl Network {
                 continue;
             }
             let budget = limits.get(Limit::States).saturating_sub(network.nodes.len());
-            let opening = Opening { language, opens: &|rule| opens[rule], loops: None, budget };
             let refusal = |Exhausted| language.at_rule(rule, limits.refusal(Limit::States));
-            let fragment = opening.fragment(rule).map_err(refusal)?;
-            // The matcher can do without a deterministic automaton, so a large one is not made.
-            let minimal = fragment.minimal(budget.min(4 * fragment.edges.len() + 64));
-            network.add(rule, &minimal.unwrap_or(fragment), &mut pending);
+            network.add(rule, &make(rule, budget).map_err(refusal)?, &mut pending);
         }
         network.rank();
         network.find_tails();

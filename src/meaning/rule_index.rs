@@ -6,6 +6,9 @@ use rustc_hash::FxHashMap;
 use crate::models::Grammar;
 use crate::models::grammar::Definition;
 
+/// The definitions of one block, by their names in lower case.
+pub type ByName<'a> = FxHashMap<String, Vec<&'a Definition>>;
+
 /// The number of a block, and its definitions of one name.
 type Holding<'a> = (usize, Vec<&'a Definition>);
 
@@ -34,21 +37,65 @@ impl<'a> RuleIndex<'a> {
     }
 
     pub fn around(&self, block: usize) -> Neighbours<'_> {
-        Neighbours { index: Some(self), block }
+        Neighbours { index: Some(self), block, ..Neighbours::default() }
     }
 }
 
-/// The other grammars of a block's document. The default is none.
+/// The rules of a file that is given by `with`.
+pub struct Lender<'a> {
+    /// The file's name, without its folder and extension.
+    pub name: String,
+    index: RuleIndex<'a>,
+    /// Its largest block, which is the collected grammar if it has one, and that block's rules.
+    largest: (usize, ByName<'a>),
+}
+
+impl<'a> Lender<'a> {
+    pub fn new(name: String, grammars: &[&'a Grammar]) -> Self {
+        let blocks = grammars.iter().copied().enumerate();
+        let largest = blocks.clone().max_by_key(|(_, grammar)| grammar.definitions.len());
+        let largest =
+            largest.map(|(block, grammar)| (block, grammar.by_name())).unwrap_or_default();
+        Self { name, index: RuleIndex::new(blocks), largest }
+    }
+
+    pub fn defines(&self, name: &str) -> bool {
+        self.index.0.get(&name.to_lowercase()).is_some_and(|it| !it.defining.is_empty())
+    }
+
+    pub(super) fn definitions(&'a self, name: &str) -> (Vec<&'a Definition>, Vec<usize>) {
+        self.index.around(self.largest.0).complete(name, &self.largest.1)
+    }
+}
+
+/// The other grammars that a block sees. The default is none.
 #[derive(Default)]
 pub struct Neighbours<'a> {
     index: Option<&'a RuleIndex<'a>>,
     block: usize,
+    pub lenders: Vec<&'a Lender<'a>>,
+    /// Whether the grammar is to match text, so that `<name>` is the rule of that name. As a
+    /// symbol it is one step, which a drawing may show beside the rule.
+    pub is_for_text: bool,
 }
 
 impl<'a> Neighbours<'a> {
+    /// The definitions that make up one rule: the block's `own` or else the nearest, and what other
+    /// blocks add to them with `=/`. Also gives those other blocks.
+    pub(super) fn complete(
+        &self,
+        name: &str,
+        own: &ByName<'a>,
+    ) -> (Vec<&'a Definition>, Vec<usize>) {
+        let mut found = own.get(name).cloned().unwrap_or_default();
+        let lent = self.lend(name, &found);
+        found.extend(lent.iter().flat_map(|(_, more)| more));
+        (found, lent.iter().map(|(block, _)| *block).collect())
+    }
+
     /// What they lend to a rule of which the block has the definitions `own`, nearest first: every
     /// addition, and the nearest base if it has none. Any other base restates the rule.
-    pub(super) fn lend(&self, name: &str, own: &[&Definition]) -> Vec<&'a Holding<'a>> {
+    fn lend(&self, name: &str, own: &[&Definition]) -> Vec<&'a Holding<'a>> {
         let Some(Holders { defining, adding }) = self.index.and_then(|index| index.0.get(name))
         else {
             return Vec::new();

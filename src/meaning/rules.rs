@@ -1,9 +1,11 @@
-//! A grammar's rules, complete: its own, those it uses from its document, and the core rules.
+//! A grammar's rules, complete: its own, those it uses from its document or from other files, and
+//! the core rules.
 
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+use super::link::Linker;
 use super::recursion::{self, Recursion};
 use super::rewrite::{Rewriter, no_match};
 use super::rule::{Rule, RuleId};
@@ -13,7 +15,7 @@ use crate::automata::Exhausted;
 use crate::base::{Code, Diagnostic, Excerpt, Limit, Limits};
 use crate::documents::{Directives, Word};
 use crate::models::directive::Scope;
-use crate::models::grammar::{Count, Definition, Expr, ExprKind, Grammar};
+use crate::models::grammar::{Count, Expr, ExprKind, Grammar};
 use crate::models::key;
 use crate::notations::{Context, abnf};
 
@@ -59,32 +61,28 @@ impl Rules {
         names.extend(directives.start.iter().map(|word| word.text.clone()));
         let mut names = std::collections::VecDeque::from(names);
         let (mut rules, mut by_name) = (Vec::new(), FxHashMap::default());
-        let mut borrowed_from = Vec::new();
+        let mut linker = Linker::new(&own, others, &core);
         let (mut sought, mut written) = (Keys::default(), 0);
         while let Some(name) = names.pop_front().map(|name| name.to_lowercase()) {
             if !sought.insert(name.clone()) {
                 continue;
             }
-            let mut definitions = definitions(&name, &own, others, &mut borrowed_from);
+            let definitions = linker.definitions(&name);
             let from_core = core.get(&name).filter(|_| definitions.iter().all(|d| d.incremental));
-            let Some(&first) = definitions.first().or(from_core.map(|core| &core[0])) else {
+            let Some(first) = definitions.first().or(from_core.map(|core| core[0])) else {
                 continue;
             };
+            let (spelling, span, whole) = (first.name.clone(), first.name_span, first.body.span);
             let is_core = definitions.is_empty();
-            let mut bodies: Vec<_> = definitions.drain(..).map(|d| d.body.clone()).collect();
+            let mut bodies: Vec<_> = definitions.into_iter().map(|d| d.body).collect();
             bodies.iter_mut().for_each(|body| rewriter.leaves(body, true));
-            let base = from_core.map(|core| core[0].body.clone().placed_at(first.name_span));
-            let mut body = Expr::choice(base.into_iter().chain(bodies).collect(), first.body.span);
+            let base = from_core.map(|core| core[0].body.clone().placed_at(span));
+            let mut body = Expr::choice(base.into_iter().chain(bodies).collect(), whole);
             check_copies(&body, 1, limits)?;
             write_out_lists(&mut body, &mut written, limits)?;
             body.for_each_leaf(&mut |leaf| names.extend(leaf.name().map(str::to_owned)));
             by_name.insert(name, rules.len());
-            rules.push(Rule {
-                name: first.name.clone(),
-                span: first.name_span,
-                body,
-                core: is_core,
-            });
+            rules.push(Rule { name: spelling, span, body, core: is_core });
         }
         let known = || rules.iter().map(|rule: &Rule| rule.name.as_str());
         rewriter.finish(known())?;
@@ -123,6 +121,7 @@ impl Rules {
         };
         let recursion = Recursion::new(&rules, uses, start);
         let (spellings, strings) = reached_words(&rules, start, &recursion.reached);
+        let mut borrowed_from = linker.borrowed_from;
         borrowed_from.sort_unstable_by_key(|&block| others.distance(block));
         borrowed_from.dedup();
         Ok(Self {
@@ -173,23 +172,6 @@ impl Rules {
         }
         keys
     }
-}
-
-/// The definitions that make up one rule: the block's own or else the nearest, and what other
-/// blocks add to them with `=/`.
-fn definitions<'a>(
-    name: &str,
-    own: &FxHashMap<String, Vec<&'a Definition>>,
-    others: &Neighbours<'a>,
-    borrowed_from: &mut Vec<usize>,
-) -> Vec<&'a Definition> {
-    let mut found = own.get(name).cloned().unwrap_or_default();
-    for (block, more) in others.lend(name, &found) {
-        found.extend(more);
-        borrowed_from.push(*block);
-    }
-    found.sort_by_key(|definition| definition.incremental);
-    found
 }
 
 fn reached_words(

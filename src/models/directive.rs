@@ -14,6 +14,7 @@ const TABLE: &[(&str, Scope, Setter)] = &[
     ("partial", Scope::Drawings, |to, given| given.is("").map(|span| to.partial = Some(span))),
     ("skip", Scope::Any, |to, given| given.is("").map(|_| to.skip = true)),
     ("include PATH", Scope::Any, |to, given| given.word().map(|path| to.include.push(path))),
+    ("with PATH", Scope::Grammars, |to, given| given.word().map(|path| to.with.push(path))),
     ("start NAME, …", Scope::Any, |to, given| given.add_words(&mut to.start)),
     ("end NAME, …", Scope::Any, |to, given| given.add_words(&mut to.end)),
     ("columns FROM, EVENT, TO", Scope::Drawings, columns),
@@ -66,6 +67,7 @@ pub struct Directives {
     pub partial: Option<Span>,
     pub skip: bool,
     pub include: Vec<Word>,
+    pub with: Vec<Word>,
     pub start: Vec<Word>,
     pub end: Vec<Word>,
     /// The headings of the from, event and to columns. The event's may be empty.

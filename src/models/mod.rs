@@ -4,6 +4,7 @@ pub mod action;
 pub mod affixes;
 pub mod annotation;
 pub mod characters;
+pub mod citation;
 pub mod directive;
 mod doubt;
 pub mod drawing;

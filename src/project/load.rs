@@ -6,6 +6,7 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 
 use super::captions::Captions;
+use super::lenders::LendingFile;
 use super::parts;
 use super::reading::Reader;
 use super::search::Searched;
@@ -62,6 +63,7 @@ pub struct Project {
     pub encodings: Vec<Encoding>,
     /// Each encoding with an `include`, and the encoding that it brings into its spec.
     pub includes: Vec<(EncodingId, EncodingId)>,
+    pub lenders: Vec<LendingFile>,
     /// Blocks that were marked `skip`, or are in a notation but hold no machine.
     pub skipped: usize,
     /// Faults that belong to no encoding.
@@ -87,6 +89,8 @@ pub struct File {
     pub encodings: Range<EncodingId>,
     /// The untagged blocks that hold no encoding, if the file has any that do.
     pub unread: Vec<Block>,
+    /// The lenders whose rules its grammars see, in order.
+    pub with: Vec<usize>,
 }
 
 impl Project {
@@ -107,7 +111,7 @@ impl Project {
 
     /// Adds `inputs`, and the files that they include.
     pub(super) fn extend(&mut self, mut inputs: Vec<Input>, include: Include) {
-        let (mut id, mut next) = (self.encodings.len(), self.files.len());
+        let (first, mut next) = (self.encodings.len(), self.files.len());
         inputs.retain(|input| {
             let is_new = *self.loaded.entry(input.source.name().to_owned()).or_insert(next) == next;
             next += usize::from(is_new);
@@ -115,6 +119,7 @@ impl Project {
         });
         self.add(inputs, include);
         // Included files join the list as it is walked, each once, so a cycle ends.
+        let mut id = first;
         while let Some(encoding) = self.encodings.get(id) {
             let from = self.sources[encoding.span().source].name().to_owned();
             for path in encoding.directives().include.clone() {
@@ -129,6 +134,7 @@ impl Project {
             }
             id += 1;
         }
+        self.follow_with(first, include);
     }
 
     fn included(&mut self, from: &str, link: &str, include: Include) -> Result<EncodingId, String> {
@@ -159,7 +165,8 @@ impl Project {
 
     /// Refuses the name of a rule that no grammar has.
     pub fn known_rule(&self, name: &str) -> Result<(), Diagnostic> {
-        let grammars = self.encodings.iter().filter_map(|encoding| encoding.grammar());
+        let lent = self.lenders.iter().flat_map(|lender| &lender.grammars);
+        let grammars = self.encodings.iter().chain(lent).filter_map(|encoding| encoding.grammar());
         let rules = grammars
             .flat_map(|grammar| &grammar.definitions)
             .map(|rule| &*rule.name)
@@ -231,7 +238,7 @@ impl Project {
     }
 
     /// Reads the inputs on all cores, and files them in order.
-    fn add(&mut self, inputs: Vec<Input>, include: Include) {
+    pub(super) fn add(&mut self, inputs: Vec<Input>, include: Include) {
         let register = |input: Input| (self.sources.add(input.source), input.format, input.named);
         let inputs: Vec<_> = inputs.into_iter().map(register).collect();
         let mut documents =
@@ -263,7 +270,16 @@ impl Project {
             unread.retain(|block| block.notation.is_none() && !encodings.is_empty());
             self.encodings.extend(encodings);
             let encodings = first..self.encodings.len();
-            self.files.push(File { source, format, named, outline, pins, encodings, unread });
+            self.files.push(File {
+                source,
+                format,
+                named,
+                outline,
+                pins,
+                encodings,
+                unread,
+                with: Vec::new(),
+            });
         }
     }
 

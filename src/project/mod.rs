@@ -7,6 +7,7 @@ mod decoding;
 mod encoding;
 mod grouping;
 mod hint;
+mod lenders;
 mod load;
 mod parts;
 mod passed_over;

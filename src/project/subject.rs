@@ -1,12 +1,13 @@
 //! An encoding made ready for comparison.
 
 use std::borrow::Cow;
+use std::path::Path;
 
 use super::load::File;
 use super::{EncodingId, Project};
 use crate::base::{Code, Diagnostic};
 use crate::documents::Word;
-use crate::meaning::{Figure, Keys, Neighbours, RuleIndex, Rules};
+use crate::meaning::{Figure, Keys, Lender, Neighbours, RuleIndex, Rules};
 use crate::models::{Grammar, Model};
 
 #[derive(Debug)]
@@ -44,13 +45,24 @@ pub struct Subjects<'a> {
     pub project: &'a Project,
     /// One for each file.
     indexes: Vec<RuleIndex<'a>>,
+    lenders: Vec<Lender<'a>>,
 }
 
 impl<'a> Subjects<'a> {
     pub fn new(project: &'a Project) -> Self {
         let grammar = |id: EncodingId| Some((id, project.encodings[id].grammar()?));
         let index = |file: &File| RuleIndex::new(file.encodings.clone().filter_map(grammar));
-        Self { project, indexes: project.files.iter().map(index).collect() }
+        let lenders = project.lenders.iter().map(|file| {
+            let name =
+                Path::new(project.sources[file.source].name()).file_stem().unwrap_or_default();
+            let grammars = Vec::from_iter(file.grammars.iter().filter_map(|it| it.grammar()));
+            Lender::new(name.to_string_lossy().into_owned(), &grammars)
+        });
+        Self {
+            project,
+            indexes: project.files.iter().map(index).collect(),
+            lenders: lenders.collect(),
+        }
     }
 
     pub fn get(&self, id: EncodingId) -> Result<Subject<'a>, Diagnostic> {
@@ -109,6 +121,10 @@ impl<'a> Subjects<'a> {
 
     /// The grammars whose rules `id` sees.
     pub fn seen_by(&self, id: EncodingId) -> Neighbours<'_> {
-        self.indexes[self.project.encodings[id].file].around(id)
+        let file = self.project.encodings[id].file;
+        let mut seen = self.indexes[file].around(id);
+        seen.lenders
+            .extend(self.project.files[file].with.iter().map(|&lender| &self.lenders[lender]));
+        seen
     }
 }

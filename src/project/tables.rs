@@ -82,6 +82,7 @@ impl Project {
         self.encodings.push(Encoding::new(block, Notation::Code, content, self.files.len()));
         let (outline, pins, unread) = Default::default();
         self.files.push(File {
+            with: Vec::new(),
             source,
             format,
             named,

@@ -8,6 +8,7 @@ mod counters;
 mod diff;
 mod examples;
 mod formats;
+mod grammars;
 mod limits;
 mod lint;
 mod lock;

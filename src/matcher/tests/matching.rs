@@ -101,6 +101,28 @@ fn a_parse_of_right_recursion_takes_work_in_step_with_its_length() {
 }
 
 #[test]
+fn a_parse_takes_the_first_alternative_that_leads_to_a_match() {
+    for (abnf, text, expected) in [
+        ("s = v / o\nv = \"v\" DIGIT\no = ALPHA DIGIT", "v3", "s:v3 v:v3"),
+        ("s = o / v\nv = \"v\" DIGIT\no = ALPHA DIGIT", "v3", "s:v3 o:v3"),
+        ("s = *w\nw = \"aa\" / \"a\"", "aaa", "s:aaa w:aa w:a"),
+        ("s = w w\nw = \"a\" / \"aa\"", "aaa", "s:aaa w:a w:aa"),
+        ("s = w \"ab\"\nw = \"aa\" / \"a\"", "aab", "s:aab w:a"),
+        ("s = w w\nw = 1*100\"a\"", "aaa", "s:aaa w:aa w:a"),
+        ("s = [p] [q]\np = \"a\"\nq = \"a\"", "a", "s:a p:a"),
+        ("s = l *\"a\"\nl = l \"a\" / \"a\"", "aa", "s:aa l:aa l:a"),
+    ] {
+        let (language, limits) = (language(abnf), Limits::default());
+        let mut matcher = Matcher::new(&language, 0, &limits).expect("a small grammar");
+        let parse = matcher.parse(chars(text), Span::default()).expect("a parse");
+        let shown = parse
+            .iter()
+            .map(|it| format!("{}:{}", language.name(it.rule), &text[it.range.clone()]));
+        assert_eq!(Vec::from_iter(shown).join(" "), expected, "{abnf}");
+    }
+}
+
+#[test]
 fn deep_nesting_takes_no_stack() {
     let text = "(".repeat(30_000) + &")".repeat(30_000);
     let (language, limits) = (language("a = \"(\" [a] \")\""), Limits::default());

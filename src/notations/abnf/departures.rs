@@ -11,6 +11,7 @@ pub enum Departure {
     Unindented,
     EmptyLine,
     Bar,
+    Colon,
     Underscore,
     NoBlank,
     BlankAfterRepeat,
@@ -31,6 +32,7 @@ impl Departure {
                 "remove the empty line, which ends a rule in strict ABNF",
             ),
             Self::Bar => ("`|` is read as `/`", "ABNF separates alternatives with `/`"),
+            Self::Colon => ("`:=` is read as `=`", "ABNF defines a rule with `=`"),
             Self::Underscore => ("a rule name holds `_`", "ABNF joins words with `-`"),
             Self::NoBlank => ("no blank stands before this element", "add one"),
             Self::BlankAfterRepeat => {

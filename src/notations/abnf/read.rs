@@ -1,5 +1,7 @@
 //! Reads ABNF into a grammar.
 
+use std::num::IntErrorKind;
+
 use pest::Parser;
 use pest::error::InputLocation;
 use pest::iterators::Pair;
@@ -9,7 +11,7 @@ use super::departures::{Departure, Departures};
 use crate::base::{Diagnostic, Excerpt, Limits, Span};
 use crate::models::grammar::{Count, Definition, Expr, ExprKind, Grammar};
 use crate::notations::Context;
-use crate::notations::errors::syntax;
+use crate::notations::errors::{syntax, unsupported};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammars/abnf.pest"]
@@ -63,6 +65,9 @@ impl Reader<'_> {
         self.end = name.as_span().end();
         let name = self.name(&name);
         self.token(&sign)?;
+        if sign.as_str() == ":=" {
+            self.departures.add(Departure::Colon, self.span(&sign));
+        }
         let incremental = sign.as_rule() == Rule::adds;
         Ok(Definition { name, name_span, incremental, body: self.expr(body)? })
     }
@@ -203,8 +208,11 @@ fn number(text: &str, span: Span) -> Result<Expr, Diagnostic> {
         _ => 16,
     };
     let code = |digits| {
-        u32::from_str_radix(digits, radix)
-            .map_err(|_| syntax(format!("this is no 32-bit number in base {radix}"), span))
+        u32::from_str_radix(digits, radix).map_err(|error| match error.kind() {
+            IntErrorKind::PosOverflow => unsupported("this number has more than 32 bits", span)
+                .help("no character is above `%x10FFFF`"),
+            _ => syntax(format!("this is no number in base {radix}"), span),
+        })
     };
     if let Some((first, last)) = digits.split_once('-') {
         return Ok(Expr::new(ExprKind::Range(code(first)?, code(last)?), span));

@@ -62,15 +62,15 @@ pub fn code_point(text: &str) -> Option<(u32, usize)> {
 }
 
 /// The ranges that the inside of `[…]` lists, or the reason why it lists none.
-pub fn class(inside: &str) -> Result<Vec<(u32, u32)>, &'static str> {
+pub fn class(inside: &str, has_escapes: bool) -> Result<Vec<(u32, u32)>, &'static str> {
     let negated = inside.strip_prefix('^').filter(|rest| !rest.is_empty());
     let mut rest = negated.unwrap_or(inside);
     let mut ranges = Vec::new();
     while !rest.is_empty() {
-        let first = member(&mut rest)?;
+        let first = member(&mut rest, has_escapes)?;
         let last = match rest.strip_prefix('-').filter(|after| !after.is_empty()) {
             Some(mut after) => {
-                let last = member(&mut after)?;
+                let last = member(&mut after, has_escapes)?;
                 rest = after;
                 last
             }
@@ -87,9 +87,9 @@ pub fn class(inside: &str) -> Result<Vec<(u32, u32)>, &'static str> {
     })
 }
 
-fn member(rest: &mut &str) -> Result<u32, &'static str> {
+fn member(rest: &mut &str, has_escapes: bool) -> Result<u32, &'static str> {
     let mut chars = rest.chars();
-    let (code, length) = match (chars.next(), chars.next()) {
+    let (code, length) = match (chars.next(), chars.next().filter(|_| has_escapes)) {
         (Some('\\'), Some(sign)) if sign.is_ascii_punctuation() => (sign.into(), 2),
         (Some('\\'), Some(_)) => {
             let (c, length) = escape(rest).ok_or("this class has an escape of unknown meaning")?;

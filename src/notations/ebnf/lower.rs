@@ -12,7 +12,8 @@ use crate::notations::errors::unsupported;
 
 pub fn read(excerpt: &Excerpt, context: &mut Context) -> Result<Grammar, Diagnostic> {
     let Context { limits, warnings, .. } = context;
-    let tokens = tokens::cut(excerpt, limits)?;
+    let mut tokens = tokens::cut(excerpt, limits)?;
+    warnings.append(&mut tokens.warnings);
     lower(&parse::rules(excerpt, &tokens.tokens, limits, warnings)?, limits)
 }
 
@@ -33,11 +34,14 @@ pub fn lower(rules: &[Rule], limits: &Limits) -> Result<Grammar, Diagnostic> {
     }
     let (sets, spellings) = Default::default();
     let mut lowering = Lowering { limits, bodies, sets, spellings, ranges: 0 };
-    let mut definitions = Vec::new();
+    let (mut definitions, mut firsts) = (Vec::new(), FxHashMap::default());
     for &Rule { ref name, name_span, ref body, .. } in rules {
         lowering.spell(name, name_span)?;
         let body = lowering.expr(body)?;
-        definitions.push(Definition { name: name.clone(), name_span, incremental: false, body });
+        // BNF gives a rule that may be empty a second production, with nothing in it.
+        let incremental = firsts.get(name).is_some_and(|&is_empty| is_empty || body.is_empty());
+        firsts.entry(name).or_insert(body.is_empty());
+        definitions.push(Definition { name: name.clone(), name_span, incremental, body });
     }
     Ok(Grammar { definitions })
 }

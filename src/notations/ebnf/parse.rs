@@ -160,8 +160,10 @@ impl<'a> Parser<'a> {
         let is_closed = self.eat(';') || self.eat('.');
         let name = name(self.excerpt, &tokens[..head]);
         let name_span = self.excerpt.span(start..tokens[head - 1].range.end);
-        let is_cut_off =
-            matches!(tokens.last().map(|last| &last.kind), Some(Kind::Defines | Kind::Sign('|')));
+        let is_cut_off = tokens.last().is_some_and(|last| match last.kind {
+            Kind::Defines => self.text(last) != "::=",
+            _ => last.kind == Kind::Sign('|'),
+        });
         match self.rest.first() {
             Some(token) if is_closed => Err(not_a_rule(self.excerpt, token)),
             Some(token) => Err(self.unexpected(token)),

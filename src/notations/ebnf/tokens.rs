@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::literals;
 use crate::base::{Code, Diagnostic, Excerpt, Limit, Limits};
+use crate::models::characters::Characters;
 use crate::models::grammar::Count;
 use crate::notations::errors::syntax;
 
@@ -45,6 +46,7 @@ pub struct Token {
 pub struct Tokens {
     pub tokens: Vec<Token>,
     pub comments: Vec<Range<usize>>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl Kind {
@@ -75,6 +77,7 @@ pub fn cut(excerpt: &Excerpt, limits: &Limits) -> Result<Tokens, Diagnostic> {
         let start = text.len() - rest.len();
         starts_line |= text[at..start].contains('\n');
         if rest.is_empty() {
+            cutter.resolve_dots();
             return cutter.resolve_brackets();
         }
         if let Some(length) = cutter.comment(start, starts_line)? {
@@ -193,7 +196,14 @@ impl Cutter<'_> {
                     .split_once('?')
                     .map(|(inside, _)| inside);
                 let is_even = |inside: &&str| inside.starts_with(' ') == inside.ends_with(' ');
-                match inside.filter(|inside| !follows || !touches && is_even(inside)) {
+                // The W3C has no special sequences, so in `a ? b ? c` each `?` is an option.
+                let is_prose = |inside: &str| {
+                    let inside = inside.trim_start();
+                    self.is_iso
+                        || word_length(inside) > 0
+                            && !self.defined.contains(&inside[..word_length(inside)])
+                };
+                match inside.filter(|it| !follows || !touches && is_even(it) && is_prose(it)) {
                     Some(inside) => (Kind::Special(inside.trim().to_owned()), inside.len() + 2),
                     None => (Kind::Postfix(Count::OPTIONAL), 1),
                 }
@@ -224,20 +234,25 @@ impl Cutter<'_> {
         let option = Ok((Kind::Sign('['), 1));
         let closers = || line.match_indices(']').map(|(at, _)| at);
         let is_escaped = |&at: &usize| line[..at].ends_with('\\') && !line[..at].ends_with("\\\\");
-        // The W3C writes `[^"\]`, where others would mean an escaped bracket.
+        // The W3C has no escapes. Others write `[^"\]` too, or mean an escaped bracket.
         let goes_on = |at: &usize| {
             line[at + 1..].split([' ', '[']).next().is_some_and(|word| word.contains(']'))
         };
-        let Some(end) = closers().find(|at| !(is_escaped(at) && goes_on(at))) else {
+        let Some(end) = closers().find(|at| !(self.is_iso && is_escaped(at) && goes_on(at))) else {
             return option;
         };
         let inside = &line[1..end];
         let word = &inside[..word_length(inside)];
+        // The W3C's own tools link to a rule that is defined elsewhere.
+        if inside[word.len()..].starts_with("://") && !word.is_empty() && !inside.contains(' ') {
+            return Ok((Kind::Special(inside.to_owned()), end + 1));
+        }
         let is_class = match inside.chars().next() {
             None => false,
             Some(' ' | '\t') => {
                 inside.trim_start().starts_with(['\\', '#']) && !inside.ends_with(' ')
-                    || !self.is_iso && inside == " "
+                    || !self.is_iso
+                        && (inside == " " || !inside.ends_with(' ') && is_ranges(inside))
             }
             Some(quote @ ('"' | '\'' | '`')) => {
                 !inside[1..].contains(quote) && !line[end + 1..].starts_with(quote)
@@ -245,18 +260,14 @@ impl Cutter<'_> {
             Some('(' | '[' | '{' | '<' | '?') => {
                 !inside.contains(|c: char| c.is_alphabetic() || c == '"' || c == '\'')
             }
-            Some('0'..='9') => !inside.contains('*'),
+            Some('0'..='9') => !inside.contains('*') || !self.is_iso && is_ranges(inside),
             _ if self.defined.contains(word) => false,
             _ if word.is_empty() || is_ranges(inside) || is_both_cases(inside) => true,
             _ if word == inside => {
                 self.ambiguous.extend((!self.is_iso).then_some(self.found.tokens.len()));
                 false
             }
-            _ => {
-                !self.is_iso
-                    && !inside.contains([' ', '"', '\'', '|', ',', '(', '[', '{'])
-                    && !inside.ends_with(['*', '+', '?'])
-            }
+            _ => !self.is_iso && !is_expression(inside),
         };
         if !is_class {
             return option;
@@ -265,30 +276,77 @@ impl Cutter<'_> {
     }
 
     /// The class that stands at `range`, with its brackets.
-    fn class(&self, range: Range<usize>) -> Result<Kind, Diagnostic> {
+    fn class(&mut self, range: Range<usize>) -> Result<Kind, Diagnostic> {
         let inside = &self.excerpt.text()[range.start + 1..range.end - 1];
-        literals::class(inside).map(Kind::Class).map_err(|reason| self.error(range, reason))
+        let seems_escaped = inside
+            .split('\\')
+            .skip(1)
+            .any(|it| it.starts_with(['n', 'r', 't', 'x', 'u', 'd', 's', 'w']));
+        if !self.is_iso && seems_escaped && self.found.warnings.is_empty() {
+            let message = "the W3C's classes have no escapes, so this `\\` stands for itself";
+            let warning = Diagnostic::warning(Code::Nonstandard, message)
+                .at(self.excerpt.span(range.clone()), "");
+            self.found.warnings.push(warning.help("write a character by its number, as in `#xA`"));
+        }
+        literals::class(inside, self.is_iso)
+            .map(Kind::Class)
+            .map_err(|reason| self.error(range, reason))
+    }
+
+    /// In a `::=` grammar a dot is any character, unless dots end most of its rules.
+    fn resolve_dots(&mut self) {
+        let tokens = &mut self.found.tokens;
+        let is = |at: usize, kind: Kind| tokens.get(at).is_some_and(|token| token.kind == kind);
+        let dots =
+            Vec::from_iter((0..tokens.len()).filter(|&at| !self.is_iso && is(at, Kind::Sign('.'))));
+        let is_last = |&at: &usize| {
+            let mut rest = tokens[at + 1..]
+                .iter()
+                .skip_while(|it| matches!(it.kind, Kind::Word | Kind::Angled(_)));
+            at + 1 == tokens.len()
+                || tokens[at + 1].starts_line
+                    && rest.next().is_some_and(|it| it.kind == Kind::Defines)
+                || is(at + 2, Kind::Defines)
+        };
+        let rules = tokens.iter().filter(|token| token.kind == Kind::Defines).count();
+        let ends_rules = dots.iter().filter(|at| is_last(at)).count() * 2 > rules;
+        let is_prose = |at: usize| {
+            is(at + 1, Kind::Word) && at > 0 && tokens[at - 1].range.end == tokens[at].range.start
+        };
+        let is_alone = |at: usize| rules == 1 && at > 0 && !tokens[at - 1].kind.ends_element();
+        let is_any =
+            |&at: &usize| if is_last(&at) { !ends_rules || is_alone(at) } else { !is_prose(at) };
+        for at in Vec::from_iter(dots.into_iter().filter(is_any)) {
+            tokens[at].kind = Kind::Class(Characters::all().ranges().to_vec());
+        }
     }
 
     /// Reads each `[word]` as the grammar's other brackets suggest.
     fn resolve_brackets(mut self) -> Result<Tokens, Diagnostic> {
-        let tokens = &self.found.tokens;
         let Some(&first) = self.ambiguous.first() else { return Ok(self.found) };
-        let sure = || {
-            tokens.iter().enumerate().filter(|(at, _)| self.ambiguous.binary_search(at).is_err())
-        };
+        let (tokens, ambiguous) = (std::mem::take(&mut self.found.tokens), self.ambiguous.clone());
+        let sure =
+            || tokens.iter().enumerate().filter(|(at, _)| ambiguous.binary_search(at).is_err());
         let has_options = sure().any(|(_, token)| matches!(token.kind, Kind::Sign('[' | '{')));
         let has_classes = sure().any(|(_, token)| {
             matches!(token.kind, Kind::Class(_) | Kind::Postfix(Count::OPTIONAL))
         });
+        // Where every other name is defined, this word is hardly the only one that is not.
+        let is_complete = sure().all(|(at, token)| {
+            let is_bracketed = at > 0 && ambiguous.binary_search(&(at - 1)).is_ok();
+            token.kind != Kind::Word
+                || is_bracketed
+                || self.defined.contains(&self.excerpt.text()[token.range.clone()])
+        });
+        let has_classes = has_classes || is_complete && !has_options;
         let whole =
             |at: usize| tokens[at].range.start..tokens.get(at + 2).unwrap_or(&tokens[at]).range.end;
         match (has_options, has_classes) {
-            (true, false) => {}
+            (true, false) => self.found.tokens = tokens,
             (false, true) => {
                 let mut resolved = Vec::new();
                 let mut done = 0;
-                for &at in &self.ambiguous {
+                for &at in &ambiguous {
                     let (kind, range) = (self.class(whole(at))?, whole(at));
                     resolved.extend_from_slice(&tokens[done..at]);
                     resolved.push(Token { kind, range, starts_line: tokens[at].starts_line });
@@ -341,6 +399,20 @@ fn is_ranges(inside: &str) -> bool {
         }
     }
     ranges > 0 && loose < ranges
+}
+
+/// Whether text between brackets has the look of `start|stop`, `a "b"` or `item*`, and not of
+/// `a,b` or `tn"'`.
+fn is_expression(inside: &str) -> bool {
+    let pairs = |c| inside.matches(c).count() % 2 == 0;
+    let are_words = inside.split([',', '|']).all(|it| it.len() > 1 && word_length(it) > 1);
+    inside.contains(' ')
+        || inside.contains(['"', '\'']) && pairs('"') && pairs('\'')
+        || inside.contains([',', '|']) && are_words
+        || inside.contains(['(', '[', '{'])
+        || inside
+            .strip_suffix(['*', '+', '?'])
+            .is_some_and(|it| word_length(it) == it.len() && !is_both_cases(it))
 }
 
 /// Whether text is one letter in its two cases, as `eE` is.
