@@ -19,7 +19,7 @@ from pathlib import Path
 FUZZ = Path(__file__).resolve().parent
 ROOT = FUZZ.parent
 # In the order in which the first byte of an input chooses them, in src/fuzzing/mod.rs.
-NOTATIONS = ["abnf", "ebnf", "ascii", "mermaid", "table", "arrows"]
+NOTATIONS = ["abnf", "ebnf", "ascii", "mermaid", "table", "arrows", "plantuml", "dot"]
 DOCUMENTS = ["md", "xml", "txt", "adoc", "rst"]
 SOURCES = ["py", "ts", "js", "go", "java", "rs", "cs", "kt", "rb", "php", "json", "yaml"]
 TARGETS = [*NOTATIONS, "documents", "convert", "code"]
@@ -32,6 +32,8 @@ TABLE = re.compile(r"(?:^\|.*\n){3,}", re.MULTILINE)
 STRING = re.compile(r"""'(?:\\.|[^'])'|r(#*)"(.*?)"\1|"((?:\\.|[^"\\])*)\"""", re.DOTALL)
 CASE_BREAK = re.compile(r"^(?:@@ |=== |=>$|-- gives|-- known).*\n", re.MULTILINE)
 SIGNS = {
+    "plantuml": r"@startuml|^state |^\[\*\] -",
+    "dot": r"digraph|\[label=",
     "mermaid": r"^\s*(flowchart|graph|stateDiagram|sequenceDiagram|railroad)",
     "table": r"^\s*\|.*\n\s*\|[ :]*-|^\+=",
     "arrows": r"\A(?![\s\S]*(?:\+-|[┌│↓]))[\s\S]*\w\W{0,3}(?:->|→)",
@@ -91,7 +93,7 @@ def seeds() -> Iterator[tuple[str, str]]:
             for notation, sign in SIGNS.items():
                 if re.search(sign, block, re.MULTILINE):
                     yield notation, block
-                    for to in {number % 10, (number + 3) % 10, (number + 7) % 10}:
+                    for to in {chr(ord("0") + (number + step) % 17) for step in (0, 3, 7)}:
                         yield "convert", f"{NOTATIONS.index(notation)}{to}{block}"
                     break
 

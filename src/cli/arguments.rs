@@ -20,8 +20,9 @@ const INPUT: &str = "Input";
 /// How to read the input.
 #[derive(Args)]
 pub struct Reading {
-    /// What the named files hold, whatever their extensions: abnf, ebnf, ascii, mermaid or table,
-    /// a document in markdown, xml, asciidoc, rst or text, or code in a language such as python
+    /// What the named files hold, whatever their extensions: abnf, ebnf, ascii, mermaid, table,
+    /// arrows, plantuml or dot, a document in markdown, xml, asciidoc, rst or text, or code in a
+    /// language such as python
     #[arg(long, value_name = "NOTATION", value_parser = format, help_heading = INPUT)]
     pub from: Option<Format>,
     /// Search source files for each drawing's transition table, and read the diagrams in comments
@@ -156,7 +157,7 @@ pub enum Output {
 
 fn format(name: &str) -> Result<Format, &'static str> {
     Format::named(name)
-        .ok_or("expected abnf, ebnf, ascii, mermaid, table, markdown, xml, asciidoc, rst, text or a programming language")
+        .ok_or("expected abnf, ebnf, ascii, mermaid, table, arrows, plantuml, dot, markdown, xml, asciidoc, rst, text or a programming language")
 }
 
 fn lint(setting: &str) -> Result<(Code, Level), String> {

@@ -12,8 +12,8 @@ use crate::notations::Notation;
 /// Directives whose argument is the language of their content.
 const CODE: [&str; 4] = ["code", "code-block", "sourcecode", "code-tab"];
 /// Directives whose argument, if they have one, is a file.
-const OTHERS: [&str; 6] =
-    ["mermaid", "kroki", "literalinclude", "include", "aafig", "parsed-literal"];
+const OTHERS: [&str; 8] =
+    ["mermaid", "uml", "graphviz", "kroki", "literalinclude", "include", "aafig", "parsed-literal"];
 
 pub struct Directive<'a> {
     pub name: &'a str,
@@ -53,7 +53,8 @@ impl Directive<'_> {
         let of_file =
             extension.filter(|extension| Notation::tagged(extension).is_some()).unwrap_or(default);
         let language = match self.name {
-            "mermaid" => Some("mermaid"),
+            "mermaid" | "graphviz" => Some(self.name),
+            "uml" => Some("plantuml"),
             "kroki" => self.option("type").or(Some(of_file)),
             "literalinclude" => self.option("language").or(Some(of_file)),
             // Without either option it brings in more of the document.

@@ -21,9 +21,10 @@ use crate::reports::{self, Report, Results, human, parsed};
 /// No limit is higher than this, so that a run is short and the refusals are reached.
 const MOST: usize = 10_000;
 
-const NOTATIONS: [&str; 6] = ["abnf", "ebnf", "ascii", "mermaid", "table", "arrows"];
 const SOURCES: [&str; 12] =
     ["py", "ts", "js", "go", "java", "rs", "cs", "kt", "rb", "php", "json", "yaml"];
+const NOTATIONS: [&str; 8] =
+    ["abnf", "ebnf", "ascii", "mermaid", "table", "arrows", "plantuml", "dot"];
 const DOCUMENTS: [&str; 5] = ["md", "xml", "txt", "adoc", "rst"];
 
 /// Reads one encoding, named as `--from` names it, as `parse`, `lint` and `sum` do.

@@ -1,11 +1,10 @@
 //! Boxes and arrows as they were drawn, before they are given a meaning.
 
-use std::ops::{Index, IndexMut};
-
 use arcstr::ArcStr;
 use rustc_hash::FxHashSet;
 
 use super::Doubt;
+pub use super::node_id::NodeId;
 use super::railroad::Railroad;
 use crate::base::{Span, Text};
 
@@ -64,54 +63,6 @@ impl Drawing {
     #[cfg(test)]
     pub fn find(&self, wanted: impl Fn(&Node) -> bool) -> Option<NodeId> {
         self.nodes.iter().position(wanted).map(NodeId::new)
-    }
-}
-
-/// An index into [`Drawing::nodes`], or into any other list that has an item for each node.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct NodeId(pub u32);
-
-impl NodeId {
-    /// The limit on file size keeps `index` within 32 bits.
-    pub fn new(index: usize) -> Self {
-        Self(index as u32)
-    }
-
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-
-    /// The ids of the first `count` nodes.
-    pub fn first(count: usize) -> impl DoubleEndedIterator<Item = Self> + Clone {
-        (0..count).map(Self::new)
-    }
-}
-
-impl<T> Index<NodeId> for [T] {
-    type Output = T;
-
-    fn index(&self, id: NodeId) -> &T {
-        &self[id.index()]
-    }
-}
-
-impl<T> Index<NodeId> for Vec<T> {
-    type Output = T;
-
-    fn index(&self, id: NodeId) -> &T {
-        &self[id.index()]
-    }
-}
-
-impl<T> IndexMut<NodeId> for [T] {
-    fn index_mut(&mut self, id: NodeId) -> &mut T {
-        &mut self[id.index()]
-    }
-}
-
-impl<T> IndexMut<NodeId> for Vec<T> {
-    fn index_mut(&mut self, id: NodeId) -> &mut T {
-        &mut self[id.index()]
     }
 }
 

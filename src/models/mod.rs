@@ -12,6 +12,7 @@ pub mod grammar;
 pub mod guard;
 mod key;
 pub mod label;
+mod node_id;
 pub mod pairing;
 pub mod parts;
 pub mod patch;

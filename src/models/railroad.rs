@@ -1,6 +1,6 @@
 //! The structure of a drawing that was made from an expression.
 
-use super::drawing::NodeId;
+use super::node_id::NodeId;
 use crate::base::Text;
 
 /// Says what the arrows of its drawing say, in a form that can be drawn with no crossing.

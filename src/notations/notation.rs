@@ -2,7 +2,7 @@
 
 use super::context::{Context, Recognition};
 use super::row::{Editor, Form, Row, Trait, Write, Writer};
-use super::{abnf, arrows, ascii, code, ebnf, mermaid, table};
+use super::{abnf, arrows, ascii, code, dot, ebnf, mermaid, plantuml, table};
 use crate::base::{Diagnostic, Excerpt};
 use crate::models::{Model, directive};
 
@@ -17,13 +17,26 @@ pub enum Notation {
     Table,
     /// A list of arrows, such as `Draft → Review, Dropped`.
     Arrows,
+    /// A PlantUML state diagram.
+    PlantUml,
+    /// A Graphviz `digraph`.
+    Dot,
     /// A transition table in source code, JSON or YAML.
     Code,
 }
 
 impl Notation {
-    pub const ALL: [Self; 7] =
-        [Self::Abnf, Self::Ebnf, Self::Ascii, Self::Mermaid, Self::Table, Self::Arrows, Self::Code];
+    pub const ALL: [Self; 9] = [
+        Self::Abnf,
+        Self::Ebnf,
+        Self::Ascii,
+        Self::Mermaid,
+        Self::Table,
+        Self::Arrows,
+        Self::PlantUml,
+        Self::Dot,
+        Self::Code,
+    ];
 
     pub(super) fn row(self) -> &'static Row {
         match self {
@@ -187,6 +200,44 @@ impl Notation {
                     form: Form::Transitions,
                     suits: |_, _| true,
                     write: Write::Drawing(|drawing, _| Ok(arrows::write(drawing))),
+                }],
+            },
+            Self::PlantUml => &Row {
+                name: "plantuml",
+                noun: "PlantUML diagram",
+                tags: &["plantuml", "puml", "pu"],
+                shared_tags: &[],
+                comments: &[("'", "")],
+                headers: &["@startuml"],
+                traits: &[Trait::HasIds],
+                turn: 1,
+                recognize: |text, _| plantuml::is_marked(text).into(),
+                read: plantuml::read,
+                edit: Some(plantuml::edit),
+                writers: &[Writer {
+                    name: "plantuml",
+                    form: Form::StateDiagram,
+                    suits: |_, _| true,
+                    write: Write::Drawing(|drawing, _| Ok(plantuml::write(drawing))),
+                }],
+            },
+            Self::Dot => &Row {
+                name: "dot",
+                noun: "DOT graph",
+                tags: &["dot", "gv", "graphviz"],
+                shared_tags: &[],
+                comments: &[("//", "")],
+                headers: &["digraph"],
+                traits: &[Trait::HasIds, Trait::OmitsMarkers],
+                turn: 2,
+                recognize: |text, _| dot::is_directed(text).into(),
+                read: dot::read,
+                edit: Some(dot::edit),
+                writers: &[Writer {
+                    name: "dot",
+                    form: Form::Graph,
+                    suits: |_, _| true,
+                    write: Write::Drawing(|drawing, _| Ok(dot::write(drawing))),
                 }],
             },
             Self::Code => &Row {

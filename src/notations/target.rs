@@ -2,25 +2,17 @@
 
 use super::context::Writing;
 use super::row::{Form, Write, Writer};
-use super::{Notation, dot, svg};
+use super::{Notation, svg};
 use crate::base::{Code, Diagnostic, Excerpt};
 use crate::models::Model;
 use crate::models::drawing::Kind;
 
-const WRITTEN_ONLY: &[Writer] = &[
-    Writer {
-        name: "svg",
-        form: Form::Boxes,
-        suits: |_, _| false,
-        write: Write::Drawing(|drawing, w| svg::write(drawing, w.width, w.limits)),
-    },
-    Writer {
-        name: "dot",
-        form: Form::Graph,
-        suits: |_, _| false,
-        write: Write::Drawing(|drawing, _| Ok(dot::write(drawing))),
-    },
-];
+const WRITTEN_ONLY: &[Writer] = &[Writer {
+    name: "svg",
+    form: Form::Boxes,
+    suits: |_, _| false,
+    write: Write::Drawing(|drawing, w| svg::write(drawing, w.width, w.limits)),
+}];
 
 #[derive(Debug, Clone, Copy)]
 pub struct Target {

@@ -2,7 +2,7 @@
 
 use crate::support::{Folder, ROOT, Reply, assert_golden, run_in};
 
-const TARGETS: [&str; 9] = [
+const TARGETS: [&str; 10] = [
     "abnf",
     "ebnf",
     "ascii",
@@ -11,6 +11,7 @@ const TARGETS: [&str; 9] = [
     "mermaid-flowchart",
     "mermaid-railroad",
     "table",
+    "plantuml",
     "dot",
 ];
 

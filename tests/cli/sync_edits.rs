@@ -405,3 +405,71 @@ fn a_locked_block_is_a_copy() {
     assert_eq!([folder.run("lock").status, folder.run("sync").status], [0, 0]);
     assert!(folder.read("a.md").contains("User --> Password"));
 }
+
+#[test]
+fn plantuml_is_edited_line_by_line() {
+    let before = "```plantuml
+@startuml
+[*] --> Draft
+Review <-up- Draft : submit
+note on link : by its author
+state Public {
+  Live --> Gone : purge
+}
+Review -[#green]-> Gone : approve
+Gone : for good
+@enduml
+```
+";
+    let after = "```plantuml
+@startuml
+[*] --> Draft
+Review <-up- Draft : submit
+note on link : by its author
+state Public {
+  Live --> Gone : purge
+}
+Review -[#green]-> Live : approve
+Review --> Held : pause
+Held --> Review : resume
+Gone : for good
+@enduml
+```
+";
+    assert_edit(&states(&format!("{REVIEW}; Live --> Gone: purge")), before, after);
+    assert_loss(&states(REVIEW), before, "the description `Gone for good`");
+}
+
+#[test]
+fn dot_is_edited_statement_by_statement() {
+    for (authority, before, after) in [
+        (
+            states(REVIEW),
+            "digraph {\n  Draft -> Review [label=submit]; // first\n  Review:e -> Draft [color=red, label=approve];\n  \
+             node [shape=doublecircle]; Live;\n}",
+            "digraph {\n  Draft -> Review [label=submit]; // first\n  Review:e -> Live [color=red, label=approve];\n  \
+             Held [shape=ellipse];\n  Review -> Held [label=\"pause\"];\n  Held -> Review [label=\"resume\"];\n  \
+             node [shape=doublecircle]; Live;\n}",
+        ),
+        (
+            grammar("job = fetch ship"),
+            "digraph { fetch -> build -> ship }",
+            "digraph { fetch -> ship }",
+        ),
+        (
+            grammar("job = fetch ship bill"),
+            "digraph { fetch -> ship }",
+            "digraph { fetch -> ship; ship -> bill }",
+        ),
+    ] {
+        let [before, after] = [before, after].map(|graph| format!("```dot\n{graph}\n```\n"));
+        assert_edit(&authority, &before, &after);
+    }
+}
+
+#[test]
+fn a_reworded_table_keeps_its_words_where_new_ones_would_tip_the_balance() {
+    let before = table("From | Event | To ;; Draft | sent in | Review ;; Review | approve | Live");
+    let after = before.clone() + "| Review | | Held |\n| Held | | Review |\n";
+    assert_edit(&states(REVIEW), &before, &after);
+}

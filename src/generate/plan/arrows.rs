@@ -25,17 +25,23 @@ pub struct Effort {
     end: bool,
     /// Quotes and spelling count, and a state under another name is renamed.
     pub(super) exact: bool,
+    /// Where labels were too unlike to compare, new arrows get none. A few of the authority's could
+    /// make them alike enough, and then each of the others would be a difference.
+    pub(super) wordless: bool,
 }
 
 impl Effort {
+    const LEAST: Self = Self { start: false, end: false, exact: false, wordless: false };
+
     /// Lightest first.
-    pub const ALL: [Self; 6] = [
-        Self { start: false, end: false, exact: false },
-        Self { start: true, end: false, exact: false },
-        Self { start: false, end: true, exact: false },
-        Self { start: true, end: true, exact: false },
-        Self { start: false, end: false, exact: true },
-        Self { start: true, end: true, exact: true },
+    pub const ALL: [Self; 7] = [
+        Self::LEAST,
+        Self { start: true, ..Self::LEAST },
+        Self { end: true, ..Self::LEAST },
+        Self { start: true, end: true, ..Self::LEAST },
+        Self { exact: true, ..Self::LEAST },
+        Self { start: true, end: true, exact: true, ..Self::LEAST },
+        Self { wordless: true, ..Self::LEAST },
     ];
 }
 

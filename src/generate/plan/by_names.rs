@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Effort;
 use super::goal::{Goal, Step};
 use super::routes::{Drawn, Point, Route, Routes, events};
 use crate::base::{Diagnostic, Limits, Text};
@@ -30,7 +31,7 @@ pub fn routes<'a>(
     Routes::new(own, counts, exact, limits)
 }
 
-pub fn goal(stale: &Routes, wanted: &Routes, exact: bool) -> Goal {
+pub fn goal(stale: &Routes, wanted: &Routes, effort: Effort) -> Goal {
     let has_actions = wanted.all().any(|route| !wanted.clauses(&route.arrows)[1].is_empty());
     let mut goal = Goal::new(stale);
     let pairing = pair([stale, wanted]);
@@ -41,19 +42,19 @@ pub fn goal(stale: &Routes, wanted: &Routes, exact: bool) -> Goal {
         let place = match partner {
             Some(&Point::Box(old)) => {
                 let is_renamed = name(stale.figure, old) != name(wanted.figure, node);
-                if is_renamed && (exact || stale.view.boxes[old] == Show::Symbol) {
-                    let new = goal.add(copy(wanted.figure, node));
+                if is_renamed && (effort.exact || stale.view.boxes[old] == Show::Symbol) {
+                    let new = goal.add(copy(wanted.figure, node, &goal));
                     goal.renamed.insert(old, new);
                 }
                 old
             }
-            _ => goal.add(copy(wanted.figure, node)),
+            _ => goal.add(copy(wanted.figure, node, &goal)),
         };
         places.insert(point, Point::Box(place));
     }
     // A drawing with no labels at all is given none.
-    let is_labelled =
-        stale.view.labels != Labels::None || stale.figure.arrow_labels().next().is_some();
+    let is_labelled = stale.view.labels != Labels::None
+        || !effort.wordless && stale.figure.arrow_labels().next().is_some();
     for &point in &wanted.points {
         let step = |route: &Route| {
             let (mut label, list) = label(wanted, route);
@@ -108,13 +109,18 @@ fn name(figure: &Figure, node: NodeId) -> Option<Text> {
 }
 
 /// A box with the name that the authority's goes by.
-fn copy(figure: &Figure, node: NodeId) -> Node {
+fn copy(figure: &Figure, node: NodeId, goal: &Goal) -> Node {
     let drawn = &figure.drawing.nodes[node];
     let title = label::title(&drawn.label, &drawn.body).name;
     let name = figure.name(node).map_or(&*title, |name| &name.text);
     let id = if figure.notation.has_ids() && key(&title) == key(name) { &*drawn.id } else { "" };
     let kind = if drawn.kind == Kind::Decision { Kind::Decision } else { Kind::Box };
-    Node::new(id, kind, name, drawn.span)
+    match goal.cased(name) {
+        cased if cased != name && !name.contains(char::is_uppercase) => {
+            Node::new("", kind, cased, drawn.span)
+        }
+        _ => Node::new(id, kind, name, drawn.span),
+    }
 }
 
 /// The label of an arrow that stands for `route`, and the list of events that it is taken from.

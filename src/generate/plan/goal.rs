@@ -68,7 +68,7 @@ impl Goal {
         })
     }
 
-    /// A name from a grammar, in the case of the drawing's other names.
+    /// A name in the case of the drawing's other names.
     pub fn cased(&self, name: &str) -> String {
         let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "-_ ".contains(c));
         match self.case.filter(|_| is_plain && !name.is_empty()) {

@@ -42,7 +42,7 @@ pub fn plan(
         Authority::Twin(twin) => {
             let routes = by_names::routes(stale, twin, effort.exact, limits)?;
             let wanted = by_names::routes(twin, stale, effort.exact, limits)?;
-            let goal = by_names::goal(&routes, &wanted, effort.exact);
+            let goal = by_names::goal(&routes, &wanted, effort);
             (routes, goal)
         }
         Authority::Grammar(rules, level) => {

@@ -36,7 +36,7 @@ impl Block {
     /// Adds a line, in which `@` becomes a word that stands nowhere else.
     fn remark(&mut self, line: &str, about: About) {
         let word = format!("remark{}x", self.remarks.len());
-        self.line(&line.replace('@', &word));
+        self.line(&line.replace('@', &word).replace(&format!("{word}start"), "@start"));
         self.remarks.push((word, about));
     }
 
@@ -84,7 +84,8 @@ fn rules(block: &mut Block, arrows: &[Arrow], [bar, then, comment, end]: [&str; 
     }
 }
 
-const FORMS: [&str; 8] = ["states", "flowchart", "table", "tables", "list", "text", "abnf", "ebnf"];
+const FORMS: [&str; 10] =
+    ["plantuml", "dot", "states", "flowchart", "table", "tables", "list", "text", "abnf", "ebnf"];
 
 fn decorated(form: &str, arrows: &[Arrow]) -> Block {
     let mut block = Block::default();
@@ -109,6 +110,18 @@ fn decorated(form: &str, arrows: &[Arrow]) -> Block {
                 block.remark("\nIt is so, @.\n", About::All);
             }
             return block;
+        }
+        "plantuml" => {
+            block.remark("```plantuml\n@startuml\n' @\n[*] --> Idle", About::All);
+            block.arrows(arrows, "{F} -[#blue]-> {T} : {E}\nnote on link : @");
+            block.states(arrows, "{S} : @");
+            block.line("@enduml");
+        }
+        "dot" => {
+            block.remark("```dot\ndigraph {\n  // @", About::All);
+            block.states(arrows, "  {S} [tooltip=@];");
+            block.arrows(arrows, "  {F} -> {T} [label={E}, tooltip=@];");
+            block.line("}");
         }
         "list" => {
             block.remark("```arrows\n# @", About::All);

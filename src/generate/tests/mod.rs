@@ -60,7 +60,9 @@ const ELEMENTS: [&str; 16] = [
     "<some prose>",
 ];
 
-const DRAWN: [(&str, &str); 5] = [
+const DRAWN: [(&str, &str); 7] = [
+    ("plantuml", "copy.puml"),
+    ("dot", "copy.dot"),
     ("ascii", "copy.ascii"),
     ("unicode", "copy.ascii"),
     ("mermaid-state", "copy.mmd"),

@@ -5,10 +5,11 @@ use crate::base::{Code, Diagnostic};
 use crate::models::Drawing;
 use crate::models::drawing::{Arrow, Heads, Kind, Node, NodeId};
 use crate::models::label::title;
+use crate::notations::ids::{IdRules, assign_ids};
 use crate::notations::mermaid::extras::Link;
 use crate::notations::mermaid::words::is_word;
 use crate::notations::mermaid::writing::{
-    IdRules, Item, Mention, Page, Place, assign_ids, escape, escape_label, outline,
+    Item, Mention, Page, Place, escape, escape_label, outline,
 };
 
 /// The most links that Mermaid 11 draws unless a site allows more.

@@ -3,9 +3,10 @@
 use crate::base::Diagnostic;
 use crate::models::Drawing;
 use crate::models::drawing::{Arrow, Direction, Kind, Node, NodeId};
+use crate::notations::ids::{IdRules, assign_ids};
 use crate::notations::mermaid::words::is_word;
 use crate::notations::mermaid::writing::{
-    IdRules, Item, Mention, Page, Place, assign_ids, escape, escape_label, outline,
+    Item, Mention, Page, Place, escape, escape_label, outline,
 };
 
 /// In lower case, though Mermaid takes them in any.

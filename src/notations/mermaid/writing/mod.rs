@@ -4,13 +4,11 @@
 //! in a line depends on far parts of the drawing, so a small change makes a small difference.
 
 mod escape;
-mod ids;
 mod outline;
 mod page;
 #[cfg(test)]
 mod tests;
 
 pub use escape::{Place, escape, escape_label, push_code};
-pub use ids::{IdRules, assign_ids};
 pub use outline::{Item, Mention, outline};
 pub use page::{Page, guard_colons};
