@@ -254,6 +254,12 @@ fn a_grammar_changes_only_where_it_differs() {
         ("a --> b; a --> c; a --> d", "x = a y\ny = b / c ; ends", "x = a y\ny = b / c / d ; ends"),
         ("a --> b; a --> d", "x = a y\ny = b\ny =/ c", "x = a y\ny = b\ny =/ d"),
         ("a --> b --> c", "; triglot: hide log\nx = a log c", "; triglot: hide log\nx = a log b c"),
+        (
+            "a --> b --> c --> d --> a2[a] --> b2[b] --> c2[c]",
+            "x = y d y\ny = a c",
+            "x = y d y\ny = a b c",
+        ),
+        ("a --> b --> c --> d --> a2[a] --> c2[c]", "x = y d y\ny = a c", "x = a b c d y\ny = a c"),
         ("a --> b --> c --> d; b --> b", "x = a b *b c", "x = a b *b c d"),
     ] {
         assert_edit(&steps(chart), &grammar(before), &grammar(after));

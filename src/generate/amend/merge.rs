@@ -259,10 +259,17 @@ impl<'a> Merger<'a> {
             let [own, wanted] = joined(block);
             match block.each_ref().map(Range::len) {
                 _ if holds => merged.extend_from_slice(&old[block[0].clone()]),
+                // Nothing could be set apart, so matching them again would never end.
+                all if all == [old.len(), new.len()] => {
+                    self.fill([old, new], false, &mut merged)?
+                }
                 [1, 1] if alternatives(&own).len() > 1 || items(&own).len() == 1 => {
                     merged.extend_from_slice(items(&self.item(&own, &wanted)?));
                 }
-                [1, _] if is_divisible(&own) => merged.push(self.item(&own, &wanted)?),
+                [1, _] if own.name().is_some() => {
+                    merged.extend_from_slice(items(&self.item(&own, &wanted)?))
+                }
+                [1, _] if is_group(&own) => merged.push(self.item(&own, &wanted)?),
                 [_, 1] => merged.extend_from_slice(items(&self.item(&own, &wanted)?)),
                 _ => self.fill([&old[block[0].clone()], items(&wanted)], true, &mut merged)?,
             }
@@ -294,9 +301,8 @@ impl<'a> Merger<'a> {
     }
 }
 
-/// Whether it can be matched against several items: it has parts, or is a rule that may.
-fn is_divisible(expr: &Expr) -> bool {
-    matches!(expr.kind, ExprKind::Name(_) | ExprKind::Choice(_) | ExprKind::Sequence(_))
+fn is_group(expr: &Expr) -> bool {
+    matches!(expr.kind, ExprKind::Choice(_) | ExprKind::Sequence(_))
 }
 
 /// The runs of old and of new items that have symbols in common, in order.

@@ -103,7 +103,7 @@ impl List {
             has_bullet: line.has_bullet,
         };
         let named = drawing.arrows.iter().map(|arrow| Named::of(&drawing, arrow));
-        drawing.unclear.is_empty().then(|| Self {
+        (drawing.unclear.is_empty() && !lines.is_empty()).then(|| Self {
             arrows: named.clone().zip(written).collect(),
             lines: excerpt.lines().zip(&lines).map(row).collect(),
             counts: counts(named),

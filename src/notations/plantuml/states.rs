@@ -70,7 +70,8 @@ impl<'a> States<'a> {
 
     /// `node` and all that it lies in.
     fn around(&self, node: Option<NodeId>, span: Span) -> Result<Vec<NodeId>, Diagnostic> {
-        let all = Vec::from_iter(std::iter::successors(node, |&it| self.drawing.nodes[it].parent));
+        let all = std::iter::successors(node, |&it| self.drawing.nodes[it].parent);
+        let all = Vec::from_iter(all.take(self.limits.get(Limit::Nesting).saturating_add(1)));
         self.limits.check(Limit::Nesting, all.len(), span).map(|()| all)
     }
 

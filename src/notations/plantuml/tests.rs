@@ -57,6 +57,7 @@ fn a_fault_is_named() {
         ("[*] --> two words", "this is no statement"),
         ("state P {\nA --> B", "this state is never closed"),
         ("[*] --> A\nnote left of A\nA --> B", "a note, a comment or another block"),
+        ("state P {\nstate \"P:region1\"\n--\n}", ""),
         ("!if %true()\n[*] --> A\n!endif", "PlantUML's preprocessor"),
         ("!define NEXT B\n[*] --> NEXT", "this holds a macro"),
         ("@startuml\n[*] --> A\n@enduml\n@startuml\n@enduml", "only one diagram"),
