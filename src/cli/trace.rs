@@ -148,6 +148,7 @@ fn trace(
     };
     // Why lines were skipped, in case all are: an unknown event, else a line with none.
     let (mut unknown, mut other) = (None, None);
+    let mut has_warned = false;
     while let Some((line, place)) = log.next()? {
         let entry = match line.map_err(|reason| place.error(Code::Syntax, &reason))? {
             Line::Blank => continue,
@@ -169,6 +170,7 @@ fn trace(
             }
         };
         summary.events += 1;
+        let unevaluated = tracer.unevaluated;
         if let Some(finding) = tracer.observe(&entry, place.line).map_err(|it| place.locate(it))? {
             summary.not_allowed += 1;
             print(finding);
@@ -176,6 +178,13 @@ fn trace(
             if arguments.by.is_none() || terminal::is_closed() {
                 break;
             }
+        }
+        if let Some(warning) = (!has_warned && tracer.unevaluated > unevaluated)
+            .then(|| entry.misfit(protocol))
+            .flatten()
+        {
+            terminal::complain(&[place.locate(warning)], &project.sources);
+            has_warned = true;
         }
     }
     summary.runs = tracer.runs();

@@ -10,7 +10,7 @@ use super::plan::{Authority, Drawn, Effort, plan};
 use super::translate::Translator;
 use crate::base::{Diagnostic, Limits, Mark};
 use crate::meaning::{Figure, Guards, Label, Level, Rules};
-use crate::models::drawing::Arrow;
+use crate::models::drawing::{Arrow, Clauses};
 use crate::models::grammar::{Count, Expr, ExprKind};
 use crate::models::guard::Guard;
 use crate::models::parts::Parts;
@@ -118,18 +118,34 @@ fn shifts<'a>(guards: &'a Guards, bounds: &BTreeSet<u32>) -> BTreeSet<Shift<'a>>
 
 impl Shift<'_> {
     fn apply(&self, mut patch: Patch, drawing: &Drawing) -> Patch {
-        for index in 0..drawing.arrows.len() {
-            if let Some(new) = patch.arrow(drawing, index).and_then(|old| self.arrow(old)) {
+        for (index, old) in drawing.arrows.iter().enumerate() {
+            let Some(arrow) = patch.arrow(drawing, index).cloned() else { continue };
+            let apart = drawing.clauses_of(index).filter(|_| arrow.label == old.label);
+            if let Some(new) = self.arrow(&arrow, apart, &mut patch) {
                 patch.changed.insert(index, Some(new));
             }
         }
-        patch.added.iter_mut().for_each(|it| *it = self.arrow(it).unwrap_or_else(|| it.clone()));
+        for (at, arrow) in patch.added.clone().iter().enumerate() {
+            patch.added[at] = self.arrow(arrow, None, &mut patch).unwrap_or_else(|| arrow.clone());
+        }
         patch
     }
 
-    /// `None` if its guard has none of the numbers.
-    fn arrow(&self, old: &Arrow) -> Option<Arrow> {
-        let guard = Parts::new(&old.label).guard;
+    /// `None` if its guard has none of the numbers. That may stand `apart`, in a column.
+    fn arrow(&self, old: &Arrow, apart: Option<&Clauses>, patch: &mut Patch) -> Option<Arrow> {
+        let in_columns =
+            apart.map(|it| Parts { events: &old.label, guard: &it.guard, action: &it.action });
+        let parts = in_columns.unwrap_or(Parts::new(&old.label));
+        let guard = self.guard(parts.guard)?;
+        let label = match apart {
+            Some(_) => Parts { guard: &guard, ..parts }.to_string(),
+            None => old.label.replacen(parts.guard, &guard, 1),
+        };
+        patch.parts.insert(label.clone(), [parts.events, &guard, parts.action].map(String::from));
+        Some(Arrow { label: label.into(), ..old.clone() })
+    }
+
+    fn guard(&self, guard: &str) -> Option<String> {
         let is_word = |c: char| c.is_alphanumeric() || "_.".contains(c);
         let moved = |piece: &str| {
             let word = piece.trim_end_matches(|c| !is_word(c));
@@ -139,8 +155,7 @@ impl Shift<'_> {
             })
         };
         let new = String::from_iter(guard.split_inclusive(|c| !is_word(c)).map(moved));
-        let is_moved = new != guard && Guard::new(guard).variables().contains(self.counter);
-        is_moved.then(|| Arrow { label: old.label.replacen(guard, &new, 1).into(), ..old.clone() })
+        (new != guard && Guard::new(guard).variables().contains(self.counter)).then_some(new)
     }
 }
 

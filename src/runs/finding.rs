@@ -222,7 +222,7 @@ pub fn advice(protocol: &Protocol, text: &str) -> Option<String> {
     })
 }
 
-fn cut(text: &str) -> String {
+pub fn cut(text: &str) -> String {
     let head = &text[..text.floor_char_boundary(QUOTED)];
     if head.len() < text.len() { quoted(&format!("{head}…")) } else { quoted(text) }
 }

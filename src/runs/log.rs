@@ -12,8 +12,11 @@ use serde_json::value::RawValue;
 
 use super::Protocol;
 use super::events::Event;
+use super::finding::cut;
 use super::standing::Values;
 use crate::base::wording::{list, quoted};
+use crate::base::{Code, Diagnostic};
+use crate::models::guard::Guard;
 use crate::models::key;
 use crate::models::variable::{Value, Variable};
 
@@ -43,6 +46,29 @@ pub struct Entry<'l> {
     /// Empty if the log is one run.
     pub run: Cow<'l, str>,
     pub values: Values,
+}
+
+impl Entry<'_> {
+    /// A warning if a guard needs a number or a truth value and this gives it a text, as `1,500` is.
+    pub fn misfit(&self, protocol: &Protocol) -> Option<Diagnostic> {
+        let guards = &protocol.guards;
+        let is_text = |value: &Option<Value>| matches!(value, Some(Value::Text(_)));
+        let all = guards.clauses.iter().filter(|_| self.values.iter().any(is_text));
+        let comparisons = all.filter_map(|it| it.guard.as_ref()).flat_map(Guard::comparisons);
+        let mut variables =
+            comparisons.filter(|it| it.is_atom() || it.is_ordered()).flat_map(|it| it.variables());
+        variables.find_map(|variable| {
+            let Some(Value::Text(text)) = &self.values[guards.field(&variable.key)?] else {
+                return None;
+            };
+            let (name, text) = (quoted(&variable.name), cut(text));
+            let message = format!("{name} is the text {text}, so its guard allows either way");
+            Some(
+                Diagnostic::warning(Code::Undecided, message)
+                    .help("a guard reads numbers such as `1500.25`, `true` and `false`"),
+            )
+        })
+    }
 }
 
 /// Where a CSV log has what a layout asks for.

@@ -69,6 +69,10 @@ fn sync_keeps_a_guarded_loop_a_loop() {
     assert_eq!((status, text.lines().count()), (0, LOGIN.lines().count() + 1));
     assert!(text.contains("quit [tries < 3]"), "{text}");
 
+    let table = "```abnf\nr = 1*5try done\n```\n\n| From | Event | Guard | To | Action |\n|---|---|---|---|---|\n\
+                 | New | try | | Busy | n = 1 |\n| Busy | try | n < 3 | Busy | n++ |\n| Busy | done | | Done | |\n";
+    assert_eq!(synced(table), (0, table.replace("n < 3", "n < 5")));
+
     let endless = LOGIN.replace("*2fail ok", "*fail ok");
     assert_eq!(synced(&endless).1, endless);
 }
@@ -164,6 +168,8 @@ fn fields_decide_guards_and_those_left_open_are_counted() {
         );
     }
     assert_eq!(folder.pipe("trace a.mmd --field e", "e,In Stock\npay,FALSE\n").status, 1);
+    let reply = folder.pipe("trace a.mmd --field e", "e,order.total\npay,\"1,500\"\n");
+    assert!(reply.err.contains("<stdin>:2: `order.total` is the text `1,500`"), "{reply:?}");
 }
 
 #[test]
