@@ -110,10 +110,12 @@ impl Guards {
 
     /// Those that a figure has for sure, whatever stands beside it.
     pub fn alone(figure: &Figure) -> Self {
-        let parts = figure.labels.iter().map(|label| Parts::new(&label.text));
-        let parts = Vec::from_iter(parts);
+        // Many arrows share a label, and most labels are the names of boxes.
+        let mut known = FxHashMap::default();
         let written = figure.arrows().enumerate().filter_map(|(index, arrow)| {
-            let parts = arrow.label.map(|label| parts[label.index()]).unwrap_or_default();
+            let parts = arrow.label.map_or(Parts::default(), |label| {
+                *known.entry(label).or_insert_with(|| Parts::new(&figure.labels[label.index()].text))
+            });
             let apart = figure.drawing.clauses_of(index);
             if apart.is_none() && parts.guard.is_empty() && parts.action.is_empty() {
                 return None;
