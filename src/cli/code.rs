@@ -34,6 +34,7 @@ pub fn is_searched(path: &Path) -> bool {
         |folder: &std::ffi::OsStr| OTHER_FOLDERS.iter().any(|it| folder.eq_ignore_ascii_case(it));
     Language::of_file(&path.to_string_lossy()).is_some()
         && !stem.starts_with("test_")
+        && !matches!(stem, "test" | "tests")
         && !OTHER_ENDINGS.iter().any(|ending| stem.ends_with(ending))
         && !path.parent().into_iter().flatten().any(is_other)
 }

@@ -52,13 +52,14 @@ fn bare_names<'k>(
     shortened.into_iter().map(|(index, _, bare)| (index, bare)).collect()
 }
 
-/// A name without its remark, its further lines, or the pictures round it, as in `✅ Merged`.
+/// A name without its remark, its further lines, or the brackets or pictures round it, as in `✅ Merged`.
 fn shorter(name: &str) -> impl Iterator<Item = &str> {
     let is_picture = |c: char| {
         c.is_whitespace()
             || matches!(c, '\u{2190}'..='\u{2bff}' | '\u{fe0f}' | '\u{200d}' | '\u{1f000}'..)
     };
-    let cuts = [Some(name), remark(name).map(|(name, _)| name), name.lines().next()];
+    let unboxed = name.strip_prefix('[').and_then(|name| name.strip_suffix(']'));
+    let cuts = [Some(name), unboxed, remark(name).map(|(name, _)| name), name.lines().next()];
     cuts.into_iter()
         .flatten()
         .map(move |cut| cut.trim_matches(is_picture))

@@ -159,3 +159,25 @@ fn a_log_is_held_to_a_table() {
     assert_eq!(folder.pipe("trace a.js#T -", "open\nclose\n").status, 0);
     assert_eq!(folder.pipe("trace a.js#T -", "open\nopen\n").status, 1);
 }
+
+#[test]
+fn a_log_or_a_list_of_refusals_is_not_taken_for_the_table() {
+    let log = r#"{"history": [{"from": "cold", "to": "warming_up"}, {"from": "warming_up", "to": "hot"}]}"#;
+    let refusals = "def check_transition(old, new):\n    if old == 'cold' and new == 'hot': raise E\n    if old == 'warming_up' and new == 'cold': raise E\n";
+    let folder = Folder::with(&[("kiln.md", DRAWN), ("a.json", log), ("a.py", refusals)]);
+    assert_eq!(verdict(&folder), Value::Null);
+}
+
+#[test]
+fn brackets_round_a_name_do_not_keep_it_from_its_table() {
+    let drawn = "# States\n\n```ascii\n[Cold] --> [Warming up] --> [Hot] --> [Cold]\n```\n";
+    assert_eq!(verdict(&kiln(drawn, TABLE)), "equivalent");
+}
+
+#[test]
+fn a_picture_of_parts_is_not_held_to_their_dependencies() {
+    let drawn = "```mermaid\nflowchart LR\n  web --> api --> store\n```\n";
+    let needs = "{'web': ['api', 'store'], 'api': ['store']}";
+    assert_eq!(verdict(&kiln(drawn, &format!("NEEDS = {needs}"))), Value::Null);
+    assert_eq!(verdict(&kiln(drawn, &format!("TRANSITIONS = {needs}"))), "different");
+}

@@ -25,7 +25,9 @@ pub fn read(text: &str, limits: &Limits) -> Result<Item, Fault> {
     };
     let mut file = Item::new(Role::Block, Vec::new(), 0..text.len());
     let (mut open, mut anchors) = (Vec::<Open>::new(), FxHashMap::default());
-    for event in Parser::new_from_str(text) {
+    // JSON writes some characters as two escapes, which YAML refuses. They are hidden from it.
+    let masked = text.replace("\\ud", "\\u0").replace("\\uD", "\\u0");
+    for event in Parser::new_from_str(&masked) {
         let (event, span) = event.map_err(|error| {
             let at = offset(error.marker());
             Fault::Syntax(at..at)
@@ -45,8 +47,12 @@ pub fn read(text: &str, limits: &Limits) -> Result<Item, Fault> {
                 Some(Open { list, anchor, .. }) => (list, anchor),
                 None => continue,
             },
-            Event::Scalar(text, style, anchor, _) => {
-                (Item::atom(role(&text, style), &text, at), anchor)
+            Event::Scalar(value, style, anchor, _) => {
+                let escaped = text.get(at.clone()).filter(|it| it.contains("\\u"));
+                let value = escaped
+                    .and_then(|it| serde_json::from_str::<String>(it).ok())
+                    .map_or(value, Into::into);
+                (Item::atom(role(&value, style), &value, at), anchor)
             }
             Event::Alias(anchor) => {
                 let pending = Item::atom(Role::Other, "", at.clone());

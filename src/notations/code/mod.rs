@@ -19,7 +19,7 @@ pub mod write;
 use std::ops::Range;
 
 pub use language::{Language, split_link};
-pub use table::{Table, first_line};
+pub use table::{Standing, Table, first_line};
 
 use crate::base::wording::{list, nearest, quoted};
 use crate::base::{Code, Diagnostic, Limit, Limits, SourceId};

@@ -40,7 +40,7 @@ struct Change<'a> {
     statement: &'a Item,
     /// The entry that it adds, if it does no more and is sure to run.
     added: Option<Item>,
-    /// The names that the loops around it walk through.
+    /// The names in the heads of the loops around it: what they walk through, and their variables.
     walked: Vec<Item>,
 }
 
@@ -154,6 +154,13 @@ impl<'a> Scopes<'a> {
                     let walked = first.parts.iter().filter_map(root).chain(root(item));
                     inner.to_mut().walked = walked.take(4).collect();
                     inner.to_mut().is_conditional |= !inner.walked.is_empty();
+                    let blocks = item
+                        .steps()
+                        .iter()
+                        .flat_map(|step| &step.parts)
+                        .filter(|it| it.is(Role::Function));
+                    let given = blocks.flat_map(|it| &it.parts[0].parts).take(8).cloned();
+                    inner.to_mut().walked.extend(given.chain([Item::atom(Role::Name, "it", 0..0)]));
                 }
             }
             Role::Loop => {
@@ -240,19 +247,24 @@ impl<'a> Scopes<'a> {
         let mut fillers = FxHashMap::default();
         for Change { name, statement, added, walked } in changes {
             // In `table.draft.push(x)` it is `table` that changes.
-            let key = std::iter::successors(Some(name), Item::receiver)
+            let key = std::iter::successors(Some(name.clone()), Item::receiver)
                 .take(8)
                 .enumerate()
                 .find_map(|(up, it)| Some((self.key(&it)?, up)));
             let value = key.as_ref().and_then(|(key, _)| self.definitions[key].value.as_deref());
-            let reached = match value {
-                Some(value) => Vec::from_iter(viewed(value)),
-                None => walked,
-            };
+            // To give a name another value leaves the old one as it was.
+            let is_rebinding = matches!(&statement.parts[..], [place, _] if place.is(Role::Name) && place.text == name.text)
+                && statement.text == "=";
+            let is_walked = walked.iter().any(|it| it.text == name.text);
+            let mut reached = if is_walked { walked } else { Vec::new() };
+            reached.extend(value.and_then(viewed));
+            reached.retain(|it| !is_rebinding && it.text != name.text);
             for key in Vec::from_iter(reached.iter().filter_map(|it| self.key(it))) {
-                self.definitions
-                    .entry(key)
-                    .and_modify(|it| _ = it.changed.get_or_insert(statement.at.clone()));
+                let is_collection =
+                    |it: &&mut Definition| it.value.as_ref().is_some_and(|it| it.is(Role::List));
+                if let Some(it) = self.definitions.get_mut(&key).filter(is_collection) {
+                    it.changed.get_or_insert(statement.at.clone());
+                }
             }
             let scope = self.around(statement.at.start).next();
             let Some((key, up)) = key else { continue };

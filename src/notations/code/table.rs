@@ -20,6 +20,8 @@ pub struct Term {
     pub family: Text,
     /// The string that the constant stands for, if the file says.
     pub value: Text,
+    /// Whether it is a name in lower case that the file does not define.
+    pub is_unknown: bool,
     pub at: Range<usize>,
 }
 
@@ -51,6 +53,17 @@ pub enum Doubt {
     Nested,
 }
 
+/// How far its shape alone shows that it is a machine. A link makes any table one.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    /// A function that forbids a few moves, and lets all others pass.
+    Unlikely,
+    /// It might as well translate states, or react to them.
+    Possible,
+    #[default]
+    Plain,
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct Table {
     /// The names around it, outermost first, and then its own.
@@ -64,8 +77,7 @@ pub struct Table {
     pub listed: Vec<Term>,
     pub initial: Vec<Term>,
     pub finals: Vec<Term>,
-    /// Whether it gives each state one bare name, as a translation of states does too.
-    pub is_one_to_one: bool,
+    pub standing: Standing,
     pub doubt: Option<(Doubt, Range<usize>)>,
 }
 
@@ -87,6 +99,16 @@ impl Table {
                 let to = if to.name == "=" { from } else { to };
                 self.rows.push(Row { from: from.clone(), to: to.clone(), event: event.into(), at });
             }
+        }
+    }
+
+    /// Among strings or capitals, an unknown name is a variable or a function from another file.
+    pub fn doubt_strangers(&mut self) {
+        let states = self.states();
+        let strangers =
+            Vec::from_iter(states.iter().filter(|it| it.is_unknown).map(|it| it.at.clone()));
+        if let Some(first) = strangers.first().filter(|_| 2 * strangers.len() < states.len()) {
+            self.doubt.get_or_insert((Doubt::Computed, first.clone()));
         }
     }
 

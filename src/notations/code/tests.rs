@@ -53,7 +53,7 @@ fn cases() {
             panic!("{case}")
         };
         let link = title.split(':').next().unwrap();
-        for text in [text.to_owned(), text.replace('\n', "\r\n")] {
+        for text in [text.trim_end().to_owned(), text.replace('\n', "\r\n")] {
             let found = read(link, &text);
             wrong.extend(
                 (sorted(&found) != sorted(expected)).then(|| format!("{title} => {found}")),

@@ -121,7 +121,9 @@ fn joined(items: impl IntoIterator<Item = impl AsRef<str>>, joiner: &str) -> Str
 fn identifiers(names: &[String], spell: fn(&str) -> String, joiner: &str) -> Option<Vec<String>> {
     let identifier = |name: &String| {
         let made = joined(words(name).map(spell), joiner);
-        let is_sound = made.is_ascii() && made.starts_with(char::is_alphabetic) && made != "Self";
+        let is_sound = made.is_ascii()
+            && made.starts_with(char::is_alphabetic)
+            && !matches!(&*made, "Self" | "None");
         (is_sound && key(&made) == key(name)).then_some(made)
     };
     let all: Vec<_> = names.iter().map(identifier).collect::<Option<_>>()?;

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use self::pairing::Likeness;
 use self::sieve::Sieve;
+use super::encoding::sample;
 use super::load::Include;
 use super::{Encoding, EncodingId, Groups, Input, Project, Subjects};
 use crate::base::{Diagnostic, Limits, Severity, Source};
@@ -56,6 +57,7 @@ pub struct Sought {
     /// For each state its name, and then any others that it may go by.
     states: Vec<Vec<String>>,
     heading: String,
+    shows_states: bool,
 }
 
 impl Project {
@@ -88,9 +90,7 @@ impl Project {
                     let table = self.add_table(&hit.input, table);
                     self.includes.push((sought.id, table));
                 }
-                None => {
-                    searched.tableless.extend(self.is_of_states(sought.id).then_some(sought.id))
-                }
+                None => searched.tableless.extend(sought.shows_states.then_some(sought.id)),
             }
         }
         self.searched = Some(searched);
@@ -151,6 +151,7 @@ impl Project {
                 id,
                 states,
                 heading,
+                shows_states: self.is_of_states(id),
             })
         };
         let mut sought = Vec::from_iter(
@@ -200,7 +201,8 @@ impl Project {
 
     fn is_of_states(&self, id: EncodingId) -> bool {
         let Encoding { file, block, content, .. } = &self.encodings[id];
-        content.sure_part().is_some_and(|drawing| self.reader(*file).shows_states(block, drawing))
+        let is_said = |drawing| self.reader(*file).shows_states(block, drawing);
+        sample(&block.text).contains("stateDiagram") || content.sure_part().is_some_and(is_said)
     }
 }
 

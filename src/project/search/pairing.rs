@@ -3,18 +3,17 @@
 use rustc_hash::FxHashSet;
 
 use super::Sought;
+use crate::base::Text;
 use crate::models::{affixes, key, words};
-use crate::notations::code::Table;
+use crate::notations::code::{Standing, Table};
 
 /// With fewer states in common, any two machines are alike.
 pub const FEWEST: usize = 3;
 
 /// A table with one of these words in its name is not the machine itself.
-const OTHERS: [&str; 8] =
-    ["invalid", "illegal", "forbidden", "disallowed", "denied", "tests", "test", "mock"];
-/// A map from each state to one other may be a translation, unless its name has one of these.
-const ONWARD: [&str; 8] =
-    ["next", "transition", "transitions", "flow", "successor", "advance", "machine", "step"];
+const OTHERS: &str = "invalid illegal forbidden disallowed denied test tests mock log logs history";
+/// What may or may not be a machine is taken for one if its name has one of these.
+const ONWARD: &str = "next transition transitions flow successor advance machine fsm step";
 
 /// How many of the states that either has both have, in thousandths.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,7 +37,12 @@ impl Likeness {
         is_most.then(|| Self(1000 * shared / (sizes[0] + sizes[1] - shared)))
     }
 
+    /// A picture of components and a map of their dependencies are alike too, so one of the two
+    /// must say that it is about states.
     pub fn of_table(sought: &Sought, table: &Table) -> Option<Self> {
+        if !(sought.shows_states || has(ONWARD, &table.path) || has("state status", &table.path)) {
+            return None;
+        }
         Self::new(sought, &Vec::from_iter(table.states().iter().map(|it| [&*it.name, &it.value])))
     }
 
@@ -48,19 +52,23 @@ impl Likeness {
     }
 }
 
-/// Whether a table that nobody linked may be taken for a machine.
-pub fn is_eligible(table: &Table) -> bool {
-    let has = |list: &[&str]| {
-        table
-            .path
-            .iter()
-            .flat_map(|name| words(name))
-            .any(|word| list.iter().any(|it| word.eq_ignore_ascii_case(it)))
-    };
-    table.is_machine() && !has(&OTHERS) && (!table.is_one_to_one || has(&ONWARD))
+fn has(list: &str, names: &[Text]) -> bool {
+    let mut own = names.iter().flat_map(|name| words(name));
+    own.any(|word| list.split(' ').any(|it| word.eq_ignore_ascii_case(it)))
 }
 
-/// The greater is the better table: the one with most states in common, then one that the document
+/// Whether a table that nobody linked may be taken for a machine.
+pub fn is_eligible(table: &Table) -> bool {
+    let last = &table.path[table.path.len().saturating_sub(1)..];
+    let is_likely = match table.standing {
+        Standing::Unlikely => false,
+        Standing::Possible => has(ONWARD, last),
+        Standing::Plain => true,
+    };
+    table.is_machine() && is_likely && !has(OTHERS, &table.path)
+}
+
+/// The greater is the better table: a plain one, with most states in common, that the document
 /// mentions, or whose name has its words, or whose folder is nearest.
 pub fn rank(
     sought: &Sought,
@@ -81,6 +89,7 @@ pub fn rank(
     let nearness = name.bytes().zip(file.bytes()).take_while(|(a, b)| a == b).count();
     let says_what_it_is = own.iter().any(|word| word.starts_with("transition"));
     (
+        table.standing,
         likeness,
         name == file,
         mentions,

@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::super::table::{Doubt, Row, Table, Term, are_kin};
+use super::super::table::{Doubt, Row, Standing, Table, Term, are_kin};
 use super::super::tree::{Item, Role, among, is_self};
 use super::evaluate::{Run, Value};
 use super::fields::{FROM, TO, gist};
@@ -52,7 +52,12 @@ impl<'a> Reader<'a> {
                 body,
             ));
         }
-        best(tables).filter(Table::is_machine)
+        let mut table = best(tables).filter(Table::is_machine)?;
+        // Many functions test states for other ends, and give results that mean nothing here.
+        if table.doubt.is_some() {
+            table.standing = table.standing.min(Standing::Possible);
+        }
+        Some(table)
     }
 
     fn tests(&self, item: &'a Item, variables: &mut Vec<Variable<'a>>) {
@@ -200,6 +205,8 @@ impl<'a> Reader<'a> {
         let ever = |wanted: fn(&Value) -> bool| runs.iter().flat_map(|run| &run.2).any(wanted);
         let passes_in_silence =
             ever(|it| matches!(it, Value::Failure)) && !ever(|it| matches!(it, Value::Truth(true)));
+        let answers = ever(|it| matches!(it, Value::Truth(_)));
+        table.standing = if answers { Standing::Plain } else { Standing::Possible };
         for (from, to, results, named, doubt) in runs {
             // To stay where one is makes no arrow, unless the function names that very move.
             if from.key == to.key && named.iter().any(Option::is_none) {
@@ -212,7 +219,7 @@ impl<'a> Reader<'a> {
                     Value::Failure => false,
                     Value::Variable(at) => at == 1,
                     Value::Nothing => passes_in_silence,
-                    Value::Unknown(_) if named[1].is_some() || passes_in_silence => true,
+                    Value::Unknown(_) if named[1].is_some() && answers || passes_in_silence => true,
                     Value::Constant(it)
                         if it.is(Role::Null) || it.is(Role::List) && it.parts.is_empty() =>
                     {
@@ -227,7 +234,8 @@ impl<'a> Reader<'a> {
                 match (&named, allows) {
                     (_, false) => {}
                     ([None, None], _) => {
-                        table.doubt(Doubt::Computed, body.parts.last().unwrap_or(body))
+                        table.standing = Standing::Unlikely;
+                        table.doubt(Doubt::Computed, body.parts.last().unwrap_or(body));
                     }
                     ([_, Some(at)] | [Some(at), _], _) => {
                         // Without the enum, "any target" may mean states that the function never names.
@@ -260,7 +268,7 @@ impl<'a> Reader<'a> {
     fn successors(&self, state: &Variable, event: Option<&Variable>, body: &'a Item) -> Table {
         let mut table = Table {
             listed: state.values.clone(),
-            is_one_to_one: event.is_none(),
+            standing: if event.is_none() { Standing::Possible } else { Standing::Plain },
             ..Table::default()
         };
         let other = Term::default();
@@ -305,7 +313,7 @@ impl<'a> Reader<'a> {
         match self.variant(item) {
             Some(target) => vec![target],
             None => {
-                table.is_one_to_one = false;
+                table.standing = Standing::Plain;
                 let mut targets = self.terms(item, table);
                 targets.retain(|it| are_kin(it, from));
                 targets

@@ -82,6 +82,18 @@ impl<'r, 'a> Run<'r, 'a> {
         if sets { self.assigned.clone() } else { [&self.returned[..], &last].concat() }
     }
 
+    /// Whether `item` calls a function of the file that sets the state, and so holds further arrows.
+    fn delegates(&self, item: &Item) -> bool {
+        let is_field = self.given[0].is_some_and(|(state, _)| state.path.contains('.'));
+        let sets = &mut |it: &Item| self.reader.spend(1) && self.sets_state(it);
+        is_field
+            && !self.are_both_states
+            && item.holds(&mut |it| {
+                it.is(Role::Call)
+                    && self.reader.scopes.function(&it.text).is_some_and(|it| it.holds(sets))
+            })
+    }
+
     /// `state = self.state` only fetches it.
     fn sets_state(&self, item: &Item) -> bool {
         matches!(item.role, Role::Assign | Role::Define)
@@ -158,6 +170,10 @@ impl<'r, 'a> Run<'r, 'a> {
                 || self.reader.parts(item, &mut Table::default()).is_some() =>
             {
                 Value::Constant(item)
+            }
+            _ if self.delegates(item) => {
+                self.doubt.get_or_insert(item);
+                Value::Unknown(item)
             }
             (Role::Call, _) => return self.call(item).unwrap_or_else(|| vec![self.unknown(item)]),
             _ => {

@@ -5,7 +5,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::super::table::{Doubt, Table, Term, are_kin};
+use super::super::table::{Doubt, Standing, Table, Term, are_kin};
 use super::super::tree::{Item, Role, among};
 use super::fields::{EVENT, EXITS, FROM, REMARKS, Record, TO, gist};
 use super::records::Line;
@@ -33,6 +33,9 @@ impl<'a> Reader<'a> {
     pub fn collection(&self, item: &'a Item) -> Option<Table> {
         let mut blank = Table::default();
         let parts = self.parts(item, &mut blank)?;
+        if let Some(table) = spelled(&parts, blank.clone()) {
+            return Some(table);
+        }
         let mut entries = Vec::from_iter(parts.iter().filter_map(|part| part.pair()));
         let names = |field: &str| {
             entries.iter().any(|(key, value)| key.text == field && self.term(value).is_some())
@@ -124,7 +127,9 @@ impl<'a> Reader<'a> {
             read(value, &sources, &mut table);
             table.listed.extend(sources);
         }
-        table.is_one_to_one = entries.iter().all(|(_, value)| self.term(value).is_some());
+        if entries.iter().all(|(_, value)| self.term(value).is_some()) {
+            table.standing = Standing::Possible;
+        }
         // Among lists, a name that is no state of the table is a list that another file defines.
         let is_bare = |it: &&'a Item| self.resolve(it, &mut Table::default()).is(Role::Name);
         if entries.iter().any(|(_, value)| value.is(Role::List)) {
@@ -228,6 +233,8 @@ impl<'a> Reader<'a> {
             if record.get("actions").is_none() {
                 table.doubt(Doubt::Computed, value);
             }
+        } else if !event.is_empty() && has_action(value) {
+            self.onward(&value.parts[0], from, event, inner, table);
         } else if is_made && !is_arrow {
             table.doubt(Doubt::Computed, value);
         } else if is_made
@@ -279,7 +286,7 @@ impl<'a> Reader<'a> {
             let given = self.record(value, &mut Table::default()).unwrap_or_default();
             match given.get(TO) {
                 Some(target) => record.placed.push(target),
-                None if value.is(Role::Call) || value.is_tuple() => {
+                None if value.is(Role::Call) || value.is_tuple() || has_action(value) => {
                     record.placed.extend(given.placed)
                 }
                 None => record.placed.push(value),
@@ -315,8 +322,12 @@ impl<'a> Reader<'a> {
                 }
             }
         }
-        // If the lists are whole machines, the keys are their names.
-        if 2 * machines > entries.len() { Table::default() } else { self.lines(&lines, table) }
+        // If the lists are whole machines, or there is only one, the keys are their names.
+        if 2 * machines > entries.len() || entries.len() == 1 {
+            Table::default()
+        } else {
+            self.lines(&lines, table)
+        }
     }
 
     /// `{event: {from: to}}`.
@@ -333,6 +344,34 @@ impl<'a> Reader<'a> {
         }
         table
     }
+}
+
+/// Whether it is a target and then something else, as `(State.OPEN, "unlock")` is.
+fn has_action(value: &Item) -> bool {
+    let [target, other] = &value.parts[..] else { return false };
+    value.is(Role::List)
+        && target.is(Role::Name)
+        && !target.family().is_empty()
+        && match other.role {
+            Role::Name => {
+                other.family() != target.family()
+                    && (!other.family().is_empty() || !other.is_capitalised())
+            }
+            role => !matches!(role, Role::Spread | Role::Call | Role::Other),
+        }
+}
+
+/// `["open->shut"]`, or a map with such keys.
+fn spelled(parts: &[&Item], mut table: Table) -> Option<Table> {
+    for part in parts.iter().filter(|it| it.pair().is_none_or(|(_, value)| !value.is(Role::False)))
+    {
+        let text =
+            Some(part.pair().map_or(*part, |(key, _)| key)).filter(|it| it.is(Role::String))?;
+        let ends = ["-->", "->", "→"].iter().find_map(|sign| text.text.split_once(sign))?;
+        let [from, to] = [ends.0, ends.1].map(|name| Term::new(name.trim(), &text.at));
+        table.connect(&[from], &[to], "");
+    }
+    Some(table).filter(Table::is_machine)
 }
 
 /// The first of the readings that are most like a machine.

@@ -40,6 +40,7 @@ pub fn tables(file: &Item, limits: &Limits) -> Result<Vec<Table>, Fault> {
     let mut finder = Finder { reader: &reader, file, tables, chains, calls };
     finder.visit(file, &Place::default());
     let mut tables = finder.finish();
+    tables.iter_mut().for_each(Table::doubt_strangers);
     tables.sort_by_key(|table| table.at.start);
     if reader.spend(0) { Ok(tables) } else { Err(Fault::Limit(Limit::Work, 0..0)) }
 }

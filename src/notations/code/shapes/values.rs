@@ -99,6 +99,8 @@ impl<'a> Reader<'a> {
     pub fn term(&self, item: &'a Item) -> Option<Term> {
         let named = self.resolve(item, &mut Table::default());
         let mut term = Term::new(&named.text, &item.at);
+        term.is_unknown =
+            named.is(Role::Name) && !named.is_capitalised() && self.scopes.find(named).is_none();
         match named.role {
             Role::Null => return Some(Term::new("", &item.at)),
             Role::Name
@@ -140,7 +142,8 @@ impl<'a> Reader<'a> {
         let Some(value) = value else {
             let is_field =
                 !name.owner.is_empty() && !name.is_capitalised() && name.family().is_empty();
-            return (!self.scopes.is_local(name) && !is_field).then(Text::new);
+            let is_function = name.owner.is_empty() && self.scopes.function(&name.text).is_some();
+            return (!self.scopes.is_local(name) && !is_field && !is_function).then(Text::new);
         };
         let string = |it: &Item| it.is(Role::String).then(|| it.text.clone());
         let is_plain = |it: &Item| matches!(it.role, Role::String | Role::Number | Role::Pair);

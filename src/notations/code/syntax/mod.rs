@@ -48,7 +48,11 @@ fn parse(text: &str, grammar: &tree_sitter::Language, limits: &Limits) -> Result
         }
     };
     let options = ParseOptions::new().progress_callback(&mut report);
-    let rest = &mut |at: usize, _| text.as_bytes().get(at..).unwrap_or_default();
+    // Go's grammar wants a line end after the last declaration.
+    let rest = &mut |at: usize, _| match text.as_bytes().get(at..) {
+        Some([]) if !text.ends_with('\n') => b"\n",
+        rest => rest.unwrap_or_default(),
+    };
     let tree = parser.parse_with_options(rest, None, Some(options));
     tree.ok_or(stuck.map_or(Fault::Limit(Limit::Work, 0..0), |at| Fault::Syntax(at..at)))
 }
