@@ -142,6 +142,11 @@ READERS: dict[tuple[str, str], list[Shape | Rows]] = {
         ),
         Shape("many tables", "", TABLE + "| s$0 | go | s$1 |\n\n"),
     ],
+    ("list of arrows", "arrows"): [
+        Shape("many lines", "", "s$0 --> s$1: go\n"),
+        Shape("one long chain", "s", " --> s$0", "\n"),
+        Shape("a tall column", "s\n", "  --> s$0\n"),
+    ],
     ("Markdown", "md"): document("", "# Part $0\n\n", lambda rules: f"```abnf\n{rules}```\n\n"),
     ("xml2rfc", "xml"): document(
         "<rfc>\n",

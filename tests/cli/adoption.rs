@@ -96,6 +96,12 @@ fn a_bad_setting_is_pointed_at_and_nothing_runs() {
 }
 
 #[test]
+fn an_ignore_file_above_the_repository_hides_nothing() {
+    let folder = Folder::with(&[(".gitignore", "*\n"), ("p/.git/HEAD", ""), ("p/a.abnf", FAULTY)]);
+    assert_eq!(linted(&folder, "p", "."), ["a.abnf"]);
+}
+
+#[test]
 fn a_walk_leaves_out_what_is_ignored_or_excluded() {
     let names = ["a.abnf", "build/b.abnf", "docs/c.abnf", "docs/old/d.abnf", "docs/e.draft.abnf"];
     let folder = Folder::with(&names.map(|name| (name, FAULTY)));
