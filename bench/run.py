@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times triglot beside its peers, and prints the table in docs/performance.md."""
+"""Times triglot beside its peers, and prints the table in docs/measurements.md."""
 
 import argparse
 import re

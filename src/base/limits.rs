@@ -1,6 +1,6 @@
 //! Bounds on input and work. Past one, the answer is a refusal that names it.
 //!
-//! `docs/limits.md` states them for users, and a test holds that page to this list.
+//! `docs/diagnostics.md` states them for users, and a test holds that page to this list.
 
 use super::{Code, Diagnostic, Span};
 
@@ -136,7 +136,7 @@ mod tests {
 
     #[test]
     fn the_manual_states_each_limit_as_it_is() {
-        let page = include_str!("../../docs/limits.md");
+        let page = include_str!("../../docs/diagnostics.md");
         let rows = page.lines().skip_while(|line| !line.starts_with("| name")).skip(2);
         let stated: Vec<_> = rows
             .take_while(|line| line.starts_with('|'))

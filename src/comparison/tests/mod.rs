@@ -1,4 +1,4 @@
-//! Small specs, each of which pins one sentence of `docs/meaning.md` or `docs/directives.md`.
+//! Small specs, each of which pins one sentence of `docs/meaning.md` or `docs/specs.md`.
 //!
 //! In the `.cases` files, `==` begins a case. Each block is a tag and its text, which goes on in
 //! indented lines or after `¦`. The `=>` lines are what checking gives, a diagnostic with the text
