@@ -8,13 +8,15 @@ use crate::notations::code::Language;
 use crate::project::{Hit, Sift};
 
 /// Folders of tests, of other people's code and of what a build makes.
-const OTHER_FOLDERS: [&str; 12] = [
+const OTHER_FOLDERS: [&str; 14] = [
     "test",
     "tests",
     "__tests__",
     "__mocks__",
     "testdata",
     "fixtures",
+    "seed",
+    "seeds",
     "vendor",
     "node_modules",
     "third_party",

@@ -52,6 +52,12 @@ pub fn box_names<'f>(figure: &'f Figure) -> FxHashSet<&'f str> {
     names
 }
 
+/// The names that more than one box has.
+pub fn repeated_names<'f>(figure: &'f Figure) -> FxHashSet<&'f str> {
+    let mut seen = FxHashSet::default();
+    each_name(figure).filter(|name| !seen.insert(*name)).collect()
+}
+
 fn each_name<'f>(figure: &'f Figure) -> impl Iterator<Item = &'f str> {
     figure.ids().filter_map(|node| Some(&*figure.twin_name(node)?.key))
 }
@@ -103,8 +109,7 @@ pub fn find<'a>(members: &'a [Member]) -> Vec<Related> {
 /// Makes one state of the boxes that a text diagram draws twice, if its twin lists states and so
 /// shows that they are no steps.
 pub fn merge_repeats(members: &mut [Member], related: &[Related]) {
-    let named = |figure: &Figure| figure.ids().filter_map(|node| figure.twin_name(node)).count();
-    let has_repeats = |figure: &Figure| named(figure) > box_names(figure).len();
+    let has_repeats = |figure: &Figure| !repeated_names(figure).is_empty();
     for at in 0..members.len() {
         let Some(figure) = members[at].figure().filter(|it| it.notation.repeats_states()) else {
             continue;

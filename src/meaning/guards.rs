@@ -114,7 +114,9 @@ impl Guards {
         let mut known = FxHashMap::default();
         let written = figure.arrows().enumerate().filter_map(|(index, arrow)| {
             let parts = arrow.label.map_or(Parts::default(), |label| {
-                *known.entry(label).or_insert_with(|| Parts::new(&figure.labels[label.index()].text))
+                *known
+                    .entry(label)
+                    .or_insert_with(|| Parts::new(&figure.labels[label.index()].text))
             });
             let apart = figure.drawing.clauses_of(index);
             if apart.is_none() && parts.guard.is_empty() && parts.action.is_empty() {

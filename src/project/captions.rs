@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::Sketch;
 use crate::base::{SourceId, Span};
 use crate::documents::{Block, Outline, SectionId};
+use crate::models;
 use crate::notations::Words;
 
 /// Bytes. How far before a block its introduction, or the words of its heading, are looked for.
@@ -34,6 +35,20 @@ impl<'a> Captions<'a> {
     /// The last sentence of the paragraph just before the block, or nothing.
     pub fn introduction(&self, block: &Block) -> &'a str {
         self.placed_introduction(block).1
+    }
+
+    /// Whose states the block's heading says that it shows.
+    pub fn owner(&self, block: &Block) -> Vec<String> {
+        owner(self.heading(block)).unwrap_or_default()
+    }
+
+    /// The text from the heading over the block to the next, or as near to that as can be told.
+    pub fn surroundings(&self, block: &Block) -> &'a str {
+        let (start, before) = self.before(block, HEADING_REACH);
+        let at = start + before.len();
+        let after = &self.text[at..self.text.floor_char_boundary(at + HEADING_REACH)];
+        let start = start + before.rfind(self.heading(block)).unwrap_or(0);
+        &self.text[start..at + after.find("\n#").unwrap_or(after.len())]
     }
 
     /// Whether the block's own heading or introduction speaks of a state machine.
@@ -192,9 +207,11 @@ fn forbids(text: &str, is_sentence: bool) -> bool {
         && !Words::Others.is_in(&rest)
 }
 
-/// The words that say whose states a heading is about: `glaze batch` in "Glaze batch states".
+/// The words that say whose states a heading is about: `glaze batch` in "Glaze batch states" or in
+/// "GlazeBatchStatus".
 fn owner(heading: &str) -> Option<Vec<String>> {
-    let found = [Words::State, Words::Machine].into_iter().filter_map(|list| list.find(heading));
+    let heading = Vec::from_iter(models::words(heading)).join(" ");
+    let found = [Words::State, Words::Machine].into_iter().filter_map(|list| list.find(&heading));
     let before = &heading[..found.map(|range| range.start).min()?];
     let is_own = |word: &String| word.contains(char::is_alphabetic) && !is_among(word, GENERAL);
     Some(words(before).filter(is_own).collect())

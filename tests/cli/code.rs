@@ -181,3 +181,30 @@ fn a_picture_of_parts_is_not_held_to_their_dependencies() {
     assert_eq!(verdict(&kiln(drawn, &format!("NEEDS = {needs}"))), Value::Null);
     assert_eq!(verdict(&kiln(drawn, &format!("TRANSITIONS = {needs}"))), "different");
 }
+
+#[test]
+fn a_heading_keeps_a_small_machine_from_the_table_of_another() {
+    let found = |heading: &str, note: &str| {
+        let folder = kiln(&(DRAWN.replace("Kiln", heading) + note), TABLE);
+        spec(&folder.run("check --code --format json"))["verdict"].clone()
+    };
+    assert_eq!(found("KilnStatus", ""), "equivalent");
+    assert_eq!(found("OvenStatus", ""), Value::Null);
+    assert_eq!(found("OvenStatus", "\nIt is enforced in `src/kiln.py`.\n"), "equivalent");
+}
+
+#[test]
+fn the_table_that_is_mentioned_beside_the_drawing_is_found() {
+    let other = "# Other\n\nSee `glaze_rules.py`.\n\n";
+    let folder = kiln(&format!("{other}{DRAWN}\nSee `fire_rules.py`.\n"), "");
+    folder.write("glaze_rules.py", TABLE);
+    folder.write("src/fire_rules.py", TABLE.replace("[S.KILN_HOT]", "[S.KILN_HOT, S.KILN_COLD]"));
+    assert_eq!(verdict(&folder), "different");
+}
+
+#[test]
+fn a_line_that_lists_the_states_is_held_to_no_table() {
+    let listed = "# Kiln states\n\n- Three states: Cold → Hot → WarmingUp\n- Keep it dry\n";
+    let reply = kiln(listed, TABLE).run("check --code --format json");
+    assert_eq!((reply.status, &reply.json()["summary"]["lone"]), (0, &json!(1)));
+}

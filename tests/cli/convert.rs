@@ -229,3 +229,18 @@ fn ebnf_is_compared_with_its_source_even_where_case_is_lost() {
     assert!(reply.err.contains("matches in either case"), "{}", reply.err);
     assert!(reply.err.contains("`a` could not be proved to match the same text"), "{}", reply.err);
 }
+
+#[test]
+fn a_text_diagram_agrees_with_the_flowchart_that_it_was_made_from() {
+    // Boxes of one name are numbered, and a row of boxes has the headings of a table.
+    let namesakes = "a[Go] -->|x| b[Stop]\na -->|x| c[Stop]\nd[Lost] -->|y| e[Far]\ne -->|y| d\n";
+    let row = |name| {
+        format!("{name} --> {name}1[{name} two way] <--> {name}2[{name} with text] -- go --> End\n")
+    };
+    for arrows in [namesakes.to_owned(), String::from_iter(["Arrow", "Circle", "Cross"].map(row))] {
+        let folder = Folder::with(&[("a.mmd", &format!("flowchart LR\n{arrows}"))]);
+        folder.write("a.ascii", folder.run("convert a.mmd --to ascii").out);
+        let reply = folder.run("check a.mmd a.ascii --format json");
+        assert_eq!(reply.json()["specs"][0]["verdict"], "equivalent", "{}", folder.read("a.ascii"));
+    }
+}

@@ -77,3 +77,22 @@ fn a_file_that_is_no_text_fails_if_it_is_named() {
     let found = folder.run("check --format json");
     assert_eq!((found.status, found.codes()), (0, vec!["not-text".to_owned()]));
 }
+
+#[test]
+fn a_table_of_test_cases_is_passed_over_with_a_warning() {
+    let drawn = "```mermaid\nstateDiagram-v2\n[*] --> Raw\nRaw --> Hot\nHot --> Cold\n```\n\n";
+    let cases = "| From | To | Expected |\n|---|---|---|\n| Raw | Hot | 200 |\n| Hot | Cold | 200 |\n| Cold | Raw | 422 |\n";
+    let reply = Folder::with(&[("a.md", &format!("{drawn}{cases}"))]).run("check --format json");
+    assert_eq!((reply.status, reply.codes()), (0, vec!["ungrouped".to_owned()]));
+}
+
+#[test]
+fn headings_in_camel_case_name_two_machines() {
+    let list = |owner, last| {
+        format!(
+            "## {owner}Status\n\n```\nnew -> [open, void]\nopen -> [{last}]\n{last} -> [kept]\n```\n\n"
+        )
+    };
+    let folder = Folder::with(&[("a.md", &(list("Ticket", "shut") + &list("Claim", "paid")))]);
+    assert_eq!(folder.run("check --format json").json()["summary"]["specs"], 0);
+}

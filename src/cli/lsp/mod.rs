@@ -16,7 +16,10 @@ use crate::base::Status;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "An editor starts this. The manual has the set-up for Neovim, Helix and VS Code."
+    after_help = "An editor starts this. The manual has the set-up for Neovim, Helix and VS Code.
+
+Example:
+  triglot lsp --code   also hold each drawing to its table in the source"
 )]
 pub struct Arguments {
     /// Talk over standard input and output, as it always does; some editors say so

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::side::{Policy, Refusal, Setting, Side};
 use super::transitions::{Transition, Transitions};
 use crate::base::Text;
-use crate::comparison::twins::{Overlap, box_names};
+use crate::comparison::twins::{Overlap, box_names, repeated_names};
 use crate::meaning::{Figure, Role, Show};
 use crate::models::pairing::{self, Pairing};
 use crate::models::{Reading, key};
@@ -166,9 +166,11 @@ impl Arrows {
         policy: Policy,
     ) -> Result<Self, Refusal> {
         let list = |at: usize| {
-            let listed = sides[at]
-                .drawn()
-                .map(|(figure, view)| Transitions::new(figure, view.merge, setting.limits));
+            let twin = sides[1 - at].drawn().filter(|_| policy != Policy::Versions);
+            let repeated = twin.map(|(twin, _)| repeated_names(twin)).unwrap_or_default();
+            let listed = sides[at].drawn().map(|(figure, view)| {
+                Transitions::beside(figure, &repeated, view.merge, setting.limits)
+            });
             listed.transpose().map(Option::unwrap_or_default).map_err(|error| Refusal(at, error))
         };
         let sides = [list(0)?, list(1)?];

@@ -9,6 +9,7 @@ use crate::base::wording::quoted;
 use crate::base::{Diagnostic, Limit, Limits, Span, Text};
 use crate::meaning::{Figure, Flow, Label};
 use crate::models::drawing::{Kind, NodeId};
+use crate::models::parts::remark;
 use crate::models::{key, label};
 
 const START: usize = 0;
@@ -66,6 +67,17 @@ impl Transitions {
     /// With `merge`, boxes of one name share their arrows. A junction of `n` arrows can hold n²
     /// transitions, so the steps taken count against the limit on arrows.
     pub fn new(figure: &Figure, merge: bool, limits: &Limits) -> Result<Self, Diagnostic> {
+        Self::beside(figure, &FxHashSet::default(), merge, limits)
+    }
+
+    /// `repeated` are the names that a twin gives to several boxes. Where that cannot be written,
+    /// `convert` numbers them, so `Check (1)` and `Check (2)` are then listed as `Check` too.
+    pub fn beside(
+        figure: &Figure,
+        repeated: &FxHashSet<&str>,
+        merge: bool,
+        limits: &Limits,
+    ) -> Result<Self, Diagnostic> {
         let flow = Flow::new(figure, merge)?;
         let mut next = vec![Vec::new(); flow.zones.len() + 1];
         flow.links.iter().for_each(|link| next[link.from as usize].push((link.to, link.arrow)));
@@ -76,7 +88,7 @@ impl Transitions {
         }
         let before_start = flow.zones.len();
         next[before_start].extend(flow.starts.iter().map(|&start| (start, None)));
-        let (states, state_of) = states(figure);
+        let (states, state_of) = states(figure, repeated);
         let state_of = |place: u32| state_of.get(place as usize).copied().flatten();
         let named = figure.ids().filter_map(|node| Some((node.0, state_of(node.0)?)));
 
@@ -162,7 +174,7 @@ impl<'a> Way<'a> {
 
 /// The states, and the state of each node that has a name. In a sequence diagram they are the
 /// participants.
-fn states(figure: &Figure) -> (Vec<State>, Vec<Option<usize>>) {
+fn states(figure: &Figure, repeated: &FxHashSet<&str>) -> (Vec<State>, Vec<Option<usize>>) {
     let title = |node: NodeId| {
         let node = &figure.drawing.nodes[node];
         Text::from(&*label::title(&node.label, &node.body).name)
@@ -178,6 +190,10 @@ fn states(figure: &Figure) -> (Vec<State>, Vec<Option<usize>>) {
             Some(_) => title(node),
             None => figure.twin_name(node)?.text.clone(),
         };
+        let unnumbered = remark(&name).filter(|(bare, number)| {
+            number.parse::<u32>().is_ok() && repeated.contains(&*key(bare))
+        });
+        let name = unnumbered.map(|(bare, _)| Text::from(bare)).unwrap_or(name);
         let key = Text::from(key(&name));
         Some(*by_key.entry(key.clone()).or_insert_with(|| {
             let drawn = &figure.drawing.nodes[node];

@@ -72,35 +72,42 @@ impl Reader<'_> {
         Ok(Definition { name, name_span, incremental, body: self.expr(body)? })
     }
 
+    /// Each kind has a function of its own, so that deep nesting takes little stack.
     fn expr(&mut self, pair: Pair<Rule>) -> Result<Expr, Diagnostic> {
-        let (rule, start) = (pair.as_rule(), pair.as_span().start());
-        let span = self.span(&pair);
-        if !matches!(rule, Rule::choice | Rule::sequence | Rule::repetition) {
-            self.token(&pair)?;
+        match pair.as_rule() {
+            Rule::choice | Rule::sequence => self.list(pair),
+            Rule::repetition => self.repetition(pair),
+            Rule::group | Rule::option => self.bracketed(pair),
+            _ => self.leaf(&pair),
         }
-        let kind = match rule {
-            Rule::name => ExprKind::Name(self.name(&pair)),
+    }
+
+    fn list(&mut self, pair: Pair<Rule>) -> Result<Expr, Diagnostic> {
+        let gather = if pair.as_rule() == Rule::choice { Expr::choice } else { Expr::sequence };
+        let start = pair.as_span().start();
+        self.items(pair).map(|items| gather(items, self.excerpt.span(start..self.end)))
+    }
+
+    fn bracketed(&mut self, pair: Pair<Rule>) -> Result<Expr, Diagnostic> {
+        self.token(&pair)?;
+        let (rule, span, end) = (pair.as_rule(), self.span(&pair), pair.as_span().end());
+        self.end = pair.as_span().start() + 1;
+        let inner = Expr::sequence(self.items(pair)?, span);
+        self.end = end;
+        Ok(if rule == Rule::option { Expr::repeat(Count::OPTIONAL, inner, span) } else { inner })
+    }
+
+    fn leaf(&mut self, pair: &Pair<Rule>) -> Result<Expr, Diagnostic> {
+        self.token(pair)?;
+        let span = self.span(pair);
+        let kind = match pair.as_rule() {
+            Rule::name => ExprKind::Name(self.name(pair)),
             Rule::string => {
                 let exact_case = matches!(pair.as_str().get(..2), Some("%s" | "%S"));
-                ExprKind::String { text: self.delimited(&pair, '"'), exact_case }
+                ExprKind::String { text: self.delimited(pair, '"'), exact_case }
             }
-            Rule::prose => ExprKind::Prose(self.delimited(&pair, '<')),
-            Rule::number => return number(pair.as_str(), span),
-            Rule::repetition => return self.repetition(pair),
-            Rule::group | Rule::option => {
-                let end = pair.as_span().end();
-                self.end = start + 1;
-                let inner = Expr::sequence(self.items(pair)?, span);
-                self.end = end;
-                return Ok(match rule {
-                    Rule::option => Expr::repeat(Count::OPTIONAL, inner, span),
-                    _ => inner,
-                });
-            }
-            _ => {
-                let gather = if rule == Rule::choice { Expr::choice } else { Expr::sequence };
-                return Ok(gather(self.items(pair)?, self.excerpt.span(start..self.end)));
-            }
+            Rule::prose => ExprKind::Prose(self.delimited(pair, '<')),
+            _ => return number(pair.as_str(), span),
         };
         Ok(Expr::new(kind, span))
     }

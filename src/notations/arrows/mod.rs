@@ -103,7 +103,8 @@ pub fn recognize(
         || context.about_states
             && (is_mostly(&|name| vocabulary.contains(name))
                 || drawing.unclear.is_empty() && has_shape_of_machine(&drawing));
-    if is_meant || is_machine { Recognition::Yes } else { Recognition::Perhaps }
+    let is_remarks = [context.introduction, context.heading].into_iter().any(words::heads_effects);
+    if is_meant || is_machine && !is_remarks { Recognition::Yes } else { Recognition::Perhaps }
 }
 
 fn check_size(excerpt: &Excerpt, context: &Context) -> Result<(), Diagnostic> {

@@ -36,7 +36,8 @@ pub fn read<'a>(
         rows: Rows::default(),
         bullets: Vec::new(),
         unfinished: None,
-        forbidden: None,
+        aside: None,
+        has_events_first: statements(lines).filter_map(|it| it.event).any(|it| !words::refuses(it)),
     };
     reader.rows.fans_out = fans_out(lines);
     reader.rows.is_chain = is_chain(lines);
@@ -95,8 +96,11 @@ struct Reader<'a> {
     bullets: Vec<(usize, Bullet)>,
     /// The sources and the arrow of a line whose targets are in the next.
     unfinished: Option<(Vec<Place>, Sign<'a>)>,
-    /// The column of a caption such as `Invalid:`, below which arrows are no transitions.
-    forbidden: Option<usize>,
+    /// The column of a caption such as `Invalid:` or `Side effects:`, below which arrows are no
+    /// transitions.
+    aside: Option<usize>,
+    /// Whether the lines have the form `event: source → target`, so that `blocked:` may be an event.
+    has_events_first: bool,
 }
 
 enum Bullet {
@@ -111,7 +115,7 @@ impl<'a> Reader<'a> {
         if !line.text.is_empty() {
             while self.bullets.pop_if(|(column, _)| *column >= line.indent).is_some() {}
             let is_beside = |&column: &usize| self.is_bulleted && line.indent <= column;
-            self.forbidden = self.forbidden.filter(|column| !is_beside(column));
+            self.aside = self.aside.filter(|column| !is_beside(column));
         }
         let describes = self.bullets.iter().any(|(_, bullet)| matches!(bullet, Bullet::Arrows));
         let mut bullet = Bullet::Words;
@@ -130,9 +134,11 @@ impl<'a> Reader<'a> {
             }
             LineKind::Arrows(statement) if !describes || self.is_of_states(statement) => {
                 bullet = Bullet::Arrows;
-                match self.forbidden {
-                    Some(_) => Ok(Said { has_aside: true, ..Said::default() }),
-                    None => self.arrows(at, statement, wrapped),
+                let is_refused =
+                    !self.has_events_first && statement.event.is_some_and(words::refuses);
+                match self.aside.is_some() || is_refused {
+                    true => Ok(Said { has_aside: true, ..Said::default() }),
+                    false => self.arrows(at, statement, wrapped),
                 }
             }
             LineKind::Words(_) if describes => Ok(Said::default()),
@@ -311,8 +317,10 @@ impl<'a> Reader<'a> {
     }
 
     fn caption(&mut self, line: &Line) {
-        if self.forbidden.is_none_or(|column| line.indent <= column) {
-            self.forbidden = words::forbids(line.text.trim_end_matches('*')).then_some(line.indent);
+        if self.aside.is_none_or(|column| line.indent <= column) {
+            let text = line.text.trim_end_matches('*');
+            self.aside =
+                (words::forbids(text) || words::heads_effects(text)).then_some(line.indent);
         }
     }
 

@@ -84,6 +84,16 @@ pub fn forbids(caption: &str) -> bool {
     is_caption && Words::Forbidden.is_in(caption) && !Words::Others.is_in(caption)
 }
 
+/// Whether a caption says that the lines below it tell what some of the arrows do.
+pub fn heads_effects(caption: &str) -> bool {
+    among(&words(caption), "side effect|side effects|effects")
+}
+
+/// Whether the word before an arrow refuses it, as in `BLOCKED: a → b`, if it is no event.
+pub fn refuses(word: &str) -> bool {
+    forbids(word) || among(&words(word), "blocked|denied|never")
+}
+
 /// As [`wildcard::read`], but `[*]` is a marker.
 pub fn wildcard(text: &str) -> Option<Option<Wildcard>> {
     wildcard::read(text).filter(|_| !is_marker(text))

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::super::errors::lossy;
 use super::super::row::{self, Form, Writer};
+use super::shapes::is_field;
 use crate::base::Diagnostic;
 use crate::base::wording::quoted;
 use crate::models::drawing::{Drawing, Heads, Kind, NodeId};
@@ -97,8 +98,8 @@ impl Machine {
         let mut seen = FxHashSet::default();
         match self.rows.iter().all(|row| row.1.is_some() && seen.insert((row.0, row.1))) {
             _ if self.events.is_empty() => Shape::Targets,
-            true => Shape::Events,
-            false => Shape::Rows,
+            true if !self.events.iter().any(|event| is_field(event)) => Shape::Events,
+            _ => Shape::Rows,
         }
     }
 

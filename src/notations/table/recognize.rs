@@ -17,6 +17,8 @@ const ABOUT_OTHERS: &str = "depend|version|upgrad|redirect|conver|compatib|integ
                             import|protocol|relation|cardinal|subject|amount|distance|price";
 /// Beginnings of words that tell how one set of names becomes another.
 const MAPPINGS: &str = "mapping|maps|mapped|legacy|migrat|renam|equivalent|alias|parent";
+/// Headings in a table of test cases, whose rows are as often of what must be refused.
+const OF_TESTS: &str = "expected|expected result|pass fail";
 const STATE_NAMES: &str = "idle|ready|open|active|inactive|done|new|draft|error|init|start|end|\
                            complete|success|failure|busy|on|off|review|progress|wait|sent|paid";
 
@@ -28,11 +30,20 @@ pub fn recognize(excerpt: &Excerpt, context: &mut Context) -> Recognition {
         Ok(_) if context.directives.first.is_some() => Recognition::Yes,
         Ok(table) => match is_transition_table(table, context) {
             true => Recognition::Yes,
+            false if is_row_of_boxes(excerpt) => Recognition::No,
             false => Recognition::Perhaps,
         },
         Err(_) if is_pipe_table(excerpt) => Recognition::Perhaps,
         Err(_) => Recognition::No,
     }
+}
+
+/// The top of a grid is one line, and that of boxes side by side has gaps.
+fn is_row_of_boxes(excerpt: &Excerpt) -> bool {
+    Sheet::cut(excerpt, SAMPLE).is_some_and(|sheet| {
+        let top = &sheet.lines[0];
+        top.is_rule && sheet.text(&top.range).trim().contains("  ")
+    })
 }
 
 /// Whether the text is a pipe table of any kind, and so no drawing.
@@ -44,6 +55,11 @@ fn is_pipe_table(excerpt: &Excerpt) -> bool {
 /// Whether a table that nobody pointed at is meant as a transition table, readable or not.
 fn is_transition_table(table: Table, context: &Context) -> bool {
     let said: Vec<_> = table.headings.iter().map(|heading| words(heading)).collect();
+    let is_end =
+        |at| matches!(table.layout, Layout::List { from, to, .. } if at == from || at == to);
+    if said.iter().enumerate().any(|(at, heading)| among(heading, OF_TESTS) && !is_end(at)) {
+        return false;
+    }
     if table.source.is_some() {
         return true;
     }

@@ -17,8 +17,8 @@ use crate::base::{Diagnostic, Limits, Severity, Source};
 use crate::documents::{self, Format};
 use crate::models::drawing::Kind;
 use crate::models::{key, label, vocabulary};
-use crate::notations::Notation;
 use crate::notations::code::{self, Fault, Language, Table};
+use crate::notations::{Notation, has_arrow};
 
 /// A drawing with more states than this is generated, and is linked by hand if at all.
 const MOST_STATES: usize = 2000;
@@ -57,6 +57,9 @@ pub struct Sought {
     /// For each state its name, and then any others that it may go by.
     states: Vec<Vec<String>>,
     heading: String,
+    /// Whose states the heading says they are.
+    owner: Vec<String>,
+    surroundings: String,
     shows_states: bool,
 }
 
@@ -146,11 +149,15 @@ impl Project {
                 (self.encodings[*id].sketch.is_none() && !states.is_empty(), states.len())
             })?;
             let Encoding { file, block, .. } = &self.encodings[id];
-            let heading = self.files[*file].outline.title(block.section).to_owned();
-            (pairing::FEWEST..=MOST_STATES).contains(&states.len()).then_some(Sought {
+            let captions = self.captions(*file);
+            let is_mention = members.len() == 1 && is_mention(&self.encodings[id]);
+            let is_sought = (pairing::FEWEST..=MOST_STATES).contains(&states.len()) && !is_mention;
+            is_sought.then(|| Sought {
                 id,
                 states,
-                heading,
+                heading: captions.heading(block).to_owned(),
+                owner: captions.owner(block),
+                surroundings: captions.surroundings(block).to_owned(),
                 shows_states: self.is_of_states(id),
             })
         };
@@ -215,7 +222,8 @@ fn sift_all(search: Search, sought: &[Sought], limits: &Limits) -> (usize, Vec<H
         let offer = |table: &Table| {
             let alike = drawings
                 .iter()
-                .filter_map(|&at| Some((at, Likeness::of_table(&sought[at], table)?)));
+                .filter_map(|&at| Some((at, Likeness::of_table(&sought[at], table)?)))
+                .filter(|&(at, _)| !pairing::is_of_another(&sought[at], table, source.name()));
             Some(Vec::from_iter(alike))
                 .filter(|all| !all.is_empty())
                 .map(|all| (table.clone(), all))
@@ -247,6 +255,14 @@ fn sift_all(search: Search, sought: &[Sought], limits: &Limits) -> (usize, Vec<H
         })
     });
     (all.len(), all.into_iter().flatten().collect())
+}
+
+/// Whether it is one line such as `States: a → b → c`, which lists states and not all their arrows.
+fn is_mention(encoding: &Encoding) -> bool {
+    let lines = encoding.block.text.text().lines();
+    encoding.notation == Notation::Arrows
+        && encoding.is_inferred
+        && lines.filter(|line| has_arrow(line)).nth(1).is_none()
 }
 
 /// The names of the boxes that arrows touch, each with the others that it may go by.

@@ -15,6 +15,10 @@ const OTHERS: &str = "invalid illegal forbidden disallowed denied test tests moc
 /// What may or may not be a machine is taken for one if its name has one of these.
 const ONWARD: &str = "next transition transitions flow successor advance machine fsm step";
 
+/// Beside those, words that say nothing of whose states a table has.
+const GENERAL: &str = "valid allowed legal state states status statuses table map graph rules can \
+                       to is get main index mod lib init types models constants enums service core";
+
 /// How many of the states that either has both have, in thousandths.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Likeness(usize);
@@ -68,6 +72,47 @@ pub fn is_eligible(table: &Table) -> bool {
     table.is_machine() && is_likely && !has(OTHERS, &table.path)
 }
 
+/// Many machines have the same three or four states, such as `draft`, `active` and `closed`. So if
+/// a heading says whose they are, the table must have that word or be mentioned beside the drawing.
+pub fn is_of_another(sought: &Sought, table: &Table, file: &str) -> bool {
+    const COMMON: usize = 4;
+    let own = Vec::from_iter(all_words(table, file));
+    // `batch` is `batches`, and `glaze` is in `glazebatch`.
+    let has = |word: &String| {
+        own.iter().any(|it| it.contains(word) || it.len() > 3 && word.starts_with(it))
+    };
+    sought.states.len().min(table.states().len()) <= COMMON
+        && sought.owner.iter().any(|word| word.is_ascii())
+        && !sought.owner.iter().any(has)
+        && has_subject(table.path.iter().map(|it| &**it).chain([stem(file)]))
+        && mentions(&sought.surroundings, table, file) == 0
+}
+
+fn all_words<'a>(table: &'a Table, file: &'a str) -> impl Iterator<Item = String> {
+    table.path.iter().map(|it| &**it).chain([file]).flat_map(words).map(key)
+}
+
+/// Whether names say more than that something is a table of states.
+fn has_subject<'a>(names: impl IntoIterator<Item = &'a str>) -> bool {
+    let is_general = |word: &str| {
+        ONWARD.split(' ').chain(GENERAL.split(' ')).any(|it| word.eq_ignore_ascii_case(it))
+    };
+    !names.into_iter().flat_map(words).all(is_general)
+}
+
+fn stem(file: &str) -> &str {
+    let name = file.rsplit(['/', '\\']).next().unwrap_or(file);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// How many of the table's name, its file's name and its file's path are in `text`.
+fn mentions(text: &str, table: &Table, file: &str) -> usize {
+    let file_name = file.rsplit(['/', '\\']).next().unwrap_or(file);
+    let names = [(table.name(), table.name()), (file_name, stem(file)), (file, file)];
+    let is_telling = |name, stem| words(name).count() > 1 && has_subject([stem]);
+    names.iter().filter(|&&(name, stem)| is_telling(name, stem) && text.contains(name)).count()
+}
+
 /// The greater is the better table: a plain one, with most states in common, that the document
 /// mentions, or whose name has its words, or whose folder is nearest.
 pub fn rank(
@@ -78,21 +123,19 @@ pub fn rank(
     likeness: Likeness,
 ) -> impl Ord + use<> {
     let [name, text] = document;
-    let file_name = file.rsplit(['/', '\\']).next().unwrap_or(file);
-    let is_mentioned =
-        |name: &str| name.len() > 3 && words(name).count() > 1 && text.contains(name);
-    let mentions = usize::from(is_mentioned(table.name())) + usize::from(is_mentioned(file_name));
-    let own = FxHashSet::from_iter(
-        table.path.iter().map(|it| &**it).chain([file]).flat_map(words).map(key),
-    );
+    let own = FxHashSet::from_iter(all_words(table, file));
     let about = FxHashSet::from_iter(words(&sought.heading).chain(words(name)).map(key));
     let nearness = name.bytes().zip(file.bytes()).take_while(|(a, b)| a == b).count();
     let says_what_it_is = own.iter().any(|word| word.starts_with("transition"));
     (
-        table.standing,
+        // A function that hands some moves to a helper is the machine, and the helper a part of it.
+        table.standing == Standing::Plain || table.doubt.is_some(),
         likeness,
+        table.standing,
         name == file,
-        mentions,
+        mentions(&sought.surroundings, table, file),
+        sought.owner.iter().filter(|&word| own.contains(word)).count(),
+        mentions(text, table, file),
         own.intersection(&about).count(),
         table.doubt.is_none(),
         says_what_it_is,

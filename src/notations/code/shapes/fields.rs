@@ -24,7 +24,17 @@ pub fn gist(key: &Item) -> String {
     if !matches!(key.role, Role::Name | Role::String) || !key.owner.is_empty() {
         return String::new();
     }
-    let words = Vec::from_iter(words(&key.text).map(str::to_lowercase));
+    gist_of(&key.text)
+}
+
+/// Whether a key of this name could be taken for a field, where an event is meant.
+pub fn is_field(name: &str) -> bool {
+    let gist = gist_of(name);
+    gist == "states" || [FROM, TO, EXITS].iter().any(|list| among(list, &gist))
+}
+
+fn gist_of(name: &str) -> String {
+    let words = Vec::from_iter(words(name).map(str::to_lowercase));
     let gist = String::from_iter(words.iter().filter(|it| !among(FILLERS, it)).map(String::as_str));
     match words.first().filter(|_| gist.is_empty()) {
         Some(word) if word.starts_with("st") || word.starts_with("ph") => {

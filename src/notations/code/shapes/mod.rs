@@ -12,6 +12,7 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use self::calls::Pending;
+pub use self::fields::is_field;
 use self::fields::{Record, gist};
 use self::values::Reader;
 use super::Fault;
