@@ -233,7 +233,7 @@ fn ebnf_is_compared_with_its_source_even_where_case_is_lost() {
 #[test]
 fn a_text_diagram_agrees_with_the_flowchart_that_it_was_made_from() {
     // Boxes of one name are numbered, and a row of boxes has the headings of a table.
-    let namesakes = "a[Go] -->|x| b[Stop]\na -->|x| c[Stop]\nd[Lost] -->|y| e[Far]\ne -->|y| d\n";
+    let namesakes = "a[Go] -->|x| b[\"Stop (now)\"]\na -->|x| c[\"Stop (now)\"]\nd[Lost] -->|y| e[Far]\ne -->|y| d\n";
     let row = |name| {
         format!("{name} --> {name}1[{name} two way] <--> {name}2[{name} with text] -- go --> End\n")
     };

@@ -9,7 +9,6 @@ use crate::base::wording::quoted;
 use crate::base::{Diagnostic, Limit, Limits, Span, Text};
 use crate::meaning::{Figure, Flow, Label};
 use crate::models::drawing::{Kind, NodeId};
-use crate::models::parts::remark;
 use crate::models::{key, label};
 
 const START: usize = 0;
@@ -190,9 +189,10 @@ fn states(figure: &Figure, repeated: &FxHashSet<&str>) -> (Vec<State>, Vec<Optio
             Some(_) => title(node),
             None => figure.twin_name(node)?.text.clone(),
         };
-        let unnumbered = remark(&name).filter(|(bare, number)| {
-            number.parse::<u32>().is_ok() && repeated.contains(&*key(bare))
-        });
+        let unnumbered =
+            name.strip_suffix(')').and_then(|it| it.rsplit_once(" (")).filter(|(bare, number)| {
+                number.parse::<u32>().is_ok() && repeated.contains(&*key(bare))
+            });
         let name = unnumbered.map(|(bare, _)| Text::from(bare)).unwrap_or(name);
         let key = Text::from(key(&name));
         Some(*by_key.entry(key.clone()).or_insert_with(|| {

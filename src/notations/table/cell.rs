@@ -11,7 +11,9 @@ const ARROWS: [&str; 14] =
 /// How many of [`ARROWS`] have two heads.
 const TWO_HEADED: usize = 5;
 
-const SEPARATORS: [&str; 9] = [",", ";", "\n", "|", " / ", " or ", " OR ", " · ", "、"];
+const SEPARATORS: [&str; 11] =
+    [",", ";", "\n", "|", " / ", " or ", " OR ", " · ", "、", "；", "，"];
+
 /// The first arrow outside brackets, and whether it has two heads.
 pub fn find_arrow(text: &str) -> Option<(Range<usize>, bool)> {
     let (range, which) = outside_brackets(text, &ARROWS).next()?;
@@ -117,7 +119,8 @@ pub fn label(cell: &str) -> String {
 /// The sources and targets on either side of each arrow in `A → B → C` or `A → B; C → D`.
 pub fn steps(cell: &str) -> Vec<(&str, &str)> {
     let has_arrow = |part: &&str| find_arrow(part).is_some();
-    let lists = [&[";", "\n", ","][..], &[";", "\n"]].map(|breaks| split(cell, breaks));
+    let lists =
+        [&[";", "；", "\n", ",", "，"][..], &[";", "；", "\n"]].map(|breaks| split(cell, breaks));
     let parts = lists.into_iter().find(|parts| parts.iter().all(has_arrow));
     let mut steps = Vec::new();
     for mut rest in parts.unwrap_or_else(|| vec![cell]) {

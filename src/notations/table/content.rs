@@ -90,7 +90,13 @@ impl<'a> Cells<'a> {
 
     /// Whether most of the cells that name anything name known states.
     fn are_states(&self, cells: &[String]) -> bool {
-        let (known, all) = tally(cells.iter().filter_map(|cell| self.is_state(cell)));
+        // Most columns are prose, and half of one is enough to show it.
+        let mut unknown = 0;
+        let judged = cells.iter().filter_map(|cell| self.is_state(cell)).take_while(|&is_known| {
+            unknown += usize::from(!is_known);
+            2 * unknown <= cells.len() + 1
+        });
+        let (known, all) = tally(judged);
         known >= 2 && known * 2 > all
     }
 

@@ -27,6 +27,12 @@ fn assert_arrows(text: &str, expected: &str) {
 }
 
 #[test]
+fn a_cell_lists_with_full_width_punctuation() {
+    assert_arrows(&pipes("State | Next states ;; A | go → B；stop → C"), "A -go> B; A -stop> C");
+    assert_arrows(&pipes("From | To ;; A | B，C"), "A -> B; A -> C");
+}
+
+#[test]
 fn columns_are_found_by_their_headings() {
     for rows in [
         "From | Event | To ;; A | go | B",

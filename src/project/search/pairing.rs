@@ -26,17 +26,23 @@ pub struct Likeness(usize);
 impl Likeness {
     /// `None` unless they share more than half of the states of each.
     pub fn new(sought: &Sought, names: &[[&str; 2]]) -> Option<Self> {
+        let sizes = [sought.states.len(), names.len()];
+        if 2 * sizes[0].min(sizes[1]) <= sizes[0].max(sizes[1]) {
+            return None;
+        }
         let known = |which: usize| {
             Vec::from_iter(sought.states.iter().map(|all| &*all[which.min(all.len() - 1)]))
         };
-        let fitted = (0..3).flat_map(|which| affixes::fit(names, &known(which)));
+        let mut spellings = Vec::from_iter((0..3).map(known));
+        spellings.dedup();
+        let fitted = spellings.iter().flat_map(|known| affixes::fit(names, known));
         let keys = FxHashSet::from_iter(fitted.map(key));
         let shared = sought
             .states
             .iter()
             .filter(|all| all.iter().any(|name| keys.contains(&key(name))))
             .count();
-        let (shared, sizes) = (shared.min(names.len()), [sought.states.len(), names.len()]);
+        let shared = shared.min(names.len());
         let is_most = shared >= FEWEST && sizes.iter().all(|&size| 2 * shared > size);
         is_most.then(|| Self(1000 * shared / (sizes[0] + sizes[1] - shared)))
     }
