@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 
 use super::config::Config;
 use super::excludes::Excludes;
-use super::{process, terminal};
+use super::{exit, terminal};
 use crate::api::Options;
 use crate::base::{Code, Diagnostic, Limit, Limits, Sources};
 use crate::documents::Format;
@@ -94,7 +94,7 @@ impl Reading {
             let mut sources = Sources::default();
             Box::new(
                 self.load(&mut sources)
-                    .unwrap_or_else(|error| process::exit(terminal::complain(&[error], &sources))),
+                    .unwrap_or_else(|error| exit::with(terminal::complain(&[error], &sources))),
             )
         })
     }

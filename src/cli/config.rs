@@ -13,8 +13,6 @@ use crate::base::{Code, Diagnostic, Limit, Limits, Sources, Span};
 use crate::lints::{Level, Levels};
 use crate::notations::Notation;
 
-pub const FILE_NAME: &str = "triglot.toml";
-
 #[derive(Default)]
 pub struct Config {
     pub excludes: Excludes,
@@ -90,6 +88,6 @@ fn check<T, U>(value: &Spanned<T>, read: impl Fn(&T) -> Result<U, String>) -> Re
 /// The path is relative, so that messages are the same on every machine.
 fn nearest() -> Option<PathBuf> {
     let here = std::env::current_dir().ok()?;
-    let up = here.ancestors().position(|folder| folder.join(FILE_NAME).is_file())?;
-    Some(std::iter::repeat_n("..", up).chain([FILE_NAME]).collect())
+    let up = here.ancestors().position(|folder| folder.join(roots::SETTINGS).is_file())?;
+    Some(std::iter::repeat_n("..", up).chain([roots::SETTINGS]).collect())
 }

@@ -6,8 +6,8 @@ use std::time::Duration;
 use similar::TextDiff;
 
 use super::arguments::Reading;
-use super::git::Repository;
 use super::output::Printing;
+use super::revisions::Repository;
 use super::{driver, files, input, terminal};
 use crate::api::Workspace;
 use crate::base::{Code, Diagnostic, Sources, Status};

@@ -4,8 +4,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 
 use super::arguments::Reading;
-use super::git::{include_working, read_working};
-use super::{input, process, terminal};
+use super::revisions::{include_working, read_working};
+use super::{exit, input, terminal};
 use crate::api::Workspace;
 use crate::base::{Code, Diagnostic, Sources, Status};
 use crate::diff::{NEW, OLD};
@@ -59,7 +59,7 @@ pub fn run<'a>(
             return terminal::complain(&[error], &Sources::default());
         }
     };
-    process::never_fail();
+    exit::never_fail();
     let unmerged = if arguments.len() == 1 { " (unmerged)" } else { "" };
     terminal::show(&format!("triglot diff {}{unmerged}\n", human::one_line(&sides[NEW].name)));
     let versions = || Ok([version(&sides, OLD, reading)?, version(&sides, NEW, reading)?]);

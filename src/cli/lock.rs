@@ -5,7 +5,7 @@ use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 use super::arguments::Reading;
 use super::excludes::Excludes;
-use super::{config, files, input, roots, save, terminal};
+use super::{files, input, roots, save, terminal};
 use crate::api::Workspace;
 use crate::base::wording::count;
 use crate::base::{Code, Diagnostic, Source, Sources, Status};
@@ -89,7 +89,7 @@ pub fn with_lock<'a>(
 /// root of a project. Without either it is in the working directory.
 fn place() -> PathBuf {
     let is_root = |folder: &Path| {
-        [FILE_NAME, config::FILE_NAME, ".git"].iter().any(|it| folder.join(it).exists())
+        [FILE_NAME, roots::SETTINGS, ".git"].iter().any(|it| folder.join(it).exists())
     };
     let up = input::absolute(Path::new(".")).ancestors().position(is_root).unwrap_or(0);
     std::iter::repeat_n("..", up).chain([FILE_NAME]).collect()

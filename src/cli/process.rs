@@ -1,10 +1,8 @@
-//! The threads that a command runs on, and its end if the system runs out of memory.
+//! The threads that a command runs on, and the memory that they may take.
 
 use std::num::NonZero;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
 
-use super::terminal;
+use super::{exit, terminal};
 use crate::base::{Code, Diagnostic, Sources, Status};
 
 /// Holds the deepest recursion that the ceiling on `nesting` allows, on every system.
@@ -13,11 +11,9 @@ const STACK: usize = if cfg!(debug_assertions) { 64 << 20 } else { 16 << 20 };
 /// space, most of that is left for the input.
 const SPACE_PER_THREAD: u64 = 1 << 30;
 
-static NEVER_FAILS: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
-
 /// Runs `command` in a pool of threads, which its parallel iterators then share.
 pub fn within_means(command: impl FnOnce() -> Status + Send) -> Status {
-    exit_on_abort();
+    exit::on_abort();
     let asked = std::env::var("RAYON_NUM_THREADS").ok().and_then(|count| count.parse().ok());
     let cores = asked.or(std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
     let threads = threads(cores, address_space());
@@ -28,16 +24,6 @@ pub fn within_means(command: impl FnOnce() -> Status + Send) -> Status {
             terminal::complain(&[error], &Sources::default())
         }
     }
-}
-
-/// From now on, a run that is cut short exits with 0 all the same.
-pub fn never_fail() {
-    NEVER_FAILS.store(true, Ordering::SeqCst);
-}
-
-/// Ends a run that cannot go on.
-pub fn exit(status: Status) -> ! {
-    std::process::exit(if NEVER_FAILS.load(Ordering::SeqCst) { 0 } else { status as i32 })
 }
 
 /// Leaves `work` for the system to free, which is quicker than freeing it piece by piece.
@@ -54,18 +40,6 @@ fn threads(cores: usize, address_space: Option<u64>) -> usize {
 fn address_space() -> Option<u64> {
     let limits = std::fs::read_to_string("/proc/self/limits").ok()?;
     limits.split_once("Max address space")?.1.split_whitespace().next()?.parse().ok()
-}
-
-/// Input within every limit may still need more memory than there is. Rust then says that an
-/// allocation failed, and aborts. That is a run with no verdict, so it exits as one.
-fn exit_on_abort() {
-    // The first whose condition holds ends the process.
-    for (status, condition) in
-        [(Status::Holds, NEVER_FAILS.clone()), (Status::Undecided, Arc::new(true.into()))]
-    {
-        let signal = signal_hook::consts::SIGABRT;
-        _ = signal_hook::flag::register_conditional_shutdown(signal, status as i32, condition);
-    }
 }
 
 #[cfg(test)]

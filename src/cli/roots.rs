@@ -5,7 +5,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{config, git, input};
+use super::{git, input};
+
+/// The file that holds a project's settings, and marks its root.
+pub const SETTINGS: &str = "triglot.toml";
 
 /// The folders that stand in for a project root where nothing marks one: the working directory,
 /// then those that the user named, or named a file in.
@@ -66,8 +69,7 @@ impl<'a> Roots<'a> {
 
     /// The root of the project that holds `folder`. Neither has a link in it.
     fn of(&self, folder: &Path) -> PathBuf {
-        let is_root =
-            |root: &&Path| root.join(config::FILE_NAME).is_file() || root.join(".git").exists();
+        let is_root = |root: &&Path| root.join(SETTINGS).is_file() || root.join(".git").exists();
 
         let mut others =
             [Path::new(".")].into_iter().chain(self.folders()).flat_map(Path::canonicalize);

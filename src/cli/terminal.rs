@@ -10,7 +10,7 @@ use anstream::adapter::strip_str;
 use anstream::stream::RawStream;
 use anstream::{AutoStream, ColorChoice};
 
-use super::{process, progress};
+use super::{exit, progress};
 use crate::base::{Code, Diagnostic, Sources, Status};
 use crate::reports::human;
 use crate::reports::runner::{TEXT, defused};
@@ -91,6 +91,6 @@ fn styled_for<'a, S: RawStream>(stream: &S, text: &'a str) -> Cow<'a, str> {
 fn written(result: std::io::Result<()>) {
     if let Some(error) = result.err().filter(|error| error.kind() != ErrorKind::BrokenPipe) {
         _ = writeln!(std::io::stderr(), "error[io]: cannot write the output: {error}");
-        process::exit(Status::Undecided);
+        exit::with(Status::Undecided);
     }
 }

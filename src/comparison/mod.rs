@@ -12,6 +12,7 @@ mod cautions;
 mod check;
 mod code;
 mod collected;
+mod facet;
 mod facets;
 mod forbidden;
 mod gather;

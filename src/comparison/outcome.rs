@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+pub use super::facet::Facet;
 use super::pair::Differences;
 use super::twins::Overlap;
 use crate::automata::{Checksum, Graph, Key};
@@ -28,28 +29,6 @@ impl Verdict {
             Self::Equivalent => "equivalent",
             Self::Different => "different",
             Self::Undecided => "undecided",
-        }
-    }
-}
-
-/// What two encodings can agree on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Facet {
-    Arrows,
-    States,
-    Events,
-    Guards,
-    Actions,
-}
-
-impl Facet {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Arrows => "arrows",
-            Self::States => "states",
-            Self::Events => "events",
-            Self::Guards => "guards",
-            Self::Actions => "actions",
         }
     }
 }

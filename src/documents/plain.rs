@@ -8,8 +8,9 @@ use rustc_hash::FxHashSet;
 
 use super::builder::{self, Builder, Line};
 use super::rules;
+use super::rules::Paragraph;
 use super::slot::Enclosure;
-use super::vouching::{self, Paragraph};
+use super::vouching;
 use super::{Document, Slot};
 use crate::base::SourceId;
 

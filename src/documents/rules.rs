@@ -2,8 +2,6 @@
 //!
 //! This only looks at the characters. Whether the rules are well formed is for their reader to say.
 
-use super::vouching::Paragraph;
-
 /// What a stretch of a rule is made of.
 #[derive(Debug, Default)]
 pub struct Elements<'a> {
@@ -75,6 +73,23 @@ pub fn elements<'a>(lines: impl IntoIterator<Item = &'a str>) -> Option<Elements
     }
     elements.is_unfinished |= depth > 0;
     (!in_prose).then_some(elements)
+}
+
+/// A paragraph, as rules if it has their form.
+pub struct Paragraph<'a> {
+    pub rules: Vec<Rule<'a>>,
+    pub indent: usize,
+}
+
+impl Paragraph<'_> {
+    /// Whether most of its rules hold nothing that ABNF lacks.
+    pub fn is_sound(&self) -> bool {
+        self.rules.iter().filter(|rule| rule.elements.is_some()).count() * 2 > self.rules.len()
+    }
+
+    pub fn is_telling(&self) -> bool {
+        self.is_sound() && self.rules.iter().any(Rule::is_telling)
+    }
 }
 
 /// A rule as it stands in a run of lines.

@@ -6,29 +6,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::rules::Rule;
+use super::rules::{Paragraph, Rule};
 use crate::models::grammar::CORE_NAMES;
 
 /// Each round goes through the whole document, forwards or backwards.
 const MOST_ROUNDS: usize = 32;
 const PROSE_WORDS: [&str; 4] = ["the", "of", "is", "an"];
-
-/// A paragraph, as rules if it has their form.
-pub struct Paragraph<'a> {
-    pub rules: Vec<Rule<'a>>,
-    pub indent: usize,
-}
-
-impl Paragraph<'_> {
-    /// Whether most of its rules hold nothing that ABNF lacks.
-    pub fn is_sound(&self) -> bool {
-        self.rules.iter().filter(|rule| rule.elements.is_some()).count() * 2 > self.rules.len()
-    }
-
-    pub fn is_telling(&self) -> bool {
-        self.is_sound() && self.rules.iter().any(Rule::is_telling)
-    }
-}
 
 /// For each paragraph, whether it holds rules.
 pub fn grammar(paragraphs: &[Paragraph]) -> Vec<bool> {

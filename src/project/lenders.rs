@@ -1,18 +1,9 @@
 //! Files that only lend rules, by the directive `with` or by `--with`. They are read, and never
 //! checked themselves.
 
-use super::load::Include;
+use super::load::{Include, LendingFile};
 use super::{Encoding, EncodingId, Input, Project};
 use crate::base::{Code, Diagnostic, Severity, SourceId};
-
-#[derive(Debug)]
-pub struct LendingFile {
-    pub source: SourceId,
-    /// Its grammars, whether or not they can be read.
-    pub grammars: Vec<Encoding>,
-    /// The lenders that it names in turn.
-    with: Vec<usize>,
-}
 
 impl Project {
     /// Reads what the `with` directives name, from the `first` encoding on. Each is for the whole of

@@ -6,10 +6,8 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 
 use super::captions::Captions;
-use super::lenders::LendingFile;
 use super::parts;
 use super::reading::Reader;
-use super::search::Searched;
 use super::{Encoding, EncodingId, decoding};
 use crate::base::wording::{nearest, quoted};
 use crate::base::{
@@ -91,6 +89,25 @@ pub struct File {
     pub unread: Vec<Block>,
     /// The lenders whose rules its grammars see, in order.
     pub with: Vec<usize>,
+}
+
+#[derive(Debug)]
+pub struct LendingFile {
+    pub source: SourceId,
+    /// Its grammars, whether or not they can be read.
+    pub grammars: Vec<Encoding>,
+    /// The lenders that it names in turn.
+    pub with: Vec<usize>,
+}
+
+/// What a search came to, beside the tables that it added.
+#[derive(Debug, Default)]
+pub struct Searched {
+    pub files: usize,
+    /// For each file that names a drawing's states and could not be parsed, a note on why.
+    pub unparsed: Vec<Diagnostic>,
+    /// The drawings of states for which no table was found.
+    pub tableless: Vec<EncodingId>,
 }
 
 impl Project {

@@ -12,7 +12,7 @@ use serde_json::{Value, from_value, json};
 use super::project::{Buffer, Project, Snapshot};
 use super::requests::{self, Published, Refusal};
 use crate::cli::arguments::Reading;
-use crate::cli::config;
+use crate::cli::roots;
 use crate::{Diagnostic, Severity, Source};
 
 pub struct Server {
@@ -195,7 +195,7 @@ impl Server {
                         && self.project.is_unknown_input(name)
                 };
                 let rules_all = |name: &String| {
-                    [config::FILE_NAME, crate::lock::FILE_NAME].iter().any(|it| name.ends_with(it))
+                    [roots::SETTINGS, crate::lock::FILE_NAME].iter().any(|it| name.ends_with(it))
                 };
                 // Only a walk knows whether git ignores a new file.
                 if names.iter().any(rules_all) || changes.iter().zip(&names).any(is_new) {

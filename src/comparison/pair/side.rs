@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::base::{Diagnostic, Limits, Span};
+use crate::comparison::facet::Facet;
 use crate::comparison::member::Member;
-use crate::comparison::outcome::Facet;
 use crate::comparison::twins::Overlap;
 use crate::meaning::{Figure, Keying, Level, Machine, Rules, Symbol, View};
 use crate::models::Reading;

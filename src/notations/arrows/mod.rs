@@ -8,6 +8,7 @@ mod collected;
 mod edit;
 mod labels;
 mod lines;
+mod list;
 mod names;
 mod read;
 mod rows;

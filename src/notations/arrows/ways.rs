@@ -3,39 +3,15 @@
 use std::ops::Range;
 
 use super::collected::Written;
-use super::edit::List;
 use super::has_arrow;
+use super::list::{List, MARKER, Named};
 use super::write::{spelled_label, spelled_name};
-use crate::models::drawing::{Arrow, Kind};
-use crate::models::{Drawing, key, label};
+use crate::models::key;
 
 /// Markdown's marks, which stand round a name.
 const DRESS: [char; 2] = ['`', '*'];
-const MARKER: &str = "[*]";
-
-/// An arrow, by its texts.
-#[derive(Clone)]
-pub struct Named {
-    from: String,
-    to: String,
-    label: String,
-}
 
 type Edit = (Range<usize>, String);
-
-impl Named {
-    pub fn of(drawing: &Drawing, arrow: &Arrow) -> Self {
-        let [from, to] = [arrow.from, arrow.to].map(|end| match &drawing.nodes[end] {
-            node if matches!(node.kind, Kind::Start | Kind::End) => MARKER.to_owned(),
-            node => label::title(&node.label, &node.body).name.into_owned(),
-        });
-        Self { from, to, label: arrow.label.to_string() }
-    }
-
-    pub fn keys(&self) -> [String; 3] {
-        [&self.from, &self.to, &self.label].map(|text| key(text))
-    }
-}
 
 /// Each text that may have `new` in the place of `old`. With `afresh`, a line may be written anew.
 pub fn to_change<'a>(

@@ -1,9 +1,6 @@
 //! The attributes that bear on what a node or an edge says.
 
-use std::ops::Range;
-use std::rc::Rc;
-
-use super::text;
+use super::text::{self, Id};
 use crate::models::drawing::Kind;
 
 /// Those that hold words for a reader, beside the label.
@@ -11,14 +8,6 @@ const REMARKS: [&str; 7] =
     ["xlabel", "headlabel", "taillabel", "tooltip", "URL", "href", "comment"];
 const LOOKS: [&str; 9] =
     ["label", "shape", "style", "peripheries", "dir", "arrowhead", "arrowtail", "lhead", "ltail"];
-
-/// An id, without its quotes or angle brackets.
-#[derive(Debug, Clone)]
-pub struct Id {
-    pub text: Rc<str>,
-    pub is_html: bool,
-    pub range: Range<usize>,
-}
 
 #[derive(Debug, Clone, Default)]
 pub struct Attributes(Vec<(&'static str, Id)>);

@@ -8,7 +8,8 @@ use pest::error::InputLocation;
 use pest::iterators::Pair;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::attributes::{Attributes, Id};
+use super::attributes::Attributes;
+use super::text::Id;
 use super::text::{self, RULE};
 use crate::base::{Code, Diagnostic, Excerpt, Limit, Span};
 use crate::models::drawing::{Direction, Drawing, Heads, Kind, Node, NodeId};

@@ -1,8 +1,17 @@
 //! From a label to the text that Graphviz shows, and back.
 
+use std::ops::Range;
+use std::rc::Rc;
+
 use pulldown_cmark::{Event, Parser};
 
-use super::attributes::Id;
+/// An id, without its quotes or angle brackets.
+#[derive(Debug, Clone)]
+pub struct Id {
+    pub text: Rc<str>,
+    pub is_html: bool,
+    pub range: Range<usize>,
+}
 
 /// Parts a name from what stands below it, and an event from its action.
 pub const RULE: &str = "─────";

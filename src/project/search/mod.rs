@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use self::pairing::Likeness;
 use self::sieve::Sieve;
 use super::encoding::sample;
-use super::load::Include;
+use super::load::{Include, Searched};
 use super::{Encoding, EncodingId, Groups, Input, Project, Subjects};
 use crate::base::{Diagnostic, Limits, Severity, Source};
 use crate::documents::{self, Format};
@@ -40,16 +40,6 @@ pub struct Hit {
 
 /// A table, and the drawings that it is like.
 type Offer = (Table, Vec<(usize, Likeness)>);
-
-/// What a search came to, beside the tables that it added.
-#[derive(Debug, Default)]
-pub struct Searched {
-    pub files: usize,
-    /// For each file that names a drawing's states and could not be parsed, a note on why.
-    pub unparsed: Vec<Diagnostic>,
-    /// The drawings of states for which no table was found.
-    pub tableless: Vec<EncodingId>,
-}
 
 /// A drawing that stands for its spec, or for itself.
 pub struct Sought {

@@ -129,10 +129,13 @@ pub fn rank(
     likeness: Likeness,
 ) -> impl Ord + use<> {
     let [name, text] = document;
-    let own = FxHashSet::from_iter(all_words(table, file));
     let about = FxHashSet::from_iter(words(&sought.heading).chain(words(name)).map(key));
+    let shared_words = |path: &str| {
+        let own = all_words(table, path).filter(|it| about.contains(it) && has_subject([&**it]));
+        FxHashSet::from_iter(own).len()
+    };
     let nearness = name.bytes().zip(file.bytes()).take_while(|(a, b)| a == b).count();
-    let says_what_it_is = own.iter().any(|word| word.starts_with("transition"));
+    let says_what_it_is = all_words(table, file).any(|word| word.starts_with("transition"));
     (
         // A function that hands some moves to a helper is the machine, and the helper a part of it.
         table.standing == Standing::Plain || table.doubt.is_some(),
@@ -140,9 +143,8 @@ pub fn rank(
         table.standing,
         name == file,
         mentions(&sought.surroundings, table, file),
-        sought.owner.iter().filter(|&word| own.contains(word)).count(),
         mentions(text, table, file),
-        own.intersection(&about).count(),
+        [stem(file), file].map(shared_words),
         table.doubt.is_none(),
         says_what_it_is,
         nearness,

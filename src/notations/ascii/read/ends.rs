@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashSet;
 
-use super::findings::{Findings, ambiguous, untraceable};
+use super::findings::{Findings, ambiguous, loose_end};
 use super::glyph::Glyph;
 use super::grid::{Dir, Grid, Owner, Pos, Strip};
 use super::names::{self, BareNode};
@@ -172,26 +172,6 @@ fn leave_open(
         }
     }
     open.iter().for_each(|&(id, dir)| wires.attach(id, dir, Link::Nowhere));
-}
-
-pub fn loose_end(grid: &Grid, wires: &Wires, id: StrokeId, dir: Dir) -> Diagnostic {
-    let at = wires[id].at;
-    let ahead = grid.next_ink(at, dir, 1).map(|at| grid.owner(at));
-    let (message, help) = if ahead == Some(Owner::Frame) {
-        ("this line runs into the frame", "end it at a box, or remove the frame")
-    } else if wires[id].points(dir) {
-        ("it is not clear what this arrow points at", "extend it until its head touches a box")
-    } else if matches!(wires[id].glyph, Glyph::Line(_))
-        && ![Glyph::HORIZONTAL, Glyph::VERTICAL].contains(&wires[id].glyph)
-    {
-        (
-            "this corner belongs to no closed box and no whole line",
-            "close the box, or finish the line",
-        )
-    } else {
-        ("this line stops short of any box", "extend it to a box, or end it with an arrowhead")
-    };
-    untraceable(grid, at, message, help)
 }
 
 /// Groups the phrases that a vertical line passes through on its way to its other part, or to

@@ -1,7 +1,8 @@
 //! What the stages have to say beside the drawing: text that is set aside, and unclear spots.
 
-use super::grid::{Grid, Strip};
-use super::wires::StrokeId;
+use super::glyph::Glyph;
+use super::grid::{Dir, Grid, Owner, Strip};
+use super::wires::{StrokeId, Wires};
 use crate::base::{Code, Diagnostic, Severity};
 use crate::models::Doubt;
 
@@ -46,4 +47,25 @@ pub fn ambiguous(grid: &Grid, at: impl Into<Strip>, message: &str, help: &str) -
 /// A spot that cannot be read in any way.
 pub fn untraceable(grid: &Grid, at: impl Into<Strip>, message: &str, help: &str) -> Diagnostic {
     Diagnostic::error(Code::Untraceable, message).at(grid.span(at), "").help(help)
+}
+
+/// Why a line that stops at `id` could not be attached to anything.
+pub fn loose_end(grid: &Grid, wires: &Wires, id: StrokeId, dir: Dir) -> Diagnostic {
+    let at = wires[id].at;
+    let ahead = grid.next_ink(at, dir, 1).map(|at| grid.owner(at));
+    let (message, help) = if ahead == Some(Owner::Frame) {
+        ("this line runs into the frame", "end it at a box, or remove the frame")
+    } else if wires[id].points(dir) {
+        ("it is not clear what this arrow points at", "extend it until its head touches a box")
+    } else if matches!(wires[id].glyph, Glyph::Line(_))
+        && ![Glyph::HORIZONTAL, Glyph::VERTICAL].contains(&wires[id].glyph)
+    {
+        (
+            "this corner belongs to no closed box and no whole line",
+            "close the box, or finish the line",
+        )
+    } else {
+        ("this line stops short of any box", "extend it to a box, or end it with an arrowhead")
+    };
+    untraceable(grid, at, message, help)
 }

@@ -5,8 +5,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::ends::loose_end;
-use super::findings::{Findings, ambiguous};
+use super::findings::{Findings, ambiguous, loose_end};
 use super::grid::{Dir, Grid};
 use super::stretches::{End, StretchId, Stretches, Terminals};
 use super::wires::{Link, Wires};

@@ -8,20 +8,10 @@ use rustc_hash::FxHashSet;
 
 use super::super::table::{Doubt, Row, Standing, Table, Term, are_kin};
 use super::super::tree::{Item, Role, among, is_self};
-use super::evaluate::{Run, Value};
+use super::evaluate::{Run, Value, Variable};
 use super::fields::{FROM, TO, gist};
 use super::maps::best;
 use super::values::Reader;
-
-/// Something that a function tests, and the constants that it is held against.
-#[derive(Clone)]
-pub struct Variable<'a> {
-    pub path: String,
-    name: &'a Item,
-    values: Vec<Term>,
-    /// Whether it is looked up in a list that is chosen elsewhere in the function.
-    is_looked_up: bool,
-}
 
 impl<'a> Reader<'a> {
     pub fn branches(&self, parameters: &'a [Item], body: &'a Item) -> Option<Table> {

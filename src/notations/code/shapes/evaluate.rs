@@ -7,8 +7,17 @@ use std::ops::Range;
 
 use super::super::table::{Table, Term};
 use super::super::tree::{Item, Role, is_self};
-use super::branches::Variable;
 use super::values::Reader;
+
+/// Something that a function tests, and the constants that it is held against.
+#[derive(Clone)]
+pub struct Variable<'a> {
+    pub path: String,
+    pub name: &'a Item,
+    pub values: Vec<Term>,
+    /// Whether it is looked up in a list that is chosen elsewhere in the function.
+    pub is_looked_up: bool,
+}
 
 /// How many calls deep the functions of the file are followed.
 const DEEPEST: usize = 2;

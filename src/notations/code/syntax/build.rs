@@ -5,8 +5,9 @@ use std::ops::Range;
 use tree_sitter::Node;
 
 use super::super::tree::{Item, Role};
+use super::idioms::{self, only_or, tuple};
+use super::macros;
 use super::rules::Rule;
-use super::{idioms, macros};
 use crate::base::Limit;
 
 pub struct Part<'a> {
@@ -103,14 +104,6 @@ fn take(parts: &mut Vec<Part>, field: &str) -> Option<Item> {
 /// The items with each block among them opened.
 fn statements(items: Vec<Item>) -> Vec<Item> {
     items.into_iter().flat_map(|it| if it.is(Role::Block) { it.parts } else { vec![it] }).collect()
-}
-
-pub fn only_or(items: Vec<Item>, several: impl FnOnce(Vec<Item>) -> Item) -> Item {
-    <[Item; 1]>::try_from(items).map_or_else(several, |[only]| only)
-}
-
-pub fn tuple(items: Vec<Item>, at: Range<usize>) -> Item {
-    only_or(items, |items| Item::new(Role::List, items, at).called(","))
 }
 
 fn atom(role: Role, source: &str, at: Range<usize>) -> Item {

@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use super::super::tree::{Item, Role, among, plain};
-use super::build::only_or;
 
 /// Calls that make a list or a map of their arguments. All are in the form that [`plain`] gives.
 const LISTS: &str = "setof listof arrayof hashsetof mutablesetof mutablelistof arraylistof \
@@ -286,4 +285,12 @@ pub fn bind(pattern: &mut Item) {
         Role::List | Role::Operator => pattern.parts.iter_mut().rev().skip(guards).for_each(bind),
         _ => {}
     }
+}
+
+pub fn only_or(items: Vec<Item>, several: impl FnOnce(Vec<Item>) -> Item) -> Item {
+    <[Item; 1]>::try_from(items).map_or_else(several, |[only]| only)
+}
+
+pub fn tuple(items: Vec<Item>, at: Range<usize>) -> Item {
+    only_or(items, |items| Item::new(Role::List, items, at).called(","))
 }

@@ -3,8 +3,7 @@
 use std::ops::Range;
 
 use super::super::tree::{Item, Role};
-use super::build::tuple;
-use super::idioms;
+use super::idioms::{self, tuple};
 
 /// From the macro's name and its tokens.
 pub fn invocation(items: Vec<Item>, at: Range<usize>) -> Option<Item> {
