@@ -22,7 +22,9 @@ def receive(pipe: IO[bytes]) -> dict[str, Any]:
 
 def least_wait(triglot: Path, file: Path, root: Path, texts: list[str]) -> float:
     """The least time from an edit that gives `file` one of `texts` to its findings."""
-    with subprocess.Popen([triglot, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+    with subprocess.Popen(
+        [triglot, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as server:
         assert server.stdin and server.stdout
         requests, replies = server.stdin, server.stdout
         document = {"uri": file.as_uri(), "version": 0}

@@ -147,6 +147,14 @@ READERS: dict[tuple[str, str], list[Shape | Rows]] = {
         Shape("one long chain", "s", " --> s$0", "\n"),
         Shape("a tall column", "s\n", "  --> s$0\n"),
     ],
+    ("PlantUML", "puml"): [
+        Shape("many arrows", "@startuml\n[*] --> s\n", "s$0 --> s$1 : go\n", "@enduml\n"),
+        Shape("many notes", "@startuml\n[*] --> s\n", "note left of s : n$0\n", "@enduml\n"),
+    ],
+    ("DOT", "dot"): [
+        Shape("many arrows", "digraph {\n", "s$0 -> s$1 [label=go];\n", "}\n"),
+        Shape("one long chain", "digraph { s", " -> s$0", " }\n"),
+    ],
     ("Markdown", "md"): document("", "# Part $0\n\n", lambda rules: f"```abnf\n{rules}```\n\n"),
     ("xml2rfc", "xml"): document(
         "<rfc>\n",

@@ -1,6 +1,6 @@
 //! Lists of arrows: bullets, headings or lines such as `Draft → Review, Dropped: submit`.
 //!
-//! [`lines`] cuts up the text, and [`syntax`] parses each line alone. [`read`] then takes them in
+//! [`lines`] cuts up the text, and [`syntax`] parses each line alone. [`mod@read`] then takes them in
 //! turn: [`rows`] finds what a line goes on from, [`statement`] its arrows, and [`names`] their
 //! states. A line counts whole, or not at all and is then one of the drawing's unclear spots.
 
