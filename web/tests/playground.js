@@ -143,6 +143,8 @@ visit("a grammar converts to every notation", async (page) => {
     const { name, text } = await downloaded(page, "Download");
     assert.match(text, /build/i, name);
     assert.equal(text.startsWith("<svg"), name.endsWith(".svg"), name);
+    // Chromium drops the eleventh download within one second.
+    await page.waitForTimeout(120);
   }
 });
 

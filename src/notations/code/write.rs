@@ -12,7 +12,10 @@ use crate::base::wording::quoted;
 use crate::models::drawing::{Drawing, Heads, Kind, NodeId};
 use crate::models::{key, label, words};
 
-pub const WRITERS: &[Writer] = &[
+/// What is written is read back, so a build without the parsers offers none.
+pub const WRITERS: &[Writer] = if cfg!(feature = "code") { LANGUAGES } else { &[] };
+
+const LANGUAGES: &[Writer] = &[
     writer("python", row::Write::Drawing(|drawing, _| Ok(python(drawing)))),
     writer("typescript", row::Write::Drawing(|drawing, _| Ok(typescript(drawing)))),
     writer("rust", row::Write::Drawing(|drawing, _| rust(drawing))),
