@@ -12,7 +12,6 @@ pub fn is_copy(project: &Project, spec: &Spec, outcome: &Outcome, id: EncodingId
     let block = &project.encodings[id].block;
     let is_said = block.directives.spec.is_some()
         || block.is_file
-        || !spec.pins.is_empty()
         || project.includes.iter().any(|&(includer, included)| id == includer || id == included);
     let subjects = Subjects::new(project);
     let subjects = [outcome.authority, Some(id)].map(|id| subjects.get(id?).ok());
@@ -20,6 +19,11 @@ pub fn is_copy(project: &Project, spec: &Spec, outcome: &Outcome, id: EncodingId
     let (false, [Some(authority), Some(own)]) = (is_said, &subjects) else { return true };
 
     let known = authority.keys();
+    // A pin joins all the blocks around it, and a grammar there may just hold further rules.
+    if !spec.pins.is_empty() {
+        let are_grammars = authority.rules().is_some() && own.rules().is_some();
+        return !are_grammars || !own.keys().is_disjoint(&known);
+    }
     let symbols = |id: Option<EncodingId>| {
         let checked = outcome.encodings.iter().find(|checked| Some(checked.id) == id);
         checked.and_then(|it| Some(it.machine.as_ref()?.0.keys())).unwrap_or_default()

@@ -91,6 +91,14 @@ pub struct File {
     pub with: Vec<usize>,
 }
 
+impl File {
+    /// How many blocks hold an encoding, or might with other names beside them.
+    pub fn block_count(&self, project: &Project) -> usize {
+        let encodings = project.encodings[self.encodings.clone()].iter();
+        encodings.flat_map(Encoding::blocks).count() + self.unread.len()
+    }
+}
+
 #[derive(Debug)]
 pub struct LendingFile {
     pub source: SourceId,

@@ -13,8 +13,9 @@ use crate::models::drawing::Kind;
 use crate::project::Project;
 
 const HOW_TO_GROUP: &str = "\
-help: a spec is two or more encodings of one machine. Name its files together, or give each of its
-      blocks the directive `triglot: spec NAME`. `triglot lint` judges a lone block.
+help: a spec is two or more encodings of one machine. Give each of its blocks the directive
+      `triglot: spec NAME`, or one of them `triglot: include FILE`. Files that hold one encoding each
+      need only be named together. `triglot lint` judges a lone block.
 ";
 const HOW_TO_FIND_CODE: &str = "\
 help: the other copy is often in the code. `--code` searches source files for each drawing's table.

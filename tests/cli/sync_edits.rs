@@ -479,3 +479,11 @@ fn a_reworded_table_keeps_its_words_where_new_ones_would_tip_the_balance() {
     let after = before.clone() + "| Review | | Held |\n| Held | | Review |\n";
     assert_edit(&states(REVIEW), &before, &after);
 }
+
+#[test]
+fn further_rules_beside_a_pin_are_not_overwritten() {
+    let text = "VERIFY: [checksum]\n\n```abnf\nsession = hello *message quit\n```\n\n```abnf\npath = \"<\" 1*ALPHA \">\"\n```\n";
+    let folder = Folder::with(&[("a.md", text)]);
+    assert_ne!(folder.run("sync a.md").status, 0);
+    assert!(folder.read("a.md").contains("path = \"<\" 1*ALPHA \">\"\n"));
+}
