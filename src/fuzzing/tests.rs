@@ -111,3 +111,26 @@ fn a_bare_grid_is_not_replaced_by_what_would_no_longer_be_a_block() {
     assert!(synced.rewrites.is_empty());
     assert!(synced.found[0].message.ends_with("is no row of a grid table"), "{:?}", synced.found);
 }
+
+#[test]
+fn blocks_of_a_plain_rfc_are_not_joined_even_by_force() {
+    let text = "\
+Request for Comments: 1
+
+1.  The ABNF
+
+   VERIFY: [checksum]
+
+   session = hello *message quit
+   message = mail 1*rcpt
+
+   hello   = \"HI SP domain
+
+   path    = \"<\" domain \">\"
+   domain  = 1*ALPHA
+";
+    document(format!("20{text}").as_bytes());
+    let force = SyncOptions { force: true, width: None };
+    let synced = crate::Workspace::new([Source::new("a.txt", text)]).sync(&force);
+    assert!(synced.rewrites.is_empty(), "{}", synced.rewrites[0].text);
+}

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::edits::Rewrite;
 use super::sync::fault;
 use crate::base::{Code, Diagnostic};
+use crate::documents::Format;
 use crate::project::{Encoding, Groups, Project, Subjects};
 
 /// Takes out each rewrite with a block that does not agree with its authority in `after`, which was
@@ -28,9 +29,15 @@ pub fn confirm(project: &Project, rewrites: &mut Vec<Rewrite>, after: &Project) 
             found.is_some_and(|&authority| fault(after, [authority, id]).is_none())
         })
     };
+    // A plain RFC has no fences, so an edit may split a block or join it to the next.
+    let is_cut_anew = |pair: &[usize; 2]| {
+        let file = project.encodings[pair[1]].file;
+        let count = |project: &Project| Some(project.files.get(file)?.block_count(project));
+        project.files[file].format == Format::Text && count(project) != count(after)
+    };
     let mut refusals = Vec::new();
     rewrites.retain(|rewrite| {
-        let failing = rewrite.pairs.iter().find(|pair| !agrees(pair));
+        let failing = rewrite.pairs.iter().find(|pair| !agrees(pair) || is_cut_anew(pair));
         refusals.extend(failing.map(|pair| {
             let encoding = &project.encodings[pair[1]];
             let message = format!(
