@@ -134,3 +134,11 @@ Request for Comments: 1
     let synced = crate::Workspace::new([Source::new("a.txt", text)]).sync(&force);
     assert!(synced.rewrites.is_empty(), "{}", synced.rewrites[0].text);
 }
+
+#[test]
+fn a_remark_in_full_width_parentheses_is_a_label() {
+    let text = "+---+                +---+\n| a |--->（新規）--->| b |\n+---+                +---+\n";
+    encoding("ascii", text.as_bytes());
+    let copy = converted("ascii", "mermaid-state", text).unwrap();
+    assert!(copy.contains("a --> b: （新規）"), "{copy}");
+}

@@ -87,7 +87,7 @@ pub fn attach(
         let is_remark = text::is_in_parentheses(&text)
             && !names_in_parentheses
             && !text.contains('_')
-            && !text[1..].starts_with(char::is_uppercase);
+            && !text.chars().nth(1).is_some_and(char::is_uppercase);
         let event = match vocabulary.has_event(&text) {
             _ if names::is_known(&text, vocabulary) => Event::No,
             true => Event::Known,
