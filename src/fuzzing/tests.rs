@@ -137,7 +137,8 @@ Request for Comments: 1
 
 #[test]
 fn a_remark_in_full_width_parentheses_is_a_label() {
-    let text = "+---+                +---+\n| a |--->（新規）--->| b |\n+---+                +---+\n";
+    let text =
+        "+---+                +---+\n| a |--->（新規）--->| b |\n+---+                +---+\n";
     encoding("ascii", text.as_bytes());
     let copy = converted("ascii", "mermaid-state", text).unwrap();
     assert!(copy.contains("a --> b: （新規）"), "{copy}");
