@@ -487,3 +487,17 @@ fn further_rules_beside_a_pin_are_not_overwritten() {
     assert_ne!(folder.run("sync a.md").status, 0);
     assert!(folder.read("a.md").contains("path = \"<\" 1*ALPHA \">\"\n"));
 }
+
+#[test]
+fn a_chain_in_a_code_span_is_not_cut_in_two() {
+    let drawn = "```mermaid\nstateDiagram-v2\n%% triglot: authority\nraw --> dry\ndry --> hot\nhot --> cold\ncold --> sold\n```\n\n";
+    let listed = "- `raw -> dry -> cold -> sold`\n";
+    let folder = Folder::with(&[("a.md", &format!("# States\n\n{drawn}{listed}"))]);
+    assert_eq!((folder.run("sync a.md").status, folder.run("check a.md").status), (0, 0));
+    let synced = folder.read("a.md");
+    let mut bullets = synced.lines().filter(|line| line.starts_with("- "));
+    assert!(
+        synced.contains("hot -> cold") && bullets.all(|it| it.matches('`').count() % 2 == 0),
+        "{synced}"
+    );
+}

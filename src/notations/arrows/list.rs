@@ -88,6 +88,13 @@ impl List {
         self.counts != old.counts
             && all.all(|keys| distance(self, keys) <= distance(old, keys))
             && self.remarks.is_subset(&old.remarks)
+            && self.open_spans() <= old.open_spans()
+    }
+
+    /// The reader passes over Markdown's marks, so it would not notice a code span cut in two.
+    fn open_spans(&self) -> usize {
+        let is_open = |line: &&str| ["`", "**"].iter().any(|it| line.matches(it).count() % 2 == 1);
+        self.text.lines().filter(is_open).count()
     }
 }
 
