@@ -30,4 +30,4 @@ pub use notation::Notation;
 pub use row::Form;
 pub use table::{described_states, read_parts as read_tables};
 pub use target::Target;
-pub use words::Words;
+pub use words::{Words, among};

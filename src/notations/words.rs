@@ -118,6 +118,12 @@ impl Words {
     }
 }
 
+/// Whether `phrase` is one of those that `list` has between bars.
+pub fn among(phrase: &str, list: &str) -> bool {
+    phrase.len() <= list.len()
+        && list.as_bytes().split(|&byte| byte == b'|').any(|listed| listed == phrase.as_bytes())
+}
+
 #[derive(Default)]
 struct Lists {
     /// The lists that hold each phrase. The beginning of a longer phrase is here too, with none.

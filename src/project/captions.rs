@@ -6,7 +6,7 @@ use super::Sketch;
 use crate::base::{SourceId, Span};
 use crate::documents::{Block, Outline, SectionId};
 use crate::models;
-use crate::notations::Words;
+use crate::notations::{Words, among};
 
 /// Bytes. How far before a block its introduction, or the words of its heading, are looked for.
 const REACH: usize = 400;
@@ -182,7 +182,7 @@ fn is_shouted(text: &str) -> bool {
 }
 
 fn speaks_of_moves(text: &str) -> bool {
-    Words::Transition.is_in(text) || words(text).any(|word| is_among(&word, MOVES))
+    Words::Transition.is_in(text) || words(text).any(|word| among(&word, MOVES))
 }
 
 /// Whether text is a caption in a few words, and no sentence.
@@ -198,7 +198,7 @@ fn forbids(text: &str, is_sentence: bool) -> bool {
     let rest = Words::Forbidden.remove(text);
     let is_numbering = |word: &String| word.len() < 3 && word.chars().all(|c| c.is_ascii_digit());
     let is_alone = words(&rest).all(|word| is_numbering(&word));
-    let points = is_sentence && words(text).any(|word| is_among(&word, "this|these|following"));
+    let points = is_sentence && words(text).any(|word| among(&word, "this|these|following"));
     // "Invalid transitions throw an error:" speaks of them, and lists something else.
     let is_caption = !is_sentence || points || is_label(text.split('(').next().unwrap_or(text));
     (is_alone || points || speaks_of_moves(text) || !is_sentence && Words::State.is_in(text))
@@ -213,14 +213,10 @@ fn owner(heading: &str) -> Option<Vec<String>> {
     let heading = Vec::from_iter(models::words(heading)).join(" ");
     let found = [Words::State, Words::Machine].into_iter().filter_map(|list| list.find(&heading));
     let before = &heading[..found.map(|range| range.start).min()?];
-    let is_own = |word: &String| word.contains(char::is_alphabetic) && !is_among(word, GENERAL);
+    let is_own = |word: &String| word.contains(char::is_alphabetic) && !among(word, GENERAL);
     Some(words(before).filter(is_own).collect())
 }
 
 fn words(text: &str) -> impl Iterator<Item = String> {
     text.split(|c: char| !c.is_alphanumeric()).filter(|it| !it.is_empty()).map(str::to_lowercase)
-}
-
-fn is_among(word: &str, list: &str) -> bool {
-    list.split('|').any(|listed| listed == word)
 }

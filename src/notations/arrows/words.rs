@@ -1,7 +1,7 @@
 //! The words that mean something in a list, other than as the names of states.
 
-use crate::notations::Words;
 use crate::notations::wildcard::{self, Wildcard};
+use crate::notations::words::{Words, among};
 
 /// Signs by which authors cross out what must not happen.
 pub const CROSSES: [char; 6] = ['❌', '✗', '✘', '✖', '🚫', '⛔'];
@@ -118,10 +118,6 @@ pub fn unescaped(inside: &str) -> String {
 fn words(text: &str) -> String {
     let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     Vec::from_iter(words).join(" ").to_lowercase()
-}
-
-fn among(text: &str, list: &str) -> bool {
-    list.split('|').any(|item| item == text)
 }
 
 fn mentions(said: &str, list: &str) -> bool {

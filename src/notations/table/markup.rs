@@ -4,6 +4,7 @@
 //! text is carried *sealed*, as hex digits between NULs, so that no pattern can match inside it.
 //! Markdown itself never yields a NUL.
 
+pub use crate::notations::words::among;
 use pulldown_cmark::{Event, Parser};
 
 use super::sheet::is_bar;
@@ -57,12 +58,6 @@ pub fn unsealed(shown: &str) -> String {
 pub fn words(text: &str) -> String {
     let words = text.split(|c: char| !c.is_alphanumeric() && c != SEAL).filter(|w| !w.is_empty());
     words.collect::<Vec<_>>().join(" ").to_lowercase()
-}
-
-/// Whether `phrase` is one of those that `list` has between bars.
-pub fn among(phrase: &str, list: &str) -> bool {
-    phrase.len() <= list.len()
-        && list.as_bytes().split(|&byte| byte == b'|').any(|listed| listed == phrase.as_bytes())
 }
 
 /// Whether any word of `words` is in `list`.

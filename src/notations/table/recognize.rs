@@ -28,22 +28,23 @@ const SAMPLE: usize = 20_000;
 pub fn recognize(excerpt: &Excerpt, context: &mut Context) -> Recognition {
     match Table::head(excerpt, context, SAMPLE) {
         Ok(_) if context.directives.first.is_some() => Recognition::Yes,
-        Ok(table) => match is_transition_table(table, context) {
-            true => Recognition::Yes,
-            false if is_row_of_boxes(excerpt) => Recognition::No,
-            false => Recognition::Perhaps,
-        },
+        Ok(table) => {
+            let are_boxes = is_row_of_boxes(&table.sheet);
+            match is_transition_table(table, context) {
+                true => Recognition::Yes,
+                false if are_boxes => Recognition::No,
+                false => Recognition::Perhaps,
+            }
+        }
         Err(_) if is_pipe_table(excerpt) => Recognition::Perhaps,
         Err(_) => Recognition::No,
     }
 }
 
 /// The top of a grid is one line, and that of boxes side by side has gaps.
-fn is_row_of_boxes(excerpt: &Excerpt) -> bool {
-    Sheet::cut(excerpt, SAMPLE).is_some_and(|sheet| {
-        let top = &sheet.lines[0];
-        top.is_rule && sheet.text(&top.range).trim().contains("  ")
-    })
+fn is_row_of_boxes(sheet: &Sheet) -> bool {
+    let top = &sheet.lines[0];
+    top.is_rule && sheet.text(&top.range).trim().contains("  ")
 }
 
 /// Whether the text is a pipe table of any kind, and so no drawing.
