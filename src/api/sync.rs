@@ -19,7 +19,7 @@ impl Workspace<'_> {
             self.in_scope(|scope| lock::holds(&lock, project, outcome, scope))
         };
         let (mut rewrites, mut found) = generate::sync(&mut project, options, &is_locked);
-        if rewrites.iter().any(|rewrite| !rewrite.pairs.is_empty()) {
+        if !rewrites.is_empty() {
             let texts: FxHashMap<_, _> =
                 rewrites.iter().map(|it| (project.sources[it.source].name(), &it.text)).collect();
             let after = self.load_as(|old| {

@@ -99,8 +99,7 @@ pub fn document(bytes: &[u8]) {
         return;
     };
     generate::confirm(&project, &mut rewrites, &after);
-    // A pin that is filled in moves no block, but may tip a file of junk from text to not text.
-    for rewrite in rewrites.iter().filter(|rewrite| !rewrite.pairs.is_empty()) {
+    for rewrite in rewrites {
         let blocks = [&project, &after].map(|project| project.files[0].block_count(project));
         assert_eq!(blocks[0], blocks[1], "sync changed the number of blocks:\n{}", rewrite.text);
     }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::edits::Rewrite;
 use super::sync::fault;
-use crate::base::{Code, Diagnostic};
+use crate::base::{Code, Diagnostic, Span};
 use crate::documents::Format;
 use crate::project::{Encoding, Groups, Project, Subjects};
 
@@ -30,14 +30,24 @@ pub fn confirm(project: &Project, rewrites: &mut Vec<Rewrite>, after: &Project) 
         })
     };
     // A plain RFC has no fences, so an edit may split a block or join it to the next.
-    let is_cut_anew = |pair: &[usize; 2]| {
-        let file = project.encodings[pair[1]].file;
-        let count = |project: &Project| Some(project.files.get(file)?.block_count(project));
-        project.files[file].format == Format::Text && count(project) != count(after)
+    let is_cut_anew = |rewrite: &Rewrite| {
+        let mut files = project.files.iter().zip(&after.files);
+        files.find(|(old, _)| old.source == rewrite.source).is_some_and(|(old, new)| {
+            old.format == Format::Text && old.block_count(project) != new.block_count(after)
+        })
     };
     let mut refusals = Vec::new();
     rewrites.retain(|rewrite| {
-        let failing = rewrite.pairs.iter().find(|pair| !agrees(pair) || is_cut_anew(pair));
+        if is_cut_anew(rewrite) {
+            let message =
+                "this file is left as it is: once edited, it would not have the same blocks";
+            let span = rewrite.changes.first().map_or(Span::new(rewrite.source, 0..0), |it| it.0);
+            refusals.push(
+                Diagnostic::error(Code::Unsynced, message).at(span, "").help("edit it by hand"),
+            );
+            return false;
+        }
+        let failing = rewrite.pairs.iter().find(|pair| !agrees(pair));
         refusals.extend(failing.map(|pair| {
             let encoding = &project.encodings[pair[1]];
             let message = format!(
