@@ -24,7 +24,7 @@ mod unsaid;
 mod wildcard;
 mod words;
 
-pub use arrows::{has_arrow, read_parts as read_lists};
+pub use arrows::{has_arrow, heads_effects, read_parts as read_lists};
 pub use context::{Context, Editing, Recognition, Writing};
 pub use notation::Notation;
 pub use row::Form;

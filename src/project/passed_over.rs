@@ -13,6 +13,7 @@ use super::load::File;
 use super::{Encoding, EncodingId, Subject, Subjects};
 use crate::base::{Code, Diagnostic};
 use crate::documents::Block;
+use crate::notations::heads_effects;
 
 /// With fewer states in common, a block is a mere mention of a machine.
 const FEWEST_SHARED: usize = 3;
@@ -159,17 +160,23 @@ impl Grouper<'_> {
             let nearby = machines.iter().skip(at.saturating_sub(NEARBY)).take(2 * NEARBY);
             let (text, words) = (sample(&block.text), LazyCell::new(|| Profile::of_words(block)));
             let is_table = is_table(text);
+            // Arrows under `Side effects:` are not read, however much prose stands beside them.
+            let captions = self.project.captions(encodings[machines.first()?.0].file);
+            let own = [captions.introduction(block), captions.heading(block)];
+            let is_of_effects = own.into_iter().chain(text.lines()).any(heads_effects);
             let is_copy = |(_, machine): &&(EncodingId, &Profile)| {
                 let mut rows = text.lines().filter(|row| joins_states(row, machine));
                 match is_table {
                     true => rows.nth(1).is_some() && words.mentions_most(machine),
-                    false => words.mentions_most(machine) && words.is_mainly_of(machine),
+                    false => {
+                        words.mentions_most(machine)
+                            && (is_of_effects || words.is_mainly_of(machine))
+                    }
                 }
             };
             let distance =
                 |id: EncodingId| encodings[id].span().start.abs_diff(block.opening.start);
             let &(id, _) = nearby.filter(is_copy).min_by_key(|&&(id, _)| distance(id))?;
-            let captions = self.project.captions(encodings[id].file);
             if captions.forbids(block) || captions.sketch(block, true, false).is_some() {
                 return None;
             }

@@ -96,3 +96,21 @@ fn headings_in_camel_case_name_two_machines() {
     let folder = Folder::with(&[("a.md", &(list("Ticket", "shut") + &list("Claim", "paid")))]);
     assert_eq!(folder.run("check --format json").json()["summary"]["specs"], 0);
 }
+
+#[test]
+fn a_list_of_side_effects_is_passed_over_with_a_warning() {
+    let text = "\
+```mermaid
+stateDiagram-v2
+[*] --> raw
+raw --> hot
+hot --> cold
+```
+
+- **Side effects**:
+  - `raw -> hot`: sets the timer and writes a long line to the audit log
+  - `hot -> cold`: opens the vents and tells the operator by mail
+  - `cold -> raw`: grinds the piece and returns it to stock
+";
+    assert_eq!(Folder::with(&[("a.md", text)]).run("check --format json").codes(), ["ungrouped"]);
+}

@@ -22,6 +22,7 @@ mod write;
 
 pub use edit::edit;
 pub use syntax::has_arrow;
+pub use words::heads_effects;
 pub use write::write;
 
 use petgraph::unionfind::UnionFind;
